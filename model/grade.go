@@ -1,0 +1,49 @@
+package model
+
+// TestStatus is how one test ended.
+type TestStatus string
+
+// The ends of a test. Only Passed counts.
+const (
+	Passed  TestStatus = "passed"
+	Failed  TestStatus = "failed"
+	Skipped TestStatus = "skipped"
+	Missing TestStatus = "missing" // expected, but never seen to end
+)
+
+// TestResult is one expected test in a grade.
+type TestResult struct {
+	Name   string     `json:"name"`
+	Status TestStatus `json:"status"`
+	Target bool       `json:"target,omitempty"` // otherwise a guard
+	Hidden bool       `json:"hidden,omitempty"`
+	Output string     `json:"output,omitempty"` // kept for tests that did not pass
+}
+
+// Grade is what execution showed.
+type Grade struct {
+	Score int `json:"score"`
+	// Passed is true when the run ended properly and every expected test passed.
+	Passed bool         `json:"passed"`
+	Tests  []TestResult `json:"tests,omitempty"`
+	// Feedback says specifically what failed. It is sealed when hidden tests had a part in it.
+	Feedback string `json:"feedback,omitempty"`
+	Sealed   bool   `json:"sealed,omitempty"`
+	// Signature is the failure with names, places and values taken out, so that
+	// like failures on different tasks share it. It is empty on a pass.
+	Signature string `json:"signature,omitempty"`
+	Sandbox   string `json:"sandbox"`
+}
+
+// Score is 100 x targets passed / targets, halved if a guard broke. It rounds
+// down, so only a full pass shows 100.
+func Score(targetsPassed, targets int, guardBroke bool) int {
+	score := 100
+	if targets > 0 {
+		score = 100 * targetsPassed / targets
+	}
+	if guardBroke {
+		score /= 2
+	}
+	return score
+}

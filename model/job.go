@@ -1,0 +1,49 @@
+package model
+
+import (
+	"errors"
+	"time"
+)
+
+// Toolchains that a job may ask for, named as a task names its language.
+const (
+	Go     = "go"
+	Python = "python"
+)
+
+// ErrNoToolchain marks work that cannot run because its toolchain is not installed.
+var ErrNoToolchain = errors.New("toolchain missing")
+
+// Job is one command to run in the sandbox, on a throw-away view of a workspace.
+type Job struct {
+	Workspace Workspace
+	// Toolchain is put on the job's PATH with its caches: "go" or "python".
+	Toolchain string
+	Argv      []string
+	Env       []string // KEY=value, added to the sandbox's own few
+	Timeout   time.Duration
+	// Collect names files, relative to the tree, to bring back.
+	Collect []string
+	// Trusted jobs may keep what they add to build caches. Only a command that
+	// runs none of the workspace's code, such as a compile, may be trusted.
+	Trusted bool
+}
+
+// Limit names the cap that ended a job.
+type Limit string
+
+// The caps on a job.
+const (
+	TimeLimit   Limit = "time"
+	OutputLimit Limit = "output"
+)
+
+// JobResult is what a job left behind.
+type JobResult struct {
+	Stdout, Stderr []byte
+	ExitCode       int
+	Limit          Limit             // empty when the job ended by itself
+	Files          map[string][]byte // those of Job.Collect that exist
+	Sandbox        string            // the level that isolated it
+	Elapsed        time.Duration
+}

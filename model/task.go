@@ -1,0 +1,91 @@
+package model
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+)
+
+// Kind is the sort of work that a task asks for.
+type Kind string
+
+// The kinds of task.
+const (
+	Code     Kind = "code"
+	Analysis Kind = "analysis"
+	Planning Kind = "planning"
+)
+
+// Split says what a task may be used for.
+type Split string
+
+// The splits of a course.
+const (
+	PracticeSplit Split = "practice" // memory may read it
+	QuizSplit     Split = "quiz"     // rule trials only
+	ExamSplit     Split = "exam"     // growth only
+)
+
+// Splits lists every split.
+func Splits() []Split { return []Split{PracticeSplit, QuizSplit, ExamSplit} }
+
+// TaskInfo is what lists and statistics need to know of a task.
+type TaskInfo struct {
+	Course   string `json:"course"`
+	ID       string `json:"task"`
+	Kind     Kind   `json:"kind"`
+	Domain   string `json:"domain"`
+	Level    int    `json:"level"`
+	Split    Split  `json:"split"`
+	Language string `json:"language"`
+	// Siblings is the id shared by tasks that count as one.
+	Siblings string `json:"siblings,omitempty"`
+}
+
+// Cluster is the id under which the task counts in statistics.
+func (t TaskInfo) Cluster() string { return cmp.Or(t.Siblings, t.ID) }
+
+// HashedSplit picks the split of a task that names none, so that siblings share one.
+func (t TaskInfo) HashedSplit() Split {
+	sum := sha256.Sum256([]byte(t.Cluster()))
+	return Splits()[binary.BigEndian.Uint64(sum[:])%3]
+}
+
+// Task is a statement, a starting tree and checks.
+type Task struct {
+	TaskInfo
+	Statement string `json:"statement"`
+	Tree      Tree   `json:"tree"`
+	// Hidden is laid over the work before grading.
+	Hidden Files `json:"hidden,omitempty"`
+	// Solution, laid over the tree, gives the reference.
+	Solution Files `json:"solution,omitempty"`
+	// Checks is empty until the task has been validated.
+	Checks Checks `json:"checks,omitzero"`
+}
+
+// Blind returns the task as a student or a critic may see it. Grading the
+// result runs the visible tests alone.
+func (t Task) Blind() Task {
+	t.Hidden, t.Solution = nil, nil
+	t.Checks.All, t.Checks.Flaky = t.Checks.Visible, nil
+	return t
+}
+
+// Checks is what validation learned by running a task's tests.
+type Checks struct {
+	Runner string `json:"runner"`
+	// All is expected of the work with the hidden tests laid over it, Visible without.
+	All     Expected `json:"all"`
+	Visible Expected `json:"visible"`
+	// Flaky tests changed their result between equal runs and count for nothing.
+	Flaky []string `json:"flaky,omitempty"`
+	// Failure is what the visible tests say of the starting tree.
+	Failure string `json:"failure,omitempty"`
+}
+
+// Expected names the tests that work must pass.
+type Expected struct {
+	Targets []string `json:"targets,omitempty"` // fail before the work
+	Guards  []string `json:"guards,omitempty"`  // pass before the work
+}
