@@ -1,0 +1,31 @@
+// Package assets embeds the built-in roles, prompt templates and starter course.
+package assets
+
+import (
+	"embed"
+	"io/fs"
+	"strings"
+	"sync"
+	"text/template"
+)
+
+//go:embed prompts roles starter
+var files embed.FS
+
+// FS returns the embedded files, under prompts/, roles/ and starter/.
+func FS() fs.FS { return files }
+
+var prompts = sync.OnceValues(func() (*template.Template, error) {
+	return template.New("").Option("missingkey=error").ParseFS(files, "prompts/*.tmpl")
+})
+
+// Prompt renders the template prompts/NAME.tmpl. An unknown variable is an error.
+func Prompt(name string, data any) (string, error) {
+	templates, err := prompts()
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	err = templates.ExecuteTemplate(&text, name+".tmpl", data)
+	return strings.TrimSpace(text.String()), err
+}

@@ -1,0 +1,59 @@
+package model
+
+import "time"
+
+// Outcome is how an attempt ended.
+type Outcome string
+
+// The outcomes.
+const (
+	Solved   Outcome = "solved"
+	Unsolved Outcome = "failed"
+	Declined Outcome = "declined"
+	Unusable Outcome = "unusable" // no edit could be read from the reply
+	Ungraded Outcome = "ungraded" // our fault or the provider's, or nothing to check against
+)
+
+// Attempt sums up one student's work on one task.
+type Attempt struct {
+	ID   int64 `json:"attempt"`
+	Plan int64 `json:"plan"`
+	TaskInfo
+	Student string  `json:"student"`
+	Outcome Outcome `json:"outcome"`
+	// Score and Rating are nil when the attempt is ungraded.
+	Score        *int         `json:"score"`
+	Rating       *int         `json:"rating"`
+	Verdict      Verdict      `json:"verdict"`
+	ReviewPassed bool         `json:"review_passed"`
+	Gate         GateDecision `json:"gate"`
+	Flags        []string     `json:"flags"`
+	Feedback     string       `json:"feedback"`
+	Sandbox      string       `json:"sandbox"`
+	Signature    string       `json:"signature"`
+	Purpose      Purpose      `json:"purpose"`
+	Setup        string       `json:"setup"`
+	Tries        int          `json:"tries"`
+	// Usage and Seconds are the student's alone; review and grade are left out.
+	Usage
+	Seconds float64   `json:"seconds"`
+	At      time.Time `json:"at"`
+}
+
+// AttemptFilter selects attempts, newest first. Zero fields select all.
+type AttemptFilter struct {
+	Student, Course, Task string
+	Outcome               Outcome
+	Purposes              []Purpose
+	Since                 time.Time
+	// Before selects attempts with a lower id, to read the next page.
+	Before int64
+	Limit  int
+}
+
+// Transcript is an attempt with all that led to it.
+type Transcript struct {
+	Attempt   Attempt  `json:"-"`
+	Statement string   `json:"statement"`
+	Records   []Record `json:"records"`
+}

@@ -1,0 +1,107 @@
+package model
+
+import (
+	"fmt"
+	"time"
+)
+
+// Phase is one kind of step in a plan.
+type Phase string
+
+// The phases, in the order in which they run.
+const (
+	ValidatePhase Phase = "validate" // once for a task, before any plan
+	BriefPhase    Phase = "brief"
+	WorkPhase     Phase = "work"
+	CheckPhase    Phase = "check" // the visible tests
+	ReviewPhase   Phase = "review"
+	GradePhase    Phase = "grade"
+	GatePhase     Phase = "gate"
+)
+
+// Step names one run of a phase within a plan.
+type Step struct {
+	Try   int   `json:"try"`
+	Phase Phase `json:"phase"`
+	// Part tells apart the steps of one phase in one try, such as each critic's review.
+	Part string `json:"part,omitempty"`
+}
+
+func (s Step) String() string {
+	name := fmt.Sprintf("%d/%s", s.Try, s.Phase)
+	if s.Part != "" {
+		name += "/" + s.Part
+	}
+	return name
+}
+
+// Envelope is all that one phase is given and allowed. It is plain data, with
+// no host paths or keys, so the phase can run on another machine.
+type Envelope struct {
+	// Key is the key of the record that the output will have.
+	Key    string `json:"key"`
+	Step   Step   `json:"step"`
+	Inputs []Step `json:"inputs,omitempty"`
+	Worker Worker `json:"worker,omitzero"`
+	// Task is blind, unless the phase runs the hidden tests or the reference.
+	Task  Task  `json:"task"`
+	Brief Brief `json:"brief,omitzero"`
+	// Work is the work so far, and Feedback what the student may know of it.
+	Work     Work    `json:"work,omitzero"`
+	Feedback string  `json:"feedback,omitempty"`
+	Answer   *Answer `json:"answer,omitempty"`
+	// Writable holds patterns of the paths that the phase may change.
+	Writable []string `json:"writable,omitempty"`
+	Limits   Limits   `json:"limits"`
+}
+
+// Brief is what a student is shown of the tree, most relevant first.
+type Brief struct {
+	Excerpts []Excerpt `json:"excerpts,omitempty"`
+	Omitted  []string  `json:"omitted,omitempty"`
+}
+
+// Excerpt is one file in a brief.
+type Excerpt struct {
+	Path string `json:"path"`
+	Text string `json:"text"`
+	Test bool   `json:"test,omitempty"`
+}
+
+// Work is what a student made in one try.
+type Work struct {
+	// Files holds every change since the starting tree, and Diff shows them.
+	Files Files  `json:"files,omitempty"`
+	Diff  string `json:"diff,omitempty"`
+	// Summary is the student's own account of the work.
+	Summary string `json:"summary,omitempty"`
+	Prompt  string `json:"prompt,omitempty"`
+	Reply   string `json:"reply,omitempty"`
+	// Refusal says why no edit could be taken from this try.
+	Refusal   string `json:"refusal,omitempty"`
+	Truncated bool   `json:"truncated,omitempty"`
+}
+
+// Output is what a phase produced: the one part that belongs to its phase, or a fault.
+type Output struct {
+	Checks *Checks `json:"checks,omitempty"`
+	Brief  *Brief  `json:"brief,omitempty"`
+	Work   *Work   `json:"work,omitempty"`
+	Review *Review `json:"review,omitempty"`
+	Grade  *Grade  `json:"grade,omitempty"`
+	Gate   *Gate   `json:"gate,omitempty"`
+	// Fault is a failure of ours or the provider's. It never counts against the student.
+	Fault   string        `json:"fault,omitempty"`
+	Usage   Usage         `json:"usage,omitzero"`
+	Elapsed time.Duration `json:"elapsed"`
+}
+
+// Record is a stored output. Records are only ever added.
+type Record struct {
+	Step     Step      `json:"step"`
+	Inputs   []Step    `json:"inputs,omitempty"`
+	Author   string    `json:"author,omitempty"`
+	Envelope string    `json:"envelope"` // the hash of what the phase was given
+	Output   Output    `json:"output"`
+	At       time.Time `json:"at"`
+}

@@ -1,0 +1,78 @@
+package model
+
+import "fmt"
+
+// GateDecision is what may be done with finished work.
+type GateDecision string
+
+// The gate's decisions.
+const (
+	Reject  GateDecision = "reject"
+	Suggest GateDecision = "suggest"
+	Auto    GateDecision = "auto" // may be applied unasked
+)
+
+// Gate is code's decision on finished work, with every reason for it.
+type Gate struct {
+	Decision GateDecision `json:"decision"`
+	Reasons  []string     `json:"reasons,omitempty"`
+}
+
+// Policy holds the user's settings for judging reviews and work.
+type Policy struct {
+	MinConfidence float64 `json:"min_confidence"`
+	Auto          bool    `json:"auto"`
+}
+
+// Case is all that the gate looks at.
+type Case struct {
+	Student Worker
+	Grade   *Grade // nil when nothing was graded
+	Fault   string
+	Panel   Panel
+}
+
+// Decide applies the gate.
+func (p Policy) Decide(c Case) Gate {
+	var rejections, holds []string
+	switch {
+	case c.Fault != "":
+		holds = append(holds, "nothing was proved: "+c.Fault)
+	case c.Grade == nil:
+		rejections = append(rejections, "there is no usable work")
+	case !c.Grade.Passed:
+		rejections = append(rejections, fmt.Sprintf("the grade failed, with a score of %d", c.Grade.Score))
+	}
+	holds = append(holds, p.reviewHolds(c)...)
+	if !p.Auto {
+		holds = append(holds, "gate.auto is off")
+	}
+	reasons := append(rejections[:len(rejections):len(rejections)], holds...)
+	switch {
+	case len(rejections) > 0:
+		return Gate{Reject, reasons}
+	case len(holds) > 0:
+		return Gate{Suggest, reasons}
+	}
+	return Gate{Decision: Auto}
+}
+
+func (p Policy) reviewHolds(c Case) []string {
+	if len(c.Panel) == 0 {
+		return []string{"the work was not reviewed"}
+	}
+	var holds []string
+	if !c.Panel.Passes(p.MinConfidence) {
+		holds = append(holds, "the review was not passed")
+	}
+	models := c.Panel.Models()
+	if len(models) == 0 {
+		holds = append(holds, "no model critic reviewed the work")
+	}
+	for _, r := range models {
+		if r.Family == "" || c.Student.Family == "" {
+			holds = append(holds, fmt.Sprintf("%s may be of the student's family: one of the two families is unknown", r.Critic))
+		}
+	}
+	return holds
+}

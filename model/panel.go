@@ -1,0 +1,47 @@
+package model
+
+import "slices"
+
+// Panel is every review of one piece of work.
+type Panel []Review
+
+// Models returns the reviews that models gave.
+func (p Panel) Models() Panel {
+	return slices.DeleteFunc(slices.Clone(p), func(r Review) bool { return r.Critic == string(Prober) })
+}
+
+// deciding leaves out a prober that could run nothing, if model critics sit with it.
+func (p Panel) deciding() Panel {
+	if len(p.Models()) == 0 {
+		return p
+	}
+	return slices.DeleteFunc(slices.Clone(p), func(r Review) bool {
+		return r.Critic == string(Prober) && r.Verdict == Abstain
+	})
+}
+
+// Verdict is the panel's word: the worst that any critic gave.
+func (p Panel) Verdict() Verdict {
+	deciding := p.deciding()
+	for _, v := range []Verdict{Fail, Abstain, Pass} {
+		if slices.ContainsFunc(deciding, func(r Review) bool { return r.Verdict == v }) {
+			return v
+		}
+	}
+	return NoVerdict
+}
+
+// Passes reports whether every model critic passed the work and the prober found nothing.
+func (p Panel) Passes(minConfidence float64) bool {
+	return len(p) > 0 && !slices.ContainsFunc(p.deciding(), func(r Review) bool { return !r.Passes(minConfidence) })
+}
+
+// Rating is the score, less a quarter if a finding was seen to fail on the work.
+func (p Panel) Rating(score int) int {
+	for _, r := range p {
+		if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Evidence == Reproduced }) {
+			return score * 3 / 4
+		}
+	}
+	return score
+}

@@ -1,0 +1,71 @@
+package model
+
+import "time"
+
+// Purpose is why a batch runs. It decides what memory is read and written.
+type Purpose string
+
+// The purposes.
+const (
+	Live     Purpose = "live"
+	Practice Purpose = "practice"
+	Trial    Purpose = "trial"
+	Exam     Purpose = "exam"
+)
+
+// WorkerKind says what stands behind a student's or a critic's name.
+type WorkerKind string
+
+// The kinds of worker.
+const (
+	Chat     WorkerKind = "chat"
+	Baseline WorkerKind = "baseline"
+	Prober   WorkerKind = "prober"
+	Imported WorkerKind = "imported" // its work was made elsewhere
+)
+
+// Worker is a student or a critic. It holds no address or key: whoever
+// executes a phase finds those by Name in their own config.
+type Worker struct {
+	Name   string     `json:"name"`
+	Kind   WorkerKind `json:"kind"`
+	Model  string     `json:"model,omitempty"`
+	Family string     `json:"family,omitempty"` // empty when unknown
+	// Setup is the hash of all that shapes its work: model, settings and role.
+	Setup string `json:"setup,omitempty"`
+}
+
+// SameFamily reports whether two workers are known to be of one family.
+func SameFamily(a, b Worker) bool { return a.Family != "" && a.Family == b.Family }
+
+// Answer is work made elsewhere, in exactly one of four forms.
+type Answer struct {
+	Completion *string `json:"completion,omitempty"` // continues the task's one source file
+	Solution   *string `json:"solution,omitempty"`   // replaces that file
+	Patch      *string `json:"patch,omitempty"`
+	Reply      *string `json:"reply,omitempty"` // raw chat text
+}
+
+// Fix is the action that turns a statement into a patch.
+const Fix = "fix"
+
+// Plan is one run of an action on a task. With its records it holds all that
+// deciding needs, so a plan resumes as it began, whatever config says by then.
+type Plan struct {
+	ID      int64    `json:"-"`
+	Task    Task     `json:"-"` // stored once, for all its plans
+	Action  string   `json:"action"`
+	Purpose Purpose  `json:"purpose"`
+	Student Worker   `json:"student"`
+	Critics []Worker `json:"critics,omitempty"`
+	Answer  *Answer  `json:"answer,omitempty"`
+	Limits  Limits   `json:"limits"`
+	Policy  Policy   `json:"policy"`
+}
+
+// Limits bound a plan.
+type Limits struct {
+	Tries   int           `json:"tries"`
+	Context int           `json:"context"`           // characters in a brief
+	Timeout time.Duration `json:"timeout,omitempty"` // of one test run; zero is the grader's default
+}
