@@ -1,0 +1,145 @@
+package llm
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"agentschool/model"
+)
+
+// Message is one turn of a conversation. Role is "user" or "assistant".
+type Message struct{ Role, Text string }
+
+// Request is one call to a model.
+type Request struct {
+	System    string
+	Messages  []Message
+	MaxTokens int             // 0 leaves the limit to the server where it may be left
+	Schema    json.RawMessage // asks for JSON of this shape; servers may ignore it, so check the reply
+}
+
+// Reply is a model's answer.
+type Reply struct {
+	Text      string // without reasoning
+	Model     string // as the server names it
+	Truncated bool   // cut off by a limit; Text is empty if reasoning used it all
+	Usage     model.Usage
+	// Both are measured from the sending of the request that succeeded.
+	FirstToken, Elapsed time.Duration
+}
+
+// Info is what a server says about a model. What it does not say is zero.
+type Info struct {
+	Model        string // as the server names it
+	Architecture string
+	Digest       string // changes when the weights behind the name do
+	Window       int    // the most tokens that the model can take
+	Remote       bool   // prompts leave this machine, even if the model's name hides it
+}
+
+// Client calls one model. It is safe for concurrent use.
+type Client struct {
+	endpoint Endpoint
+	dialect  dialect
+	pool     *Pool
+	queue    *queue
+}
+
+// dialect is what differs between providers.
+type dialect interface {
+	request(Endpoint, Request) (path string, body fields)
+	decode(event []byte, into *stream) error
+	check(context.Context, *Client) (Info, error)
+}
+
+const (
+	// Few tokenizers average more bytes than this, so a prompt refused here leaves no room to answer.
+	bytesPerToken = 4
+	// A model held to a schema can write whitespace for ever.
+	schemaTokens = 4096
+	checkTimeout = time.Minute
+)
+
+// Chat sends the request and waits for the whole reply. onText, which may be nil, gets the text as
+// it arrives, for display only: after a retry it gets a blank line and the new reply from its start.
+func (c *Client) Chat(ctx context.Context, req Request, onText func(string)) (Reply, error) {
+	if err := c.endpoint.validate(); err != nil {
+		return Reply{}, err
+	}
+	// Old Ollama versions and some compatible servers drop what does not fit without saying so.
+	if window := c.endpoint.ContextWindow(); window > 0 && req.size() > window*bytesPerToken {
+		return Reply{}, failf(ErrOverflow, "a prompt of %d bytes does not fit the %d-token window of %s; send fewer files or raise window", req.size(), window, c.endpoint.Model)
+	}
+	if req.Schema != nil && req.MaxTokens == 0 {
+		req.MaxTokens = schemaTokens
+	}
+	if err := c.queue.enter(ctx, c.endpoint.concurrency()); err != nil {
+		return Reply{}, err
+	}
+	defer c.queue.leave()
+	return c.converse(ctx, req, onText)
+}
+
+func (c *Client) converse(ctx context.Context, req Request, onText func(string)) (Reply, error) {
+	path, body := c.dialect.request(c.endpoint, req)
+	var spent model.Usage
+	s := &stream{}
+	err := c.retry(ctx, func() error {
+		for {
+			if s.text.Len() > 0 && onText != nil {
+				onText("\n\n")
+			}
+			s = &stream{onText: onText}
+			err := c.read(ctx, path, body, s)
+			spent = spent.Add(s.usage)
+			if ctx.Err() != nil || !body.adapt(s, err) {
+				return err
+			}
+		}
+	})
+	if err != nil {
+		return Reply{}, err
+	}
+	return s.reply(c.endpoint.Model, spent), nil
+}
+
+// Check confirms that the server answers, takes the key and knows the model. It generates one
+// token only where the server has no other way to tell.
+func (c *Client) Check(ctx context.Context) (Info, error) {
+	if err := c.endpoint.validate(); err != nil {
+		return Info{}, err
+	}
+	limited, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
+	info, err := c.dialect.check(limited, c)
+	if ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) {
+		return Info{}, setupf("%s was not ready within %s; look at its log, or try again once it is idle", c.endpoint.URL(), checkTimeout)
+	}
+	if err != nil {
+		return Info{}, err
+	}
+	info.Remote = info.Remote || c.endpoint.Remote()
+	return info, nil
+}
+
+func (r Request) size() int {
+	n := len(r.System)
+	for _, m := range r.Messages {
+		n += len(m.Text)
+	}
+	return n
+}
+
+// messages is the conversation as every provider takes it, led by system unless that is empty.
+func messages(system string, turns []Message) []fields {
+	var out []fields
+	if system != "" {
+		out = append(out, fields{"role": "system", "content": system})
+	}
+	for _, m := range turns {
+		out = append(out, fields{"role": m.Role, "content": m.Text})
+	}
+	return out
+}

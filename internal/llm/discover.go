@@ -1,0 +1,91 @@
+package llm
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Server is a running model server.
+type Server struct {
+	Provider, BaseURL string
+	Models            []Installed
+}
+
+// Installed is a chat model that a server offers. Size is in bytes, 0 when unknown.
+type Installed struct {
+	Name, Family string
+	Size         int64
+}
+
+const probeTimeout = 2 * time.Second
+
+// DefaultServers lists where model servers usually listen on this machine: Ollama (or wherever
+// OLLAMA_HOST says), LM Studio, vLLM and llama-server.
+func DefaultServers() []string {
+	return []string{
+		Endpoint{Provider: "ollama"}.URL(),
+		"http://127.0.0.1:1234", "http://127.0.0.1:8000", "http://127.0.0.1:8080", "http://127.0.0.1:9931",
+	}
+}
+
+// Discover asks each address, and no other, what it serves. It sends no key, takes at most two
+// seconds, and returns the servers that answered in the order given.
+func Discover(ctx context.Context, addresses []string) []Server {
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	pool := NewPool()
+	defer pool.http.CloseIdleConnections()
+	found := make([]Server, len(addresses))
+	var wg sync.WaitGroup
+	for i, address := range addresses {
+		// As an Ollama endpoint, the address may lack a scheme and has no default key.
+		e := Endpoint{Provider: "ollama", BaseURL: address}
+		if address != "" && e.base() != nil && !slices.Contains(addresses[:i], address) {
+			wg.Go(func() { found[i] = pool.Client(e).probe(ctx) })
+		}
+	}
+	wg.Wait()
+	return slices.DeleteFunc(found, func(s Server) bool { return s.Provider == "" })
+}
+
+// A compatible server's list does not say what a model is for.
+var notChat = regexp.MustCompile(`(?i)embed|rerank|whisper|moderation|dall-e|minilm|(^|[^a-z])(tts|bge|bert)([^a-z]|$)`)
+
+func (c *Client) probe(ctx context.Context) Server {
+	// Other servers imitate /api/tags, but without digests.
+	var tags struct{ Models []ollamaModel }
+	err := c.fetch(ctx, "/api/tags", nil, &tags)
+	if err == nil && tags.Models != nil && !slices.ContainsFunc(tags.Models, func(m ollamaModel) bool { return m.Digest == "" }) {
+		return Server{"ollama", c.endpoint.URL(), c.chatModels(ctx, tags.Models)}
+	}
+	var list struct{ Data []listedModel }
+	if c.fetch(ctx, "/v1/models", nil, &list) != nil || list.Data == nil {
+		return Server{}
+	}
+	server := Server{Provider: "openai", BaseURL: c.endpoint.URL() + "/v1"}
+	for _, m := range list.Data {
+		if strings.TrimSpace(m.ID) != "" && !notChat.MatchString(m.ID) {
+			server.Models = append(server.Models, Installed{m.ID, Family(m.ID, ""), m.Meta.Size})
+		}
+	}
+	return server
+}
+
+func (c *Client) chatModels(ctx context.Context, tags []ollamaModel) []Installed {
+	var models []Installed
+	for _, m := range tags {
+		var shown ollamaModel
+		chats := !notChat.MatchString(m.Name + " " + m.Details.Family)
+		if c.fetch(ctx, "/api/show", fields{"model": m.Name}, &shown) == nil && shown.Capabilities != nil {
+			chats = shown.chats()
+		}
+		if chats {
+			models = append(models, Installed{m.Name, Family(m.Name, m.Details.Family), m.Size})
+		}
+	}
+	return models
+}

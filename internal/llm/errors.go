@@ -1,0 +1,123 @@
+package llm
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+	"unicode"
+)
+
+var (
+	// ErrSetup marks a fault that every other request would meet too: a dead server, a wrong or
+	// missing key, an unknown model or an unpaid bill.
+	ErrSetup = errors.New("the model is not set up")
+	// ErrOverflow marks a prompt that is too long for the model.
+	ErrOverflow = errors.New("the prompt is too long")
+)
+
+// failure is a one-line error that matches its kind without repeating the kind's words.
+type failure struct {
+	kind error
+	text string
+}
+
+func (f failure) Error() string { return f.text }
+func (f failure) Unwrap() error { return f.kind }
+
+func failf(kind error, format string, args ...any) error {
+	return failure{kind, oneLine(fmt.Sprintf(format, args...))}
+}
+
+func setupf(format string, args ...any) error { return failf(ErrSetup, format, args...) }
+
+// explain turns a fault into what happened and what to try next.
+func (c *Client) explain(f *fault, tries int) error {
+	e := c.endpoint
+	at, said := e.URL(), c.quote(f.message)
+	if f.status != 0 {
+		said = strings.TrimSuffix(fmt.Sprintf("HTTP %d: %s", f.status, said), ": ")
+	}
+	switch {
+	case f.status == http.StatusUnauthorized || f.says("invalid_api_key"):
+		return e.keyRefused() // not quoted: servers echo parts of the key
+	case f.billing():
+		return setupf("%s wants payment (%s); add credit or raise the spending limit", at, said)
+	case f.overflow():
+		return failf(ErrOverflow, "the prompt is too long for %s (%s); send fewer files or use a larger window", e.Model, said)
+	case f.cannotLoad():
+		return setupf("%s cannot load %s (%s); choose a smaller model or window", at, e.Model, said)
+	case f.says("data policy"):
+		return setupf("OpenRouter has no provider of %s with zero data retention; choose another model", e.Model)
+	case f.unknownModel():
+		return e.noSuchModel()
+	case f.status == http.StatusForbidden && !f.says("flagged", "moderation"):
+		return setupf("%s denies access to %s (%s); check what the key may use", at, e.Model, said)
+	case f.status == http.StatusNotFound || f.status == http.StatusMethodNotAllowed || f.status/100 == 3:
+		return setupf("%s does not serve %s/%s (%s); check the model's name and %s", at, e.Provider, e.Model, said, e.addressAdvice())
+	case f.retryAfter > maxRetryAfter:
+		return failf(nil, "%s is busy (%s); try again in %s", at, said, f.retryAfter.Round(time.Second))
+	case f.passing():
+		return failf(nil, "%s failed %d times (%s); try again later, or lower concurrency", at, tries, said)
+	}
+	return failf(nil, "%s refused the request (%s); check the settings of %s", at, said, e.Model)
+}
+
+func (e Endpoint) keyRefused() error {
+	switch {
+	case e.KeyEnv() == "" && e.Provider == "ollama":
+		return setupf("%s wants a sign-in; run `ollama signin`, or name a key's variable in api_key_env", e.URL())
+	case e.KeyEnv() == "":
+		return setupf("%s wants a key; name the variable that holds it in api_key_env", e.URL())
+	case e.key() == "":
+		return setupf("%s wants a key; export %s", e.URL(), e.KeyEnv())
+	}
+	return setupf("%s refused the key in %s; export a valid one", e.URL(), e.KeyEnv())
+}
+
+func (e Endpoint) noSuchModel() error {
+	if e.Provider == "ollama" {
+		return setupf("Ollama at %s has no chat model %s; run `ollama pull %[2]s`, or pick one from `ollama list`", e.URL(), e.Model)
+	}
+	return setupf("%s has no model %s; check the name against the server's list of models", e.URL(), e.Model)
+}
+
+func (e Endpoint) addressAdvice() string {
+	if e.Provider == "openai" && !strings.HasSuffix(e.URL(), "/v1") {
+		return e.addressSetting() + ", which usually ends in /v1"
+	}
+	return e.addressSetting()
+}
+
+func (c *Client) unreachable(cause error) error {
+	e := c.endpoint
+	next := "start the server, or correct " + e.addressSetting()
+	if e.hosted() {
+		next = "check the network and HTTPS_PROXY"
+	} else if e.Provider == "ollama" {
+		next = "start it with `ollama serve`, or correct " + e.addressSetting()
+	}
+	return setupf("cannot reach %s at %s (%s); %s", e.Provider, e.URL(), c.quote(cause.Error()), next)
+}
+
+// quote makes a server's words safe to show: short, and without our credentials.
+func (c *Client) quote(text string) string {
+	u := c.endpoint.base()
+	password, _ := u.User.Password()
+	for _, secret := range []string{c.endpoint.key(), password, u.RawQuery} {
+		if secret != "" {
+			text = strings.ReplaceAll(text, secret, "[hidden]")
+		}
+	}
+	const most = 240
+	runes := []rune(oneLine(text))
+	if len(runes) > most {
+		return string(runes[:most]) + "..."
+	}
+	return string(runes)
+}
+
+func oneLine(s string) string {
+	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
+}

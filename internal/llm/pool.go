@@ -1,0 +1,112 @@
+package llm
+
+import (
+	"context"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+)
+
+// Pool hands out clients and limits how many requests each server gets at once.
+type Pool struct {
+	http *http.Client
+	// A CPU may read a full window for many minutes before it writes a token.
+	firstToken, gap time.Duration
+	sleep           func(context.Context, time.Duration) error
+
+	mu      sync.Mutex
+	servers map[string]*queue
+}
+
+// NewPool returns a pool that is safe for concurrent use.
+func NewPool() *Pool {
+	return &Pool{
+		http: &http.Client{
+			Transport: &http.Transport{
+				Proxy:               http.ProxyFromEnvironment,
+				DialContext:         (&net.Dialer{Timeout: 5 * time.Second}).DialContext,
+				TLSHandshakeTimeout: 10 * time.Second,
+				IdleConnTimeout:     30 * time.Second,
+				ForceAttemptHTTP2:   true,
+			},
+			// A redirect would take the key and the user's code to an address nobody chose.
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
+		firstToken: 15 * time.Minute,
+		gap:        3 * time.Minute,
+		sleep:      sleep,
+		servers:    map[string]*queue{},
+	}
+}
+
+// Client returns a client for the endpoint. A faulty endpoint fails on first use.
+func (p *Pool) Client(e Endpoint) *Client {
+	var address string
+	if u := e.base(); u != nil {
+		address = u.Host
+		if loopback(u.Hostname()) {
+			address = ":" + u.Port()
+		}
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.servers[address] == nil {
+		p.servers[address] = &queue{freed: make(chan struct{})}
+	}
+	return &Client{endpoint: e, dialect: providers[e.Provider].dialect, pool: p, queue: p.servers[address]}
+}
+
+func (e Endpoint) concurrency() int {
+	switch {
+	case e.Concurrency > 0:
+		return e.Concurrency
+	case e.hosted():
+		return 8
+	}
+	return 2
+}
+
+// queue counts the requests at one server. Each waits by its own endpoint's limit, so the order
+// in which clients were made does not matter.
+type queue struct {
+	mu       sync.Mutex
+	running  int
+	freed    chan struct{}
+	progress time.Time // when the server last wrote to any request
+}
+
+func (q *queue) enter(ctx context.Context, limit int) error {
+	for {
+		q.mu.Lock()
+		if q.running < limit {
+			q.running++
+			q.mu.Unlock()
+			return nil
+		}
+		freed := q.freed
+		q.mu.Unlock()
+		select {
+		case <-freed:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+func (q *queue) leave() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.running--
+	close(q.freed)
+	q.freed = make(chan struct{})
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

@@ -1,0 +1,51 @@
+package llm
+
+import "strings"
+
+var reasoningTags = []struct{ open, close string }{
+	{"<think>", "</think>"},
+	{"<thinking>", "</thinking>"},
+	{"<reasoning>", "</reasoning>"},
+	{"<thought>", "</thought>"},
+	{"[THINK]", "[/THINK]"},
+}
+
+// withoutReasoning removes the reasoning that leads a reply. Tags further on may be part of a
+// file, and stay.
+func withoutReasoning(text string) string {
+	start := strings.TrimSpace(text)
+	for _, tag := range reasoningTags {
+		if strings.HasPrefix(start, tag.open) {
+			_, answer, _ := strings.Cut(text, tag.close) // never closed: the budget ran out
+			return strings.TrimLeft(answer, "\r\n")
+		}
+	}
+	// Some chat templates put the opening tag in the prompt.
+	tag := reasoningTags[0]
+	if before, answer, ok := strings.Cut(text, tag.close); ok && !strings.Contains(before, tag.open) && endsInProse(before) {
+		return strings.TrimLeft(answer, "\r\n")
+	}
+	return text
+}
+
+// endsInProse reports whether what comes after text is outside any code block, edit block, diff
+// line or quotation.
+func endsInProse(text string) bool {
+	var fence, line string
+	editing := false
+	for line = range strings.SplitSeq(text, "\n") {
+		trimmed := strings.TrimSpace(line)
+		switch {
+		case fence != "":
+			if strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, fence[:1]) == "" {
+				fence = ""
+			}
+		case strings.HasPrefix(trimmed, "```"), strings.HasPrefix(trimmed, "~~~"):
+			fence = strings.TrimSuffix(trimmed, strings.TrimLeft(trimmed, trimmed[:1]))
+		case strings.HasPrefix(line, "<<<<<"), strings.HasPrefix(line, ">>>>>"):
+			editing = line[0] == '<'
+		}
+	}
+	quoted := strings.Count(line, `"`)%2 == 1 || strings.Count(line, "`")%2 == 1 || strings.HasSuffix(line, "'")
+	return fence == "" && !editing && !quoted && strings.IndexAny(line, " \t+-#/") != 0
+}

@@ -1,0 +1,94 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"agentschool/model"
+)
+
+// stream gathers one response as its events arrive.
+type stream struct {
+	onText func(string)
+
+	text      strings.Builder
+	model     string
+	usage     model.Usage
+	pieces    int  // of text or reasoning
+	reasoned  bool // the server sent reasoning apart from the text
+	truncated bool
+	finished  bool // the server said that the reply is over
+	closed    bool // nothing more will come, not even usage
+
+	lastPiece string
+	repeats   int
+
+	start               time.Time
+	firstToken, elapsed time.Duration
+}
+
+func (s *stream) add(text, reasoning string) {
+	if text == "" && reasoning == "" {
+		return
+	}
+	if s.pieces++; s.pieces == 1 {
+		s.firstToken = time.Since(s.start)
+	}
+	s.reasoned = s.reasoned || reasoning != ""
+	s.text.WriteString(text)
+	if text != "" && s.onText != nil {
+		s.onText(text)
+	}
+}
+
+func (s *stream) reply(asked string, spent model.Usage) Reply {
+	text := s.text.String()
+	if !s.reasoned {
+		text = withoutReasoning(text)
+	}
+	return Reply{
+		Text: text, Model: cmp.Or(s.model, asked), Truncated: s.truncated,
+		Usage: spent, FirstToken: s.firstToken, Elapsed: s.elapsed,
+	}
+}
+
+// read makes one chat exchange.
+func (c *Client) read(ctx context.Context, path string, body fields, s *stream) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	tokens := make(chan struct{})
+	go c.watch(ctx, cancel, tokens)
+
+	s.start = time.Now()
+	resp, err := c.send(ctx, path, body)
+	if err == nil {
+		defer resp.Body.Close()
+		err = events(resp, func(event []byte) (bool, error) {
+			before := s.pieces
+			err := c.dialect.decode(event, s)
+			if s.pieces > before {
+				select {
+				case tokens <- struct{}{}:
+				case <-ctx.Done():
+				}
+			}
+			return s.closed, err
+		})
+	}
+	s.elapsed = time.Since(s.start)
+	switch {
+	case errors.Is(context.Cause(ctx), errStalled):
+		return failf(nil, "%s stopped answering after %s; look at its log, or choose a smaller model", c.endpoint.URL(), s.elapsed.Round(time.Second))
+	case err != nil || s.finished:
+		return err
+	case s.repeats >= ollamaRepeats:
+		s.truncated = true
+		return nil
+	}
+	return &fault{message: "the stream ended before the reply did"}
+}
+
+func garbled(err error) error { return &fault{message: "unreadable event: " + err.Error()} }
