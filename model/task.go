@@ -88,4 +88,6 @@ type Checks struct {
 type Expected struct {
 	Targets []string `json:"targets,omitempty"` // fail before the work
 	Guards  []string `json:"guards,omitempty"`  // pass before the work
+	// Ignored tests and suites fail even with the reference, and count for nothing.
+	Ignored []string `json:"ignored,omitempty"`
 }

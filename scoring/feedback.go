@@ -1,0 +1,94 @@
+package scoring
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"agentschool/model"
+	"agentschool/scoring/internal/run"
+)
+
+// Prompt length is what a small model's time goes on, so feedback is short.
+const (
+	feedbackLimit = 800
+	failureLimit  = 360 // for one test, so that a second always fits
+	lineLimit     = 200
+	failuresShown = 3
+	outputLimit   = 2000 // kept with a test, for people
+)
+
+// feedback words the faults and the first failed tests, visible ones first, and
+// returns the signature of the first of them.
+func feedback(faults []run.Problem, tests []model.TestResult, report run.Report) (text, signature string) {
+	problems := slices.Clone(faults)
+	for _, hidden := range []bool{false, true} {
+		for _, test := range tests {
+			if test.Hidden != hidden || test.Status == model.Passed {
+				continue
+			}
+			problem := report.Result(test.Name).Problem
+			if len(faults) > 0 && (problem.Text == "" || slices.Contains(faults, problem)) {
+				continue // the fault is why
+			}
+			problems = append(problems, failure(test, problem))
+		}
+	}
+	const roomForCount = 24
+	shown := 0
+	for _, problem := range problems[:min(len(problems), failuresShown)] {
+		next := clip(shorten(problem.Text), feedbackLimit-roomForCount-1) + "\n"
+		if len(text)+len(next) > feedbackLimit-roomForCount {
+			break
+		}
+		text += next
+		shown++
+	}
+	if more := len(problems) - shown; more > 0 {
+		text += fmt.Sprintf("%d more failed.", more)
+	}
+	return strings.TrimSpace(text), problems[0].Signature
+}
+
+func failure(test model.TestResult, problem run.Problem) run.Problem {
+	_, name, _ := strings.Cut(test.Name, run.Separator)
+	name = cmp.Or(name, test.Name)
+	switch {
+	case test.Status == model.Skipped:
+		return run.Problem{Text: name + " was skipped, but must pass.", Signature: "skipped test"}
+	case test.Status == model.Missing:
+		return run.Problem{Text: name + " did not run.", Signature: "missing test"}
+	case problem.Text == "":
+		problem.Text = name + " failed."
+	default:
+		problem.Text = clip(shorten(name+" failed:\n"+problem.Text), failureLimit)
+	}
+	return problem
+}
+
+// shorten cleans text and cuts the middle out of long lines, since what was
+// wanted tends to stand at their end.
+func shorten(text string) string {
+	lines := strings.Split(run.Clean(text), "\n")
+	for i, line := range lines {
+		if len(line) > lineLimit {
+			const end = lineLimit / 3
+			lines[i] = clip(line, lineLimit-end) + strings.ToValidUTF8(line[len(line)-end:], "")
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// clip keeps text within limit bytes, in whole lines where that loses little.
+func clip(text string, limit int) string {
+	const mark = "..."
+	if len(text) <= limit {
+		return text
+	}
+	text = strings.ToValidUTF8(text[:limit-len(mark)], "")
+	if i := strings.LastIndexByte(text, '\n'); i > limit/2 {
+		text = text[:i+1]
+	}
+	return text + mark
+}

@@ -1,0 +1,69 @@
+package python
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"agentschool/model"
+	"agentschool/scoring/internal/junit"
+	"agentschool/scoring/internal/run"
+)
+
+var (
+	startLine = regexp.MustCompile(`(?m)^school: started in (.*)`)
+	dumpStart = regexp.MustCompile(`Timeout \(\d+:\d\d:[\d.]+\)!\n`)
+	dumpFrame = regexp.MustCompile(`File "(.*)", line (\d+) in (.*)`)
+	// pytest gives up when a conftest.py, which often imports the work, fails.
+	conftestError = regexp.MustCompile(`(?m)^E +(\w+: .*)`)
+	exception     = regexp.MustCompile(`^\w+`)
+	noise         = regexp.MustCompile(` at 0x[\da-f]+| \(/[^)]*\)`)
+)
+
+// Read turns what the harness left into results. The harness announces itself
+// before any of the work runs, so what goes wrong before that is not the work's fault.
+func Read(req run.Request, res model.JobResult) (run.Report, error) {
+	stderr := string(res.Stderr)
+	started := startLine.FindSubmatch(res.Stdout)
+	report, written := res.Files[reportFile]
+	switch {
+	case started == nil && strings.Contains(stderr, "No module named 'pytest'"):
+		return run.Report{}, fmt.Errorf("%w: these tests need pytest; install it with `python3 -m pip install pytest`", model.ErrNoToolchain)
+	case started == nil:
+		return run.Report{}, fmt.Errorf("python3 could not start the tests (3.9 or later is needed): %s", strings.TrimSpace(run.Clean(stderr)))
+	case written && res.ExitCode == 1: // the failing sentinel's
+		return junit.Read(report, req.Sentinels, explain), nil
+	}
+	if at := dumpStart.FindStringIndex(stderr); at != nil {
+		return run.Aborted(run.TimedOut(req.Timeout, locate(stderr[at[1]:], string(started[1])))), nil
+	}
+	if match := conftestError.FindStringSubmatch(stderr); match != nil {
+		return run.Aborted(explain(strings.ReplaceAll(match[1], string(started[1]), ""))), nil
+	}
+	if res.ExitCode < 0 || res.ExitCode > 128 {
+		return run.Aborted(run.Crashed()), nil
+	}
+	return run.Aborted(run.EndedEarly()), nil
+}
+
+// explain reads the harness's account of an exception, which starts with its type.
+func explain(text string) run.Problem {
+	kind := exception.FindString(text)
+	switch kind {
+	case "", "AssertionError", "Failed":
+		kind = run.WrongResult
+	case "SystemExit":
+		kind = run.EndedEarly().Signature
+	}
+	return run.Problem{Text: noise.ReplaceAllString(text, ""), Signature: kind}
+}
+
+// locate finds the innermost frame of a stack dump that lies in the tree.
+func locate(dump, root string) string {
+	for _, frame := range dumpFrame.FindAllStringSubmatch(dump, -1) {
+		if file, ok := strings.CutPrefix(frame[1], root); ok && !strings.HasPrefix(file, run.Dir) {
+			return fmt.Sprintf("at %s:%s in %s", file, frame[2], frame[3])
+		}
+	}
+	return ""
+}

@@ -1,0 +1,56 @@
+package run
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// Signatures that runners share.
+const (
+	WrongResult = "wrong result"
+	Timeout     = "timeout"
+)
+
+// Problem is one failure, put for a student to act on.
+type Problem struct {
+	Text      string
+	Signature string
+}
+
+// TimedOut is the problem of tests that outran their time. where may be empty.
+func TimedOut(limit time.Duration, where string) Problem {
+	text := fmt.Sprintf("Timeout: still running after %s. Look for an endless loop or a slow algorithm.\n%s", limit, where)
+	return Problem{Text: strings.TrimSpace(text), Signature: Timeout}
+}
+
+// Flooded is the problem of tests that printed more than the sandbox keeps.
+func Flooded() Problem {
+	return Problem{Text: "Too much output: the run was stopped. Look for a print in an endless loop.", Signature: "output flood"}
+}
+
+// EndedEarly is the problem of a run that cannot be believed.
+func EndedEarly() Problem {
+	return Problem{
+		Text:      "The tests did not run to their end. The code must not exit the process or tamper with the test runner.",
+		Signature: "early exit",
+	}
+}
+
+// Crashed is the problem of a run that a signal ended.
+func Crashed() Problem {
+	return Problem{Text: "The test process was killed. Look for runaway memory use or recursion.", Signature: "crash"}
+}
+
+// Clean removes escape sequences, control characters and invalid UTF-8.
+func Clean(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return -1
+		}
+		return r
+	}, ansi.Strip(strings.ToValidUTF8(text, "?")))
+}

@@ -1,0 +1,62 @@
+package scoring
+
+import (
+	"maps"
+	"slices"
+
+	"agentschool/model"
+	"agentschool/scoring/internal/run"
+)
+
+// judge holds a report against what checks.All expects.
+func judge(report run.Report, checks model.Checks) model.Grade {
+	var grade model.Grade
+	want, visible := checks.All, set(checks.Visible.Targets, checks.Visible.Guards)
+	targetsPassed, guardBroke := 0, false
+	for i, name := range slices.Concat(want.Targets, want.Guards) {
+		result := report.Result(name)
+		test := model.TestResult{Name: name, Status: result.Status, Target: i < len(want.Targets), Hidden: !visible[name]}
+		test.Output = clip(run.Clean(result.Problem.Text), outputLimit)
+		passed := test.Status == model.Passed
+		if passed && test.Target {
+			targetsPassed++
+		}
+		guardBroke = guardBroke || !passed && !test.Target
+		grade.Tests = append(grade.Tests, test)
+	}
+	faults := faults(report, want.Ignored)
+	allPassed := targetsPassed == len(want.Targets) && !guardBroke
+	grade.Passed = allPassed && len(faults) == 0
+	// A fault that no test shows, such as a broken package without tests, weighs as a guard.
+	grade.Score = model.Score(targetsPassed, len(want.Targets), guardBroke || allPassed && !grade.Passed)
+	if grade.Passed {
+		return grade
+	}
+	if !slices.ContainsFunc(grade.Tests, func(t model.TestResult) bool { return t.Status == model.Passed }) {
+		grade.Score = 0 // with no targets, Score would start from 100
+	}
+	grade.Feedback, grade.Signature = feedback(faults, grade.Tests, report)
+	return grade
+}
+
+// faults lists what kept tests from running to their end, without repeats.
+func faults(report run.Report, ignored []string) []run.Problem {
+	var found []run.Problem
+	if report.Fatal != nil {
+		found = append(found, *report.Fatal)
+	}
+	for _, suite := range slices.Sorted(maps.Keys(report.Broken)) {
+		if problem := report.Broken[suite]; !slices.Contains(ignored, suite) && !slices.Contains(found, problem) {
+			found = append(found, problem)
+		}
+	}
+	return found
+}
+
+func set(lists ...[]string) map[string]bool {
+	members := map[string]bool{}
+	for _, name := range slices.Concat(lists...) {
+		members[name] = true
+	}
+	return members
+}

@@ -1,0 +1,156 @@
+package scoring
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"agentschool/model"
+	"agentschool/scoring/internal/run"
+)
+
+// ErrInvalidTask marks a task whose tests cannot tell good work from none.
+var ErrInvalidTask = errors.New("invalid task")
+
+func invalid(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrInvalidTask, fmt.Sprintf(format, args...))
+}
+
+// Validate finds a task's runner, targets and guards, by running the starting
+// tree and the reference twice each. ws is the task's tree, opened, and timeout
+// is as for Grade. Without a reference, the targets are the tests that fail now.
+//
+// The error wraps ErrInvalidTask or model.ErrNoToolchain where one is the cause.
+func (g *Grader) Validate(ctx context.Context, ws model.Workspace, task model.Task, timeout time.Duration) (model.Checks, error) {
+	r, ok := detect(ws.With(task.Hidden), task.Language)
+	if !ok {
+		return model.Checks{}, invalid("no tests were found; add *_test.go files and a go.mod at the top, or test_*.py files")
+	}
+	if r.warm != nil {
+		// Its outcome is of no interest: a starting tree need not build.
+		if _, err := g.exec.Run(ctx, r.warm(ws, task.Solution.With(task.Hidden))); err != nil {
+			return model.Checks{}, fmt.Errorf("compiling for %s: %w", r.name, err)
+		}
+	}
+	v := validation{grader: g, runner: r, ws: ws, task: task, timeout: timeout}
+	return v.checks(ctx)
+}
+
+type validation struct {
+	grader  *Grader
+	runner  runner
+	ws      model.Workspace
+	task    model.Task
+	timeout time.Duration
+	flaky   []string
+}
+
+func (v *validation) checks(ctx context.Context) (model.Checks, error) {
+	before, err := v.twice(ctx, nil)
+	if err != nil {
+		return model.Checks{}, err
+	}
+	var after *run.Report
+	if len(v.task.Solution) > 0 {
+		report, err := v.twice(ctx, v.task.Solution)
+		if err != nil {
+			return model.Checks{}, err
+		}
+		after = &report
+	}
+	checks := model.Checks{Runner: v.runner.name, All: expect(before, after, v.flaky), Flaky: v.flaky}
+	if err := v.sound(checks.All, before, after); err != nil {
+		return model.Checks{}, err
+	}
+	switch {
+	case len(v.task.Hidden) == 0:
+		checks.Visible = checks.All
+	case v.runner.hasTests(v.ws):
+		hiddenBefore := before
+		if before, checks.Visible, err = v.visible(ctx, after); err != nil {
+			return model.Checks{}, err
+		}
+		if !replaces(v.ws, v.task.Hidden) {
+			checks.All = restoreGuards(checks.All, checks.Visible, hiddenBefore)
+		}
+	default:
+		return checks, nil
+	}
+	checks.Failure = judge(before, model.Checks{All: checks.Visible, Visible: checks.Visible}).Feedback
+	return checks, nil
+}
+
+// sound says why a task is invalid, if it is.
+func (v *validation) sound(all model.Expected, before run.Report, after *run.Report) error {
+	if after != nil {
+		must := model.Expected{Targets: all.Ignored}
+		if v.ws.Root != "" && len(all.Targets) > 0 {
+			// A real repository has tests that fail here whatever is done,
+			// such as those that need the network.
+			regressions := slices.DeleteFunc(slices.Clone(all.Ignored), func(name string) bool { return !before.Passed(name) })
+			must = model.Expected{Targets: regressions, Ignored: all.Ignored}
+		}
+		if grade := judge(*after, model.Checks{All: must}); !grade.Passed {
+			return invalid("the reference solution does not pass:\n%s", grade.Feedback)
+		}
+	}
+	switch {
+	case len(all.Targets) > 0:
+		return nil
+	case after == nil && before.Fatal != nil:
+		return invalid("the tests cannot be listed without a reference solution:\n%s", shorten(before.Fatal.Text))
+	case len(v.flaky) > 0:
+		return invalid("only flaky tests fail before the work: %q", v.flaky)
+	}
+	return invalid("no test fails before the work; add one that shows what is asked for")
+}
+
+// visible runs the tests without the hidden files, and returns how the starting
+// tree fared. The reference runs again only if that can show something new.
+func (v *validation) visible(ctx context.Context, after *run.Report) (run.Report, model.Expected, error) {
+	before, err := v.once(ctx, nil, nil)
+	if err != nil {
+		return run.Report{}, model.Expected{}, err
+	}
+	if after != nil {
+		report := run.NewReport()
+		for name := range before.Tests {
+			report.Tests[name] = after.Result(name)
+		}
+		if before.Fatal != nil || len(before.Broken) > 0 || replaces(v.ws, v.task.Hidden) {
+			if report, err = v.once(ctx, v.task.Solution, nil); err != nil {
+				return run.Report{}, model.Expected{}, err
+			}
+		}
+		after = &report
+	}
+	return before, expect(before, after, v.flaky), nil
+}
+
+// twice runs work with the hidden tests, and notes the tests that disagree.
+func (v *validation) twice(ctx context.Context, work model.Files) (run.Report, error) {
+	first, err := v.once(ctx, work, v.task.Hidden)
+	if err != nil {
+		return run.Report{}, err
+	}
+	second, err := v.once(ctx, work, v.task.Hidden)
+	if err != nil {
+		return run.Report{}, err
+	}
+	for _, name := range slices.Concat(first.Names(), second.Names()) {
+		if first.Passed(name) != second.Passed(name) {
+			v.flaky = append(v.flaky, name)
+		}
+	}
+	slices.Sort(v.flaky)
+	v.flaky = slices.Compact(v.flaky)
+	return first, nil
+}
+
+func (v *validation) once(ctx context.Context, work, hidden model.Files) (run.Report, error) {
+	ws := v.ws.With(admit(v.ws, work, hidden)).With(hidden)
+	report, _, err := v.grader.run(ctx, v.runner, run.Request{Workspace: ws, Timeout: v.timeout})
+	return report, err
+}
