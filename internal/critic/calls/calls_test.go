@@ -1,0 +1,39 @@
+package calls
+
+import (
+	"slices"
+	"testing"
+
+	"agentschool/internal/sandbox/sandboxtest"
+	"agentschool/internal/testenv"
+	"agentschool/model"
+)
+
+func TestAResultCanBeRunOnAnotherTree(t *testing.T) {
+	for _, c := range []struct{ path, work, fixed, example, crash string }{
+		{
+			"p.go", "package p\nfunc Last(xs ...int) int { return xs[len(xs)-1] }",
+			"package p\nfunc Last(xs ...int) (x int) { for _, x = range xs {}; return x }",
+			"Last(1, 2)", "Last([]int{}...)",
+		},
+		{"m.py", "def last(xs): return xs[-1]", "def last(xs): return xs[-1:]", "last([1, 2])", "last([])"},
+	} {
+		t.Run(c.path, func(t *testing.T) {
+			if c.path == "m.py" {
+				testenv.Need(t, "python3", "--version")
+			}
+			box := sandboxtest.New(t)
+			tree := func(text string) model.Workspace {
+				return model.Workspace{Files: model.TextFiles(map[string]string{"go.mod": "module p\n\ngo 1.22\n", c.path: text})}
+			}
+			results, err := Run(t.Context(), box, Request{tree(c.work), c.path, []Case{{Call: c.example}}, &Search{}})
+			if err != nil || results[0].Outcome != Crashed || results[0].Call != c.crash {
+				t.Fatalf("got %+v, %v", results, err)
+			}
+			again, err := Run(t.Context(), box, Request{tree(c.fixed), c.path, []Case{results[0].Case}, nil})
+			if want := []Result{{Case: results[0].Case, Outcome: Returned}}; err != nil || !slices.Equal(again, want) {
+				t.Errorf("got %+v, %v", again, err)
+			}
+		})
+	}
+}

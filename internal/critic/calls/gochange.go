@@ -1,0 +1,65 @@
+package calls
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/printer"
+	"go/token"
+	"slices"
+	"strings"
+)
+
+// reachedBy lists the declarations of file that differ from those in its
+// earlier text, and those that use them.
+func reachedBy(before string, file *ast.File) []ast.Decl {
+	old := map[string]bool{}
+	if earlier, err := parser.ParseFile(token.NewFileSet(), "", before, 0); err == nil {
+		for _, decl := range earlier.Decls {
+			old[printed(decl)] = true
+		}
+	}
+	reached := slices.DeleteFunc(slices.Clone(file.Decls), func(decl ast.Decl) bool { return old[printed(decl)] })
+	for i := 0; i < len(reached); i++ {
+		names := declaredBy(reached[i])
+		for _, decl := range file.Decls {
+			if !slices.Contains(reached, decl) && mentions(decl, names) {
+				reached = append(reached, decl)
+			}
+		}
+	}
+	return reached
+}
+
+// printed is a node's source without its comments and layout.
+func printed(node ast.Node) string {
+	var text strings.Builder
+	_ = printer.Fprint(&text, token.NewFileSet(), node) // a Builder cannot fail
+	return text.String()
+}
+
+func declaredBy(decl ast.Decl) []string {
+	if function, ok := decl.(*ast.FuncDecl); ok {
+		return []string{function.Name.Name}
+	}
+	var names []string
+	for node := range ast.Preorder(decl) {
+		switch spec := node.(type) {
+		case *ast.TypeSpec:
+			names = append(names, spec.Name.Name)
+		case *ast.ValueSpec:
+			for _, name := range spec.Names {
+				names = append(names, name.Name)
+			}
+		}
+	}
+	return names
+}
+
+func mentions(decl ast.Decl, names []string) bool {
+	for node := range ast.Preorder(decl) {
+		if ident, ok := node.(*ast.Ident); ok && slices.Contains(names, ident.Name) {
+			return true
+		}
+	}
+	return false
+}

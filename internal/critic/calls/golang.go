@@ -1,0 +1,91 @@
+package calls
+
+import (
+	"bytes"
+	_ "embed"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"path"
+	"slices"
+	"strings"
+	"text/template"
+	"time"
+
+	"agentschool/model"
+)
+
+// goBuildTime is the time allowed for a build with a cold cache.
+const goBuildTime = 90 * time.Second
+
+var (
+	//go:embed driver/probe.go.tmpl
+	goDriverText string
+	goDriver     = template.Must(template.New("driver").Parse(goDriverText))
+)
+
+// goJob writes the calls into a test that replaces the package's own. Each
+// value was checked against the signature, so no example can break the build.
+func goJob(req Request) (model.Job, error) {
+	source, err := req.Workspace.Read(req.Path)
+	if err != nil {
+		return model.Job{}, notBuilt(err.Error())
+	}
+	file, err := parser.ParseFile(token.NewFileSet(), req.Path, source.Data, 0)
+	if err != nil {
+		return model.Job{}, notBuilt(err.Error())
+	}
+	chosen := chooseGo(req, file)
+	if len(chosen) == 0 {
+		return model.Job{}, ErrNoCalls
+	}
+	var driver bytes.Buffer
+	err = goDriver.Execute(&driver, map[string]any{
+		"Package": file.Name.Name, "Calls": chosen[:min(len(chosen), maxCalls)], "SkipHung": req.Search != nil,
+		"Results": resultsName, "CPU": callCPUSeconds, "Wall": callWallSeconds, "Total": totalSeconds,
+	})
+	dir := path.Dir(req.Path)
+	layer := model.Files{}
+	for _, test := range goTestsIn(dir, req.Workspace.Paths()) {
+		layer[test] = model.File{Deleted: true}
+	}
+	layer[path.Join(dir, "school_probe_test.go")] = model.File{Data: driver.Bytes()}
+	return model.Job{
+		Workspace: req.Workspace.With(layer),
+		Toolchain: model.Go,
+		Argv:      []string{"go", "test", "-C", "./" + dir, "-vet=off", "-count=1", "-run=^TestSchoolProbe$", "."},
+		Timeout:   goBuildTime + (totalSeconds+callWallSeconds)*time.Second,
+		Collect:   []string{path.Join(dir, resultsName)},
+	}, err
+}
+
+func goTestsIn(dir string, paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(file string) bool {
+		return path.Dir(file) != dir || !strings.HasSuffix(file, "_test.go")
+	})
+}
+
+func chooseGo(req Request, file *ast.File) []goCall {
+	decls := file.Decls
+	if req.Search != nil {
+		decls = reachedBy(req.Search.Before, file)
+	}
+	functions := plainFunctions(decls)
+	var seeds []goCall
+	for _, c := range req.Cases {
+		expr, _ := parser.ParseExpr(c.Call)
+		if call, ok := functions.read(expr, nil); ok {
+			seeds = append(seeds, call.expecting(c.Expect))
+		}
+	}
+	if req.Search == nil {
+		return seeds
+	}
+	chosen := slices.DeleteFunc(slices.Clone(seeds), func(call goCall) bool { return call.Expect == "" })
+	for _, test := range goTestsIn(path.Dir(req.Path), req.Search.Tests) {
+		// A test that cannot be read only has no arguments to lend.
+		source, _ := req.Workspace.Read(test)
+		seeds = append(seeds, functions.calledIn(source.Data)...)
+	}
+	return append(chosen, variants(seeds, req.Search.Bounds)...)
+}

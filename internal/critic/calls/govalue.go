@@ -1,0 +1,197 @@
+package calls
+
+import (
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const maxArrayLength = 64
+
+var (
+	// No literal has errorType, so it is plain only as a result.
+	errorType  = reflect.TypeFor[error]()
+	basicTypes = map[string]any{
+		"bool": false, "string": "", "byte": byte(0), "rune": rune(0), "float32": float32(0), "float64": 0.0,
+		"int": 0, "int8": int8(0), "int16": int16(0), "int32": int32(0), "int64": int64(0),
+		"uint": uint(0), "uint8": uint8(0), "uint16": uint16(0), "uint32": uint32(0), "uint64": uint64(0),
+	}
+)
+
+// plainType returns nil unless a type is built of numbers, strings and booleans alone.
+func plainType(expr ast.Expr) reflect.Type {
+	switch e := expr.(type) {
+	case *ast.Ident:
+		if e.Name == "error" {
+			return errorType
+		}
+		return reflect.TypeOf(basicTypes[e.Name])
+	case *ast.Ellipsis:
+		return plainType(&ast.ArrayType{Elt: e.Elt})
+	case *ast.ArrayType:
+		elem := plainType(e.Elt)
+		if elem == nil {
+			return nil
+		}
+		if e.Len == nil {
+			return reflect.SliceOf(elem)
+		}
+		if n, err := strconv.Atoi(printed(e.Len)); err == nil && n <= maxArrayLength && elem.Size() <= 1<<10 {
+			return reflect.ArrayOf(n, elem)
+		}
+	case *ast.MapType:
+		if key, elem := plainType(e.Key), plainType(e.Value); key != nil && elem != nil && key.Comparable() {
+			return reflect.MapOf(key, elem)
+		}
+	}
+	return nil
+}
+
+func isNil(expr ast.Expr) bool {
+	ident, ok := expr.(*ast.Ident)
+	return ok && ident.Name == "nil"
+}
+
+// plainValue reads a literal as a value of type t.
+func plainValue(expr ast.Expr, t reflect.Type) (reflect.Value, bool) {
+	if t == nil || t == errorType {
+		return reflect.Value{}, false
+	}
+	if expr == zeroField {
+		return reflect.Zero(t), true
+	}
+	if kind := t.Kind(); kind != reflect.Slice && kind != reflect.Map && kind != reflect.Array {
+		return constantValue(expr, t)
+	}
+	switch e := expr.(type) {
+	case *ast.CompositeLit:
+		if e.Type == nil || plainType(e.Type) == t {
+			return compositeValue(e.Elts, t)
+		}
+	case *ast.CallExpr: // []int(nil) or []byte("text")
+		if len(e.Args) == 1 && plainType(e.Fun) == t {
+			if text, ok := constantValue(e.Args[0], reflect.TypeFor[string]()); ok && text.CanConvert(t) {
+				return text.Convert(t), true
+			}
+			return plainValue(e.Args[0], t)
+		}
+	}
+	return reflect.Zero(t), isNil(expr)
+}
+
+func compositeValue(elements []ast.Expr, t reflect.Type) (reflect.Value, bool) {
+	whole := reflect.New(t).Elem()
+	switch t.Kind() {
+	case reflect.Map:
+		whole = reflect.MakeMap(t)
+		for _, element := range elements {
+			pair, ok := element.(*ast.KeyValueExpr)
+			if !ok {
+				return whole, false
+			}
+			key, keyOK := plainValue(pair.Key, t.Key())
+			value, valueOK := plainValue(pair.Value, t.Elem())
+			if !keyOK || !valueOK {
+				return whole, false
+			}
+			whole.SetMapIndex(key, value)
+		}
+		return whole, true
+	case reflect.Slice:
+		whole = reflect.MakeSlice(t, len(elements), len(elements))
+	}
+	for i, element := range elements {
+		value, ok := plainValue(element, t.Elem())
+		if !ok || i >= whole.Len() {
+			return whole, false
+		}
+		whole.Index(i).Set(value)
+	}
+	return whole, true
+}
+
+// constantValue has the type checker evaluate a constant, and refuse one that t cannot hold.
+func constantValue(expr ast.Expr, t reflect.Type) (reflect.Value, bool) {
+	result, err := types.Eval(token.NewFileSet(), nil, token.NoPos, fmt.Sprintf("%s(%s)", t, printed(expr)))
+	if err != nil || result.Value == nil {
+		return reflect.Value{}, false
+	}
+	value := reflect.New(t).Elem()
+	switch {
+	case value.CanInt():
+		n, _ := constant.Int64Val(result.Value)
+		value.SetInt(n)
+	case value.CanUint():
+		n, _ := constant.Uint64Val(result.Value)
+		value.SetUint(n)
+	case value.CanFloat():
+		n, _ := constant.Float64Val(result.Value)
+		value.SetFloat(n)
+	case t.Kind() == reflect.Bool:
+		value.SetBool(constant.BoolVal(result.Value))
+	default:
+		// The conversion would also make a string of a number.
+		if _, err := types.Eval(token.NewFileSet(), nil, token.NoPos, `""+`+printed(expr)); err != nil {
+			return value, false
+		}
+		value.SetString(constant.StringVal(result.Value))
+	}
+	return value, true
+}
+
+func goLiteral(value reflect.Value) string {
+	if value.CanUint() {
+		return fmt.Sprint(value)
+	}
+	return fmt.Sprintf("%#v", value)
+}
+
+func edges(value reflect.Value, bounds Bounds) []reflect.Value {
+	var near []reflect.Value
+	switch value.Kind() {
+	case reflect.Array:
+	case reflect.Bool:
+		near = append(near, reflect.ValueOf(!value.Bool()))
+	case reflect.String:
+		for _, runes := range edges(reflect.ValueOf([]rune(value.String())), bounds) {
+			near = append(near, runes.Convert(value.Type()))
+		}
+	case reflect.Slice, reflect.Map:
+		near = slices.DeleteFunc(shapes(value), func(shape reflect.Value) bool { return bounds.NoEmpty && shape.Len() == 0 })
+	default:
+		for _, form := range []string{"0", "1", "-(x)", "x-1", "x+1"} {
+			// Constant arithmetic is exact, and leaves out what would overflow.
+			number := ast.NewIdent(strings.Replace(form, "x", goLiteral(value), 1))
+			n, ok := constantValue(number, value.Type())
+			if ok && (!bounds.NoZero || !n.IsZero()) && (!bounds.NoNegative || goLiteral(n)[0] != '-') {
+				near = append(near, n)
+			}
+		}
+	}
+	return near
+}
+
+// shapes are a slice or map emptied and cut to one element, and a slice doubled and reversed.
+func shapes(value reflect.Value) []reflect.Value {
+	t, n := value.Type(), value.Len()
+	if n == 0 {
+		return nil
+	}
+	if t.Kind() == reflect.Map {
+		first := slices.MinFunc(value.MapKeys(), func(a, b reflect.Value) int { return strings.Compare(goLiteral(a), goLiteral(b)) })
+		one := reflect.MakeMap(t)
+		one.SetMapIndex(first, value.MapIndex(first))
+		return []reflect.Value{reflect.MakeMap(t), one}
+	}
+	reversed := reflect.MakeSlice(t, n, n)
+	for i := range n {
+		reversed.Index(i).Set(value.Index(n - 1 - i))
+	}
+	return []reflect.Value{value.Slice(0, 0), value.Slice(0, 1), reflect.AppendSlice(value.Slice3(0, n, n), value), reversed}
+}
