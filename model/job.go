@@ -17,11 +17,11 @@ var ErrNoToolchain = errors.New("toolchain missing")
 // Job is one command to run in the sandbox, on a throw-away view of a workspace.
 type Job struct {
 	Workspace Workspace
-	// Toolchain is put on the job's PATH with its caches: "go" or "python".
+	// Toolchain is put on the job's PATH with its caches: "go", "python" or none.
 	Toolchain string
 	Argv      []string
-	Env       []string // KEY=value, added to the sandbox's own few
-	Timeout   time.Duration
+	Env       []string      // KEY=value, added to the sandbox's own few
+	Timeout   time.Duration // five minutes when zero
 	// Collect names files, relative to the tree, to bring back.
 	Collect []string
 	// Trusted jobs may keep what they add to build caches. Only a command that

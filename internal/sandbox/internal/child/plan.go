@@ -1,0 +1,64 @@
+// Package child is the first process of a sandbox: it builds the job's file
+// system, starts the job without privileges, and ends when the job does.
+//
+// The program starts itself again under Name, and this package's init takes
+// over. Go initialises the earliest import path whose imports are ready, so
+// that happens before any costly package is initialised, provided that this one
+// imports nothing beyond os and what os imports.
+package child
+
+// Name is the argv[0] that marks a process as the child.
+const Name = "school-sandbox"
+
+// Places as the job sees them. They never vary, because build caches are keyed by path.
+const (
+	Tree  = "/school/work"
+	Home  = "/school/home"
+	Cache = "/school/cache"
+)
+
+// Places as the parent sees them under the child's root, between Ready and the start.
+const (
+	// Staged becomes the job's root.
+	Staged = "/staged"
+	// CacheChanges receives what the job writes to Cache.
+	CacheChanges = "/changes" + Cache
+)
+
+// Hostname is what the job's machine is called.
+const Hostname = "school"
+
+// The parent and the child talk over a socket at descriptor 3. The child sends
+// Ready once everything is mounted, the parent adds its files and sends Ready
+// back, and the job starts. Anything else from the child is an error's text.
+// The child exits when the parent's end closes, which unlike a parent-death
+// signal does not depend on the thread that started it.
+const (
+	Ready     = 0
+	controlFD = 3
+)
+
+// Plan is what the child is to do. Host paths in it hold no links.
+type Plan struct {
+	Shared      []string // host paths, shown read-only at the same place
+	TreeLayers  []string // host folders under Tree, topmost first
+	CacheLayers []string // host folders under Cache, topmost first
+	Path        []string // where to look for the program
+	Env         []string
+	Argv        []string
+}
+
+func (p *Plan) lists() []*[]string {
+	return []*[]string{&p.Shared, &p.TreeLayers, &p.CacheLayers, &p.Path, &p.Env, &p.Argv}
+}
+
+// Args is the child's command line: each value follows a letter that names its list.
+func (p *Plan) Args() []string {
+	args := []string{Name}
+	for i, list := range p.lists() {
+		for _, value := range *list {
+			args = append(args, string(rune('a'+i)), value)
+		}
+	}
+	return args
+}

@@ -1,0 +1,60 @@
+package child
+
+import (
+	"errors"
+	"os"
+	"syscall"
+	"unsafe"
+)
+
+const (
+	sysCloseRange      = 436
+	closeOnExec        = 0x4
+	prSetNoNewPrivs    = 38
+	capabilityV3       = 0x20080522
+	joinSessionKeyring = 1
+)
+
+// dropPrivileges leaves the calling thread, and so the job, with no
+// capabilities, no way to gain any, and nothing that the parent had open.
+func dropPrivileges() error {
+	// Where keyrings are refused to us they are refused to the job too.
+	_, _, _ = syscall.RawSyscall(syscall.SYS_KEYCTL, joinSessionKeyring, 0, 0)
+	// A limit of 1, unlike 0, also keeps a crash from the host's core-dump handler.
+	// It is refused only where the user has turned dumps off.
+	_ = syscall.Setrlimit(syscall.RLIMIT_CORE, &syscall.Rlimit{Cur: 1, Max: 1})
+	_, _, closing := syscall.RawSyscall(sysCloseRange, controlFD, 1<<31-1, closeOnExec)
+
+	for capability := uintptr(0); ; capability++ {
+		errno := prctl(syscall.PR_CAPBSET_DROP, capability)
+		if errno == syscall.EINVAL { // past the last one
+			break
+		}
+		if errno != 0 {
+			return failure("drop capability", errno)
+		}
+	}
+	header := [2]uint32{capabilityV3}
+	var none [6]uint32
+	_, _, capset := syscall.RawSyscall(syscall.SYS_CAPSET, uintptr(unsafe.Pointer(&header)), uintptr(unsafe.Pointer(&none)), 0)
+
+	return errors.Join(
+		failure("close_range", closing),
+		failure("capset", capset),
+		failure("no_new_privs", prctl(prSetNoNewPrivs, 1)),
+		// Our other threads keep their capabilities, so the job must not trace us.
+		failure("dumpable", prctl(syscall.PR_SET_DUMPABLE, 0)),
+	)
+}
+
+func prctl(option, value uintptr) syscall.Errno {
+	_, _, errno := syscall.RawSyscall6(syscall.SYS_PRCTL, option, value, 0, 0, 0, 0)
+	return errno
+}
+
+func failure(call string, errno syscall.Errno) error {
+	if errno == 0 {
+		return nil
+	}
+	return os.NewSyscallError(call, errno)
+}

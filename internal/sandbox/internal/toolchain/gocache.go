@@ -1,0 +1,140 @@
+package toolchain
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+)
+
+// Go's own intervals.
+const (
+	touchAfter = time.Hour
+	trimAfter  = 5 * 24 * time.Hour
+)
+
+// Cache is Go's build cache in two layers: ours, which trusted jobs add to, over
+// the user's, which is only read. An entry is named by its hash and arrives by
+// rename, so jobs and processes share the cache without locks.
+type Cache struct {
+	own, users string
+}
+
+func openCache(own, users string) (*Cache, error) {
+	own, err := filepath.Abs(own)
+	if err == nil {
+		err = os.MkdirAll(own, 0o700)
+	}
+	if err == nil {
+		own, err = filepath.EvalSymlinks(own)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot make the build cache: %w; set SCHOOL_HOME to a folder that you can write to", err)
+	}
+	cache := &Cache{own: own}
+	// GOCACHE may be "off", or not made yet.
+	if users, err := filepath.EvalSymlinks(users); err == nil && filepath.IsAbs(users) && users != own {
+		cache.users = users
+	}
+	return cache, nil
+}
+
+// Layers lists the host folders that a job's cache starts from, topmost first.
+// One that has been deleted since it was found only makes the build slower.
+func (c *Cache) Layers() []string {
+	var layers []string
+	for _, layer := range []string{c.own, c.users} {
+		if _, err := os.Stat(layer); err == nil {
+			layers = append(layers, layer)
+		}
+	}
+	return layers
+}
+
+// Prepare marks a job's view of the cache as trimmed, or Go would scan all of it on every run.
+func (c *Cache) Prepare(view string) error {
+	return os.WriteFile(filepath.Join(view, "trim.txt"), strconv.AppendInt(nil, time.Now().Unix(), 10), 0o644)
+}
+
+// Keep stores the entries that a trusted job wrote.
+func (c *Cache) Keep(changes fs.FS) error {
+	for _, name := range entries(changes) {
+		if err := c.store(changes, name); err != nil {
+			return fmt.Errorf("cannot add to the build cache: %w; free some space or delete %s", err, c.own)
+		}
+	}
+	return nil
+}
+
+// Refresh spares later jobs a cost that this one paid: Go touches the old entries
+// that it uses, and an overlay copies a file to touch it. Only names are taken
+// from changes, so the job need not be trusted. A failure costs only time.
+func (c *Cache) Refresh(changes fs.FS) {
+	now := time.Now()
+	for _, name := range entries(changes) {
+		if os.Chtimes(filepath.Join(c.own, name), now, now) == nil || c.users == "" {
+			continue
+		}
+		if info, err := os.Stat(filepath.Join(c.users, name)); err == nil && now.Sub(info.ModTime()) >= touchAfter {
+			_ = c.store(os.DirFS(c.users), name)
+		}
+	}
+}
+
+// Trim deletes what no job has used for days.
+func (c *Cache) Trim() error {
+	for _, name := range entries(os.DirFS(c.own)) {
+		path := filepath.Join(c.own, name)
+		if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > trimAfter {
+			if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// entries lists a cache's plain files. It opens nothing but real folders, since
+// a job may have left links and pipes.
+func entries(cache fs.FS) []string {
+	var names []string
+	folders, _ := fs.ReadDir(cache, ".")
+	for _, folder := range folders {
+		if !folder.IsDir() || len(folder.Name()) != 2 {
+			continue
+		}
+		files, _ := fs.ReadDir(cache, folder.Name())
+		for _, file := range files {
+			if file.Type().IsRegular() {
+				names = append(names, folder.Name()+"/"+file.Name())
+			}
+		}
+	}
+	return names
+}
+
+func (c *Cache) store(from fs.FS, name string) error {
+	source, err := from.Open(name)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	path := filepath.Join(c.own, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	partial, err := os.CreateTemp(filepath.Dir(path), "partial-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(partial.Name())
+	_, err = io.Copy(partial, source)
+	if err := errors.Join(err, partial.Close()); err != nil {
+		return err
+	}
+	return os.Rename(partial.Name(), path)
+}

@@ -1,0 +1,48 @@
+package toolchain
+
+import (
+	"context"
+	"path/filepath"
+)
+
+const pythonBin = "/school/bin"
+
+// describePython fails on Python 2, which has no base_prefix.
+const describePython = `
+import json, site, sys
+print(json.dumps({
+    "Version": "%d.%d.%d" % sys.version_info[:3],
+    "Executable": sys.executable,
+    "Prefix": sys.prefix,
+    "BasePrefix": sys.base_prefix,
+    "UserBase": site.getuserbase(),
+    "UserSite": site.getusersitepackages(),
+}))`
+
+func findPython(ctx context.Context) (*Toolchain, error) {
+	var python struct{ Version, Executable, Prefix, BasePrefix, UserBase, UserSite string }
+	// -I keeps a json.py in the current folder from running outside the sandbox.
+	err := ask(ctx, &python, "python3", "-I", "-c", describePython)
+	if err != nil && ask(ctx, &python, "python", "-I", "-c", describePython) != nil {
+		return nil, missing(ctx, err, "install Python 3 from your package manager or https://www.python.org/downloads and put it on PATH")
+	}
+	tools := &Toolchain{
+		Version:  python.Version,
+		Shared:   []string{python.Executable, python.UserSite},
+		Env:      []string{"PYTHONDONTWRITEBYTECODE=1", "PYTHONUSERBASE=" + python.UserBase},
+		Compiled: "__pycache__",
+	}
+	// Not a whole prefix: it may be the home folder or the project itself.
+	for _, prefix := range []string{python.Prefix, python.BasePrefix} {
+		for _, part := range []string{"bin", "lib", "lib64", "pyvenv.cfg"} {
+			tools.Shared = append(tools.Shared, filepath.Join(prefix, part))
+		}
+	}
+	// A virtual environment has both names already, and a link from elsewhere would leave it.
+	if python.Prefix == python.BasePrefix {
+		tools.Links = map[string]string{pythonBin + "/python": python.Executable, pythonBin + "/python3": python.Executable}
+		tools.Path = []string{pythonBin}
+	}
+	tools.Path = append(tools.Path, filepath.Dir(python.Executable))
+	return tools, nil
+}

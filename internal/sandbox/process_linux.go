@@ -1,0 +1,135 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"agentschool/internal/sandbox/internal/child"
+	"agentschool/model"
+)
+
+// process is the first process of a job's namespaces. Killing it kills them all,
+// and it cannot be waited for until the others are gone.
+type process struct {
+	cmd            *exec.Cmd
+	kill           context.CancelFunc
+	control        *os.File
+	stdout, stderr cappedOutput
+}
+
+// startProcess returns once the plan is mounted. The job waits for run.
+func startProcess(ctx context.Context, plan *child.Plan) (*process, error) {
+	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return nil, fmt.Errorf("sandbox: cannot open a socket: %w", err)
+	}
+	theirs := os.NewFile(uintptr(ends[1]), "control")
+	ctx, kill := context.WithCancel(ctx)
+	p := &process{
+		cmd:     exec.CommandContext(ctx, "/proc/self/exe"),
+		kill:    kill,
+		control: os.NewFile(uintptr(ends[0]), "control"),
+		stdout:  cappedOutput{stop: kill},
+		stderr:  cappedOutput{stop: kill},
+	}
+	p.cmd.Args, p.cmd.Env, p.cmd.Dir = plan.Args(), []string{}, "/"
+	p.cmd.Stdout, p.cmd.Stderr, p.cmd.ExtraFiles = &p.stdout, &p.stderr, []*os.File{theirs}
+	p.cmd.SysProcAttr = isolation()
+
+	err = p.cmd.Start()
+	theirs.Close()
+	if err == nil {
+		err = p.awaitReady()
+	}
+	if err == nil {
+		return p, nil
+	}
+	p.close()
+	if errors.Is(err, syscall.E2BIG) {
+		return nil, fmt.Errorf("sandbox: %w; put long arguments in a file", syscall.E2BIG)
+	}
+	return nil, unavailable(err)
+}
+
+func isolation() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{
+		Cloneflags: unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWPID |
+			unix.CLONE_NEWNET | unix.CLONE_NEWIPC | unix.CLONE_NEWUTS,
+		UidMappings: []syscall.SysProcIDMap{{ContainerID: jobUser, HostID: os.Geteuid(), Size: 1}},
+		GidMappings: []syscall.SysProcIDMap{{ContainerID: jobUser, HostID: os.Getegid(), Size: 1}},
+		// The first four set the namespaces up. An overlay copies files with the rest.
+		AmbientCaps: []uintptr{
+			unix.CAP_SYS_ADMIN, unix.CAP_NET_ADMIN, unix.CAP_SYS_RESOURCE, unix.CAP_SETPCAP,
+			unix.CAP_DAC_OVERRIDE, unix.CAP_CHOWN, unix.CAP_FOWNER,
+		},
+		// Away from the user's terminal and its signals.
+		Setsid: true,
+	}
+}
+
+func unavailable(cause error) error {
+	return fmt.Errorf("cannot start the sandbox: %w. It needs Linux 5.12 or later with unprivileged user namespaces: "+
+		"on Ubuntu run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`, "+
+		"elsewhere check that `sysctl user.max_user_namespaces` is above 0, and give Docker "+
+		"`--security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined`", cause)
+}
+
+func (p *process) awaitReady() error {
+	message := make([]byte, 4096)
+	n, err := p.control.Read(message)
+	if err != nil {
+		return fmt.Errorf("its first process ended early: %w", err)
+	}
+	if message[0] != child.Ready {
+		return errors.New(string(message[:n]))
+	}
+	return nil
+}
+
+// root is the path to the process's files. It works until run is called.
+func (p *process) root() string { return fmt.Sprintf("/proc/%d/root", p.cmd.Process.Pid) }
+
+// run starts the job and waits for all of its processes.
+func (p *process) run(timeout time.Duration) (model.JobResult, error) {
+	if _, err := p.control.Write([]byte{child.Ready}); err != nil {
+		return model.JobResult{}, unavailable(err)
+	}
+	timer := time.AfterFunc(timeout, p.kill)
+	err := p.cmd.Wait()
+	late := !timer.Stop()
+	if p.cmd.ProcessState == nil {
+		return model.JobResult{}, fmt.Errorf("sandbox: cannot wait for the job: %w", err)
+	}
+	if complaint, _ := io.ReadAll(p.control); len(complaint) > 0 {
+		return model.JobResult{}, unavailable(errors.New(string(complaint)))
+	}
+
+	result := model.JobResult{Stdout: p.stdout.data, Stderr: p.stderr.data, ExitCode: p.cmd.ProcessState.ExitCode()}
+	killed := !p.cmd.ProcessState.Exited()
+	if killed {
+		result.ExitCode = 128 + int(syscall.SIGKILL)
+	}
+	switch {
+	case p.stdout.exceeded || p.stderr.exceeded:
+		result.Limit = model.OutputLimit
+	case killed && late:
+		result.Limit = model.TimeLimit
+	}
+	return result, nil
+}
+
+func (p *process) close() {
+	p.kill()
+	if p.cmd.ProcessState == nil {
+		_ = p.cmd.Wait() // only to reap it
+	}
+	p.control.Close()
+}

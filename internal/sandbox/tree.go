@@ -1,0 +1,90 @@
+package sandbox
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+
+	"agentschool/model"
+)
+
+// lay writes a layer into a tree. As in git, a file or link that stands where a
+// folder is needed gives way, so nothing is written or deleted through a link.
+// The folder named compiled, if any, is removed from beside every changed file.
+func lay(tree *os.Root, files model.Files, compiled string) error {
+	paths := files.Paths()
+	for _, name := range paths {
+		if !fs.ValidPath(name) || name == "." {
+			return fmt.Errorf("%q is not a path inside the tree", name)
+		}
+		if !isFolder(tree, path.Dir(name)) {
+			continue
+		}
+		if err := tree.RemoveAll(name); err != nil {
+			return err
+		}
+		if compiled != "" {
+			if err := tree.RemoveAll(path.Join(path.Dir(name), compiled)); err != nil {
+				return err
+			}
+		}
+	}
+	for _, name := range paths {
+		if file := files[name]; !file.Deleted {
+			if err := write(tree, name, file); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func write(tree *os.Root, name string, file model.File) error {
+	if err := makeFolder(tree, path.Dir(name)); err != nil {
+		return err
+	}
+	if file.Exec {
+		return tree.WriteFile(name, file.Data, 0o755)
+	}
+	return tree.WriteFile(name, file.Data, 0o644)
+}
+
+// isFolder reports whether name is a folder that is reached through no link.
+func isFolder(tree *os.Root, name string) bool {
+	if name == "." {
+		return true
+	}
+	info, err := tree.Lstat(name)
+	return err == nil && info.IsDir() && isFolder(tree, path.Dir(name))
+}
+
+func makeFolder(tree *os.Root, name string) error {
+	if isFolder(tree, name) {
+		return nil
+	}
+	if err := makeFolder(tree, path.Dir(name)); err != nil {
+		return err
+	}
+	if err := tree.RemoveAll(name); err != nil {
+		return err
+	}
+	return tree.Mkdir(name, 0o755)
+}
+
+// collect reads the named files once the job has ended. Anything but a readable
+// plain file counts as absent, and one over the cap counts as too much output.
+func collect(tree *os.Root, names []string, result *model.JobResult) {
+	result.Files = map[string][]byte{}
+	for _, name := range names {
+		info, err := tree.Lstat(name)
+		if err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		if info.Size() > maxOutput {
+			result.Limit = model.OutputLimit
+		} else if data, err := tree.ReadFile(name); err == nil {
+			result.Files[name] = data
+		}
+	}
+}
