@@ -1,0 +1,124 @@
+// Package look holds the dashboard's styles and text layout. It uses only the
+// terminal's own palette and background, so it suits light and dark alike.
+package look
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"agentschool/internal/plain"
+)
+
+// Style draws outside text: it makes the text safe, then styles it.
+type Style func(string) string
+
+// The styles.
+var (
+	Plain  = style(lipgloss.NewStyle())
+	Bold   = style(lipgloss.NewStyle().Bold(true))
+	Faint  = style(lipgloss.NewStyle().Faint(true))
+	Accent = style(lipgloss.NewStyle().Foreground(lipgloss.Cyan))
+	Key    = style(lipgloss.NewStyle().Foreground(lipgloss.Cyan).Bold(true))
+	Chosen = style(lipgloss.NewStyle().Reverse(true).Bold(true))
+	Good   = style(lipgloss.NewStyle().Foreground(lipgloss.Green))
+	Bad    = style(lipgloss.NewStyle().Foreground(lipgloss.Red))
+	Warn   = style(lipgloss.NewStyle().Foreground(lipgloss.Magenta)) // yellow is lost on white
+)
+
+func style(s lipgloss.Style) Style {
+	return func(text string) string {
+		lines := strings.Split(plain.Text(text), "\n")
+		for i, line := range lines {
+			lines[i] = s.Render(line)
+		}
+		return strings.Join(lines, "\n")
+	}
+}
+
+// Cell draws outside text on one line of exactly width cells.
+func (s Style) Cell(text string, width int) string { return s(Pad(plain.Line(text), width)) }
+
+// Line draws outside text on one line.
+func (s Style) Line(text string) string { return s(plain.Line(text)) }
+
+// Block draws outside text wrapped to width, each line indented.
+func (s Style) Block(text string, indent, width int) string {
+	text = strings.ReplaceAll(plain.Text(strings.TrimRight(text, "\n")), "\t", "    ")
+	margin := strings.Repeat(" ", indent)
+	return margin + strings.ReplaceAll(s(ansi.Wrap(text, max(width-indent, 1), "")), "\n", "\n"+margin)
+}
+
+// Pad cuts or pads one drawn line to exactly width cells.
+func Pad(line string, width int) string {
+	line = ansi.Truncate(line, max(width, 0), "…")
+	return line + strings.Repeat(" ", max(width-ansi.StringWidth(line), 0))
+}
+
+// Box cuts or pads drawn text to exactly height lines of width cells.
+func Box(text string, width, height int) []string {
+	lines := make([]string, max(height, 0))
+	copy(lines, strings.Split(text, "\n"))
+	for i, line := range lines {
+		lines[i] = Pad(line, width)
+	}
+	return lines
+}
+
+// Spread puts two drawn texts at the two ends of a line.
+func Spread(left, right string, width int) string {
+	return Pad(left, width-ansi.StringWidth(right)-1) + " " + right
+}
+
+// Flow joins drawn items with a gap, breaking lines only between them.
+func Flow(items []string, gap string, width int) string {
+	var lines []string
+	for _, item := range items {
+		if last := len(lines) - 1; last >= 0 && ansi.StringWidth(lines[last]+gap+item) <= width {
+			lines[last] += gap + item
+		} else {
+			lines = append(lines, item)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Heading draws a title with a rule after it.
+func Heading(title string, width int) string {
+	title = Bold.Line(title) + " "
+	return title + Faint(strings.Repeat("─", max(width-ansi.StringWidth(title), 0)))
+}
+
+// Bar draws part of a whole in width cells. Only the whole fills it.
+func Bar(part, whole int64, width int) string {
+	width = max(width, 0)
+	filled := 0
+	if whole > 0 {
+		filled = int(min(max(part, 0), whole) * int64(width) / whole)
+	}
+	return Accent(strings.Repeat("█", filled)) + Faint(strings.Repeat("░", width-filled))
+}
+
+// Duration writes a length of time in a few cells.
+func Duration(d time.Duration) string {
+	switch {
+	case d < 10*time.Second:
+		return fmt.Sprintf("%.1fs", d.Seconds())
+	case d < time.Minute:
+		return fmt.Sprintf("%ds", int(d.Seconds()))
+	case d < time.Hour:
+		return fmt.Sprintf("%dm%02ds", int(d.Minutes()), int(d.Seconds())%60)
+	}
+	return fmt.Sprintf("%dh%02dm", int(d.Hours()), int(d.Minutes())%60)
+}
+
+// Count writes a number with its noun, which must have a plural in s.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -1,0 +1,40 @@
+package look
+
+import "strings"
+
+// Page builds up drawn text of one width.
+type Page struct {
+	Width int
+	lines []string
+}
+
+// Add appends text that is already drawn.
+func (p *Page) Add(drawn ...string) { p.lines = append(p.lines, drawn...) }
+
+// Text appends outside text, wrapped. Empty text adds nothing.
+func (p *Page) Text(s Style, indent int, text string) {
+	if strings.TrimSpace(text) != "" {
+		p.Add(s.Block(text, indent, p.Width))
+	}
+}
+
+// Item appends outside text that hangs from a mark one cell wide.
+func (p *Page) Item(mark string, s Style, text string) {
+	p.Add(mark + s.Block(text, 2, p.Width)[1:])
+}
+
+// Section starts a titled part of the page.
+func (p *Page) Section(title string) {
+	if len(p.lines) > 0 {
+		p.Add("")
+	}
+	p.Add(Heading(title, p.Width))
+}
+
+func (p *Page) String() string { return strings.Join(p.lines, "\n") }
+
+// Empty draws a state with nothing to list: what is so, and the next step.
+func Empty(title, next string, width int) string {
+	width = min(width, 76)
+	return "\n" + Bold.Block(title, 2, width) + "\n\n" + Plain.Block(next, 2, width)
+}

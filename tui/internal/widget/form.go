@@ -1,0 +1,149 @@
+package widget
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"agentschool/tui/internal/look"
+)
+
+// Choice is one value that a field offers, with a note on it.
+type Choice struct{ Value, Note string }
+
+// Field is one line of a form: typed text, or one of Choices.
+type Field struct {
+	Label string
+	Hint  string
+	// Choices is asked each time, so it may depend on other fields.
+	Choices func() []Choice
+
+	input         *Input
+	chosen, typed string
+}
+
+// Value returns the field's text or choice.
+func (f *Field) Value() string {
+	if f.Choices == nil {
+		return strings.TrimSpace(f.text().Value())
+	}
+	choice, _, _ := f.choice()
+	return choice.Value
+}
+
+// Choose selects a choice by its value.
+func (f *Field) Choose(value string) { f.chosen = value }
+
+func (f *Field) text() *Input {
+	if f.input == nil {
+		f.input = NewInput("")
+	}
+	return f.input
+}
+
+func (f *Field) choice() (choice Choice, at int, all []Choice) {
+	if all = f.Choices(); len(all) == 0 {
+		return Choice{}, 0, nil
+	}
+	at = max(slices.IndexFunc(all, func(c Choice) bool { return c.Value == f.chosen }), 0)
+	return all[at], at, all
+}
+
+// pick turns through the choices, or jumps to the first that holds what is typed.
+func (f *Field) pick(key tea.KeyPressMsg) {
+	_, at, all := f.choice()
+	if step, ok := map[string]int{"left": -1, "right": 1, "space": 1}[key.String()]; ok && len(all) > 0 {
+		f.chosen, f.typed = all[(at+step+len(all))%len(all)].Value, ""
+		return
+	}
+	for _, typed := range []string{f.typed + key.Text, key.Text} {
+		f.typed = strings.ToLower(typed)
+		for _, has := range []func(string, string) bool{strings.HasPrefix, strings.Contains} {
+			i := slices.IndexFunc(all, func(c Choice) bool { return has(strings.ToLower(c.Value), f.typed) })
+			if i >= 0 && key.Text != "" {
+				f.chosen = all[i].Value
+				return
+			}
+		}
+	}
+}
+
+func (f *Field) view(focused bool, width int) string {
+	switch {
+	case f.Choices == nil && focused:
+		return f.text().View(width)
+	case f.Choices == nil && f.Value() == "":
+		return look.Faint(f.Hint)
+	case f.Choices == nil:
+		return look.Plain.Line(f.Value())
+	}
+	choice, at, all := f.choice()
+	note := "  " + look.Faint.Line(choice.Note)
+	if !focused {
+		return look.Plain.Line(choice.Value) + note
+	}
+	return look.Spread(look.Key.Line("‹ "+choice.Value+" ›")+note, look.Faint(fmt.Sprintf("%d of %d", at+1, len(all))), width)
+}
+
+// Form asks for a few values. It keeps them, so it can be shown again after a failure.
+type Form struct {
+	Title, Intro string
+	Fields       []*Field
+	// Submit acts on the values, or says what is wrong with them.
+	Submit func() error
+
+	at  int
+	err error
+}
+
+// Step moves the focus by some fields.
+func (f *Form) Step(by int) {
+	if n := len(f.Fields); n > 0 {
+		f.at = (f.at + by + n) % n
+		f.Fields[f.at].typed = ""
+	}
+}
+
+// Type gives a key or a paste to the focused field.
+func (f *Form) Type(msg tea.Msg) {
+	if len(f.Fields) == 0 {
+		return
+	}
+	f.err = nil
+	if field := f.Fields[f.at]; field.Choices == nil {
+		field.text().Type(msg)
+	} else if key, ok := msg.(tea.KeyPressMsg); ok {
+		field.pick(key)
+	}
+}
+
+// Send submits the form and reports whether it was taken.
+func (f *Form) Send() bool {
+	f.err = f.Submit()
+	return f.err == nil
+}
+
+// View draws the form.
+func (f *Form) View(width int) string {
+	const labelWidth = 10
+	p := look.Page{Width: min(width, 100)}
+	p.Section(f.Title)
+	p.Text(look.Plain, 0, f.Intro)
+	p.Add("")
+	for i, field := range f.Fields {
+		label := "  " + look.Plain.Cell(field.Label, labelWidth)
+		if i == f.at {
+			label = look.Key("> ") + look.Bold.Cell(field.Label, labelWidth)
+		}
+		p.Add(label + field.view(i == f.at, p.Width-labelWidth-2))
+	}
+	p.Add("")
+	if f.err != nil {
+		p.Item(look.Bad("✗"), look.Bad, f.err.Error())
+	} else if len(f.Fields) > 0 {
+		p.Text(look.Faint, 2, f.Fields[f.at].Hint)
+	}
+	return p.String()
+}

@@ -1,0 +1,103 @@
+package tui
+
+import (
+	"strconv"
+
+	"agentschool/tui/internal/widget"
+)
+
+// The scopes that are not a screen's title.
+const (
+	always    = "Always"
+	anyScreen = "On any screen"
+	moving    = "Moving"
+	inForm    = "In a form"
+	inFilter  = "In the filter"
+	inHelp    = "In the help"
+)
+
+// keyTable drives the keys, the footer, the help and the list in docs/dashboard.md.
+func keyTable(screens int) []binding {
+	digits := binding{scope: anyScreen, help: "Go to a screen", do: func(r *root, key string) { r.show(r.tabs[key[0]-'1']) }}
+	for i := range screens {
+		digits.keys = append(digits.keys, strconv.Itoa(i+1))
+	}
+	motion := func(keys, help string, m widget.Motion) binding {
+		return bind(moving, keys, "", help, func(r *root) { r.move(m) })
+	}
+	quickStart := func(scope string) binding {
+		return bind(scope, "s", "start with no model", "Start the starter course with baseline and prober",
+			func(r *root) { r.session.quickStart(); r.show(r.session) }).guarded(sessionBusy)
+	}
+	return []binding{
+		quickStart(setupTitle),
+		bind(setupTitle, "enter", "use this offer", "Use the selected offer, after asking if it needs a download", func(r *root) { r.setup.choose() }).
+			guarded(func(r *root) string { return r.setup.whyNoChoice() }),
+		bind(setupTitle, "r", "look again", "Look again for servers and keys", func(r *root) { r.setup.look() }),
+		bind(setupTitle, "esc", "skip", "Leave without changing anything", func(r *root) { r.show(r.session) }),
+
+		bind(sessionTitle, "n", "new run", "Pick a student and tasks, and start", func(r *root) { r.runForm.open("") }).guarded(sessionBusy),
+		bind(sessionTitle, "c", "continue", "Continue a run that was cancelled or stopped", func(r *root) { r.session.resume() }).
+			guarded(func(r *root) string { return when(!r.session.resumable(), "There is no stopped run to continue.") }),
+		quickStart(sessionTitle),
+
+		bind(attemptsTitle, "o", "older", "Load older attempts", func(r *root) { r.attempts.older() }).
+			guarded(func(r *root) string { return when(!r.attempts.more(), "Every attempt is listed.") }),
+
+		bind(memoryTitle, "z", "sleep", "Run sleep for every student with practice attempts", func(r *root) { r.memory.sleep() }).
+			guarded(func(r *root) string { return when(r.memory.job.Running(), "Sleep is already running.") }),
+
+		bind(libraryTitle, "n", "run", "Run the selected course", func(r *root) { r.runForm.open(r.library.course()) }).guarded(sessionBusy),
+		bind(libraryTitle, "i", "import", "Import a course", func(r *root) { r.form = r.library.importForm }),
+		bind(libraryTitle, "c", "check", "Check that each task fails as given and passes with its reference", func(r *root) { r.library.check() }).
+			guarded(func(r *root) string { return r.library.whyNoCheck() }),
+		bind(libraryTitle, "a", "answers", "Grade answers made elsewhere", func(r *root) { r.library.askForAnswers() }).guarded(sessionBusy),
+		bind(libraryTitle, "d", "doctor", "Run doctor, calling the configured servers", func(r *root) { r.library.examine() }),
+
+		bind(anyScreen, "x", "cancel", "Cancel the work shown above the footer", func(r *root) { r.newestJob().Cancel() }).
+			guarded(func(r *root) string { return when(r.newestJob() == nil, "Nothing is running.") }),
+		bind(anyScreen, "enter", "open", "Give the detail the whole screen, to scroll it", func(r *root) { r.move(widget.In) }).
+			guarded(func(r *root) string { return when(!r.current.list().CanOpen(), "There is nothing to open.") }),
+		bind(anyScreen, "esc", "back", "Go back to the list, or clear the filter", func(r *root) { r.move(widget.Out) }).
+			guarded(func(r *root) string {
+				return when(!r.current.list().CanGoBack(), "There is nothing to go back to. Press q to quit.")
+			}),
+		bind(anyScreen, "m", "models", "Connect a model: open Setup", (*root).showSetup).
+			guarded(func(r *root) string { return when(r.current == r.setup, "This is Setup. Press r to look again.") }),
+		bind(anyScreen, "/", "filter", "Filter the list", func(r *root) { r.filter = widget.NewInput(r.current.list().Filter()) }).
+			guarded(func(r *root) string { return when(!r.current.list().CanFilter(), "There is nothing to filter.") }),
+		digits,
+		bind(anyScreen, "tab", "", "Go to the next screen", func(r *root) { r.turn(1) }),
+		bind(anyScreen, "shift+tab", "", "Go to the previous screen", func(r *root) { r.turn(-1) }),
+		bind(anyScreen, "r", "", "Read the screen's data again", func(r *root) { r.current.refresh() }),
+		bind(anyScreen, "?", "help", "Show the keys", func(r *root) { r.help = &widget.Pane{} }),
+		bind(anyScreen, "q", "quit", "Cancel all work, wait for it and quit", func(r *root) { r.quits++ }),
+
+		motion("up k", "Up", widget.Up),
+		motion("down j", "Down", widget.Down),
+		motion("pgup ctrl+u", "Up a page", widget.PageUp),
+		motion("pgdown ctrl+d", "Down a page", widget.PageDown),
+		motion("home g", "To the top", widget.Top),
+		motion("end G", "To the bottom", widget.Bottom),
+
+		bind(inForm, "enter", "go", "Submit the form", func(r *root) {
+			if r.form.Send() {
+				r.form = nil
+			}
+		}),
+		bind(inForm, "tab down", "next field", "Go to the next field", func(r *root) { r.form.Step(1) }),
+		bind(inForm, "shift+tab up", "", "Go to the previous field", func(r *root) { r.form.Step(-1) }),
+		bind(inForm, "esc", "close", "Close the form, keeping its values", func(r *root) { r.form = nil }),
+
+		bind(inFilter, "enter", "keep", "Keep the filter", func(r *root) { r.filter = nil }),
+		bind(inFilter, "esc", "clear", "Clear the filter", func(r *root) { r.filter = nil; r.current.list().SetFilter("") }),
+
+		bind(inHelp, "esc ? q", "close", "Close the help", func(r *root) { r.help = nil }),
+
+		bind(always, "ctrl+c", "", "Quit, even from a form", func(r *root) { r.quits++ }),
+	}
+}
+
+func sessionBusy(r *root) string {
+	return when(r.session.job.Running(), "A run is in progress. Wait for it, or press x to cancel it.")
+}

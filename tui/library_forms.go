@@ -1,0 +1,68 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"agentschool/internal/app"
+	"agentschool/model"
+	"agentschool/tui/internal/look"
+	"agentschool/tui/internal/widget"
+)
+
+func (s *libraryScreen) makeImportForm() {
+	path := &widget.Field{Label: "Path", Hint: "a folder of .txtar tasks, or HumanEval JSONL (plain or gzip)"}
+	name := &widget.Field{Label: "Name", Hint: "the course to create or add to"}
+	s.importForm = &widget.Form{Title: "Import a course", Fields: []*widget.Field{path, name}, Submit: func() error {
+		from, course := pathIn(path), name.Value()
+		if from == "" || course == "" {
+			return errors.New("give both a path and a name; tab moves between them")
+		}
+		var got app.Imported
+		s.start("Importing "+course, func(ctx context.Context) (err error) {
+			got, err = s.backend.ImportCourse(ctx, from, course)
+			return err
+		}, func() {
+			s.imported = got.Name
+			s.say(fmt.Sprintf("Imported %s: %s added, %d changed.", got.Name, look.Count(got.Added, "task"), got.Changed))
+		})
+		return nil
+	}}
+}
+
+func (s *libraryScreen) makeAnswersForm(session *sessionScreen, grading func()) {
+	path := &widget.Field{Label: "Path", Hint: "JSON Lines: task_id with completion, solution, patch or reply"}
+	critics := &widget.Field{Label: "Critics", Hint: "names, such as prober; empty for no review"}
+	s.answersCourse = &widget.Field{Label: "Course", Hint: "Left and right change it, or type a name.",
+		Choices: func() []widget.Choice { return s.catalog.choices() }}
+	s.answersForm = &widget.Form{Title: "Grade answers made elsewhere", Fields: []*widget.Field{path, s.answersCourse, critics}, Submit: func() error {
+		run := app.GradeRun{Course: s.answersCourse.Value(), Path: pathIn(path), Critics: names(critics)}
+		if run.Path == "" {
+			return errors.New("give the path of the answers")
+		}
+		session.watch(batch{filepath.Base(run.Path) + " on " + run.Course, func(ctx context.Context, sink model.Sink) error {
+			return s.backend.GradeAnswers(ctx, run, sink)
+		}})
+		grading()
+		return nil
+	}}
+}
+
+func (s *libraryScreen) askForAnswers() {
+	s.answersCourse.Choose(s.course())
+	s.form = s.answersForm
+}
+
+// pathIn reads a field that holds a path. No shell has expanded its ~.
+func pathIn(f *widget.Field) string {
+	if rest, ok := strings.CutPrefix(f.Value(), "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return f.Value()
+}

@@ -1,0 +1,159 @@
+package tui
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"agentschool/internal/plain"
+	"agentschool/model"
+)
+
+func TestSetupAsksBeforePullingAndShowsProgress(t *testing.T) {
+	drive(t, &fake{firstRun: true, block: blocking("accept")}, func(d driver) {
+		d.sees("> Pull a pair", "Ollama with no models", "Keep it running")
+		d.press("enter")
+		d.sees("will download small and other")
+		d.press("enter")
+		d.sees("pulling small", "████░", "25%")
+		d.press("x")
+		d.sees("Cancelled")
+		d.press("j enter")
+		d.release("accept")
+		d.sees("[1 Session]", "Saved: baseline")
+		if len(d.fake.accepted) != 1 {
+			d.Errorf("accepted %v", d.fake.accepted)
+		}
+	})
+}
+
+func TestEmptyStatesNameTheNextStep(t *testing.T) {
+	drive(t, &fake{empty: true, block: blocking("attempts")}, func(d driver) {
+		d.sees("Nothing has run", "Press n")
+		d.press("2")
+		d.sees("Loading the attempts")
+		d.release("attempts")
+		d.sees("No attempts yet", "Press 1")
+		d.fake.err = errors.New("the disk is full")
+		d.press("r")
+		d.sees("Could not read the attempts", "the disk is full", "Press r")
+		d.fake.err, d.fake.empty = nil, false
+		d.press("r / z z enter")
+		d.sees(`Nothing matches "zz"`, "Press esc")
+		d.press("3")
+		d.sees("Too few attempts")
+		d.press("j")
+		d.sees("not a model", "No graded attempts yet")
+		d.fake.empty = true
+		d.press("4 z")
+		d.sees("No sleep yet", "no practice attempts")
+	})
+}
+
+func TestAttemptsFilterAndOpen(t *testing.T) {
+	drive(t, &fake{}, func(d driver) {
+		d.press("2 / u n g r enter")
+		d.misses("wrap")
+		d.press("enter")
+		d.sees("Fix clamp", "! ungraded")
+		d.misses("score")
+		d.press("G")
+		d.sees("the grade failed")
+		d.press("esc esc")
+		d.sees("wrap", ">     2 ! clamp")
+	})
+}
+
+func TestProfileDrawsBars(t *testing.T) {
+	drive(t, &fake{}, func(d driver) {
+		d.press("3")
+		d.sees("Solved 3 of 4", "by level", "strings      █████████████░░░░░   3/4", "2026-03-04")
+	})
+}
+
+func TestSleepSelectsItsSummary(t *testing.T) {
+	drive(t, &fake{}, func(d driver) {
+		d.press("4 z")
+		d.sees("2 failures in 4 attempts", "index out of range")
+		d.press("z")
+		d.sees("in 5 attempts")
+		d.press("j")
+		d.sees("in 4 attempts")
+	})
+}
+
+func TestLibrary(t *testing.T) {
+	drive(t, &fake{}, func(d driver) {
+		d.press("5 c")
+		d.sees("✗ clamp", "the reference fails", "flaky: TestLuck", "0 valid, 1 invalid")
+		d.press("j")
+		d.sees("python: not found", "install it", "No server was called")
+		d.press("d")
+		if d.fake.online != 1 {
+			d.Errorf("doctor called servers %d times, want once", d.fake.online)
+		}
+		d.fake.err = errors.New("no such folder")
+		d.press("i")
+		d.paste("my tasks")
+		d.press("enter")
+		d.sees("give both")
+		d.press("tab m i n e enter")
+		d.sees("✗ no such folder")
+		d.fake.err = nil
+		d.press("i")
+		d.sees("my tasks", "mine")
+		d.press("enter")
+		d.sees("> mine", "3 tasks added")
+		d.press("a")
+		d.paste("answers.jsonl")
+		d.press("enter")
+		d.sees("[1 Session]", "answers.jsonl on mine")
+		if g := d.fake.graded; len(g) != 1 || g[0].Course != "mine" || g[0].Path != "answers.jsonl" {
+			d.Errorf("graded %+v", g)
+		}
+	})
+}
+
+func TestEveryViewFitsAndHoldsNoControlSequence(t *testing.T) {
+	const noise = "\x1b[2J\x1b]52;c;aGk=\a\x1b[8m\r\b\u202e\xff 幅の広い文字\t\nmore"
+	ownStyle := regexp.MustCompile(`\x1b\[([0-79][0-9;]*)?m`)
+	drive(t, &fake{firstRun: true, noise: noise}, func(d driver) {
+		check := func(after string) {
+			for _, size := range [][2]int{{0, 0}, {1, 1}, {39, 9}, {40, 10}, {61, 13}, {120, 40}, {220, 60}, {80, 24}} {
+				d.resize(size[0], size[1])
+				view := ownStyle.ReplaceAllString(d.root.View().Content, "")
+				lines, at := strings.Split(view, "\n"), fmt.Sprintf("after %s at %v", after, size)
+				if view != plain.Text(view) || strings.Contains(view, "\t") || len(lines) != max(size[1], 1) {
+					d.Fatalf("%s: %d lines: %q", at, len(lines), view)
+				}
+				for _, line := range lines {
+					if ansi.StringWidth(line) != size[0] {
+						d.Fatalf("%s: line %q", at, line)
+					}
+				}
+				if size[0] >= 80 && d.root.form == nil && d.root.help == nil && d.root.filter == nil {
+					d.sees("q quit")
+				}
+			}
+		}
+		tour := func(keys string) {
+			for key := range strings.FieldsSeq(keys) {
+				d.press(key)
+				check(key)
+			}
+		}
+		tour("j k enter enter n tab tab tab right tab enter")
+		d.emit(model.Event{Kind: model.Notice, Text: noise}, streamed(0, noise, noise))
+		check("streaming")
+		d.finishAttempt(0)
+		tour("enter G esc 2 enter G esc / w enter 3 4 z 5 c enter esc d i")
+		d.paste(noise)
+		tour("tab esc ? G esc")
+		d.fake.err = errors.New(noise)
+		tour("2 4 z")
+	})
+}
