@@ -40,7 +40,7 @@ const (
 	ollamaWindow = 8192
 )
 
-var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+var variableName = regexp.MustCompile(`^[A-Z_][A-Z0-9_]*$`)
 
 // ParseModel reads PROVIDER/MODEL, split at the first slash.
 func ParseModel(s string) (Endpoint, error) {
@@ -101,8 +101,9 @@ func (e Endpoint) validate() error {
 	switch {
 	case e.base() == nil:
 		return setupf("the address for %s/%s is malformed; set %s to one like http://127.0.0.1:8000", e.Provider, e.Model, e.addressSetting())
-	case e.APIKeyEnv != "" && !variableName.MatchString(e.APIKeyEnv):
-		return setupf("api_key_env is not the name of a variable; export the key as, say, MY_KEY and write that name")
+	case e.APIKeyEnv != "" && e.key() == "" && !variableName.MatchString(e.APIKeyEnv):
+		// Not quoted: it may be the key itself.
+		return setupf("api_key_env names no variable that is set; export the key as, say, MY_KEY and write that name")
 	case e.key() == "" && (e.APIKeyEnv != "" || e.hosted() && e.KeyEnv() != ""):
 		return setupf("%s/%s needs a key; export %s", e.Provider, e.Model, e.KeyEnv())
 	case strings.ContainsAny(e.key(), "\r\n"):

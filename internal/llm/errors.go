@@ -106,7 +106,7 @@ func (c *Client) quote(text string) string {
 	u := c.endpoint.base()
 	password, _ := u.User.Password()
 	for _, secret := range []string{c.endpoint.key(), password, u.RawQuery} {
-		if secret != "" {
+		if len(secret) > 3 { // hiding a placeholder such as "x" would garble the text
 			text = strings.ReplaceAll(text, secret, "[hidden]")
 		}
 	}

@@ -50,6 +50,9 @@ func Family(modelName, architecture string) string {
 	// What comes before the last slash is a provider, a folder or an uploader.
 	name := strings.ToLower(modelName[strings.LastIndexAny(modelName, `/\`)+1:])
 	architecture = strings.ToLower(architecture)
+	if strings.EqualFold(modelName, "ollama/deepseek-r1") {
+		name += ":latest"
+	}
 	family := match(name)
 	if family == "deepseek" && r1Distil.MatchString(name) {
 		return r1Base(name, architecture)

@@ -48,6 +48,9 @@ func parseFault(status int, body []byte) *fault {
 		number, _ := e.Code.(float64)
 		f.status = cmp.Or(statusOfType[e.Type], int(number))
 	}
+	if f.says("unexpected endpoint") { // LM Studio, under HTTP 200
+		f.status = http.StatusNotFound
+	}
 	return f
 }
 

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
-	"strings"
 
 	"agentschool/model"
 )
@@ -108,11 +107,16 @@ func filtered() error {
 
 type listedModel struct {
 	ID            string
-	Owner         string `json:"owned_by"`
-	MaxModelLen   int    `json:"max_model_len"`
-	ContextLength int    `json:"context_length"`
-	Meta          struct{ Size int64 }
+	Owner         string   `json:"owned_by"`
+	MaxModelLen   int      `json:"max_model_len"`
+	ContextLength int      `json:"context_length"`
+	Meta          struct { // llama-server
+		Size   int64
+		Window int `json:"n_ctx"`
+	}
 }
+
+func (m listedModel) window() int { return cmp.Or(m.MaxModelLen, m.ContextLength, m.Meta.Window) }
 
 func (openAI) check(ctx context.Context, c *Client) (Info, error) {
 	var list struct{ Data []listedModel }
@@ -129,37 +133,16 @@ func (openAI) check(ctx context.Context, c *Client) (Info, error) {
 	for _, m := range list.Data {
 		// llama-server shows its list to any key.
 		if m.ID == c.endpoint.Model && m.Owner != "llamacpp" {
-			return Info{Model: m.ID, Window: cmp.Or(m.MaxModelLen, m.ContextLength)}, nil
+			return Info{Model: m.ID, Window: m.window()}, nil
 		}
 	}
 	// Servers answer to names that they do not list, so only a request can tell.
 	reply, err := c.converse(ctx, Request{Messages: []Message{{"user", "Hi"}}, MaxTokens: 1}, nil)
-	return Info{Model: reply.Model}, err
-}
-
-// openRouter is Chat Completions, routed only to providers that keep no data.
-type openRouter struct{ openAI }
-
-func (o openRouter) request(e Endpoint, r Request) (string, fields) {
-	path, body := o.openAI.request(e, r)
-	body["provider"] = fields{"zdr": true, "data_collection": "deny"}
-	return path, body
-}
-
-func (openRouter) check(ctx context.Context, c *Client) (Info, error) {
-	// The list of models is public, so it proves nothing about the key.
-	if err := c.call(ctx, "/key", nil, &struct{}{}); err != nil {
-		return Info{}, err
-	}
-	var list struct{ Data []listedModel }
-	if err := c.call(ctx, "/models", nil, &list); err != nil {
-		return Info{}, err
-	}
-	plain, _, _ := strings.Cut(c.endpoint.Model, ":") // routing suffixes such as :nitro are not listed
+	info := Info{Model: reply.Model}
 	for _, m := range list.Data {
-		if m.ID == c.endpoint.Model || m.ID == plain {
-			return Info{Model: m.ID, Window: max(m.ContextLength, 0)}, nil
+		if m.ID == reply.Model {
+			info.Window = m.window()
 		}
 	}
-	return Info{}, c.endpoint.noSuchModel()
+	return info, err
 }
