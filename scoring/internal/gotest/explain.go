@@ -96,7 +96,7 @@ func crashProblem(req run.Request, output string) (run.Problem, bool) {
 // locate quotes the innermost frames of a stack trace in the code and in its tests.
 func locate(ws model.Workspace, trace string) string {
 	module, paths := modulePath(ws), ws.Paths()
-	var places []string
+	code, test := "", ""
 	for _, frame := range frameLine.FindAllStringSubmatch(trace, -1) {
 		file, line := frame[2], frame[3]
 		if !strings.HasPrefix(strings.ReplaceAll(frame[1], "%2e", "."), module) {
@@ -105,15 +105,18 @@ func locate(ws model.Workspace, trace string) string {
 		for file != "" && !slices.Contains(paths, file) {
 			_, file, _ = strings.Cut(file, "/")
 		}
-		if file == "" || len(places) > 0 && !HoldsTests(file) {
-			continue
-		}
-		places = append(places, "at "+file+":"+line+": "+sourceLine(ws, file, line))
-		if HoldsTests(file) {
-			break
+		place := "at " + file + ":" + line + ": " + sourceLine(ws, file, line)
+		switch {
+		case file == "" || line == "1": // the compiler puts an empty loop on line 1
+		case !HoldsTests(file):
+			code = cmp.Or(code, place)
+		case code != "":
+			return code + "\n" + place
+		default: // a timeout lists tests that only wait, too
+			test = cmp.Or(test, place)
 		}
 	}
-	return strings.Join(places, "\n")
+	return cmp.Or(code, test)
 }
 
 func sourceLine(ws model.Workspace, name, number string) string {
