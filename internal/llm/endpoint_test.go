@@ -25,7 +25,7 @@ func TestOllamaHostIsReadAsOllamaReadsIt(t *testing.T) {
 		":9":                    "http://127.0.0.1:9",
 		"[::]:9":                "http://127.0.0.1:9",
 		"::1":                   "http://[::1]:11434",
-		` "box.test" `:          "http://box.test:11434",
+		`"box.test"`:            "http://box.test:11434",
 		"box.test/ollama/":      "http://box.test:11434/ollama",
 		"https://box.test":      "https://box.test",
 		"http://box.test:9/v1/": "http://box.test:9",
