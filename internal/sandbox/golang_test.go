@@ -38,6 +38,14 @@ func coldSandbox(t *testing.T, usersCache string) (box *sandbox.Sandbox, own str
 	return sandbox.New(cacheDir), filepath.Join(cacheDir, "go-build")
 }
 
+// cached is a cache's entries, without its note of the last trim.
+func cached(t *testing.T, cache string) map[string]string {
+	t.Helper()
+	entries := contents(t, cache)
+	delete(entries, "trim.txt")
+	return entries
+}
+
 func compiles(t *testing.T, box *sandbox.Sandbox, job model.Job) bool {
 	t.Helper()
 	result := run(t, box, job)
@@ -65,7 +73,7 @@ func TestOnlyTrustedJobsWarmTheCache(t *testing.T) {
 	users := t.TempDir()
 	box, own := coldSandbox(t, users)
 	job := goJob("package m\nfunc F() int { return 1 }", "build", "-x")
-	if !compiles(t, box, job) || len(contents(t, own)) > 0 {
+	if !compiles(t, box, job) || len(cached(t, own)) > 0 {
 		t.Fatal("an untrusted job should compile, and keep nothing")
 	}
 
@@ -115,8 +123,16 @@ func TestOldEntriesAreCopiedOnceAndTrimmedWhenUnused(t *testing.T) {
 	}
 	age(own)
 	must(t, box.Close())
-	if len(contents(t, own)) > 0 || contents(t, users)["ab/entry-d"] != "genuine" {
+	if len(cached(t, own)) > 0 || contents(t, users)["ab/entry-d"] != "genuine" {
 		t.Error("trimming should empty our layer and leave the user's")
+	}
+}
+
+func TestCacheSurvivesDeletionAndIsNotTrimmedByJobs(t *testing.T) {
+	box, own := coldSandbox(t, folder(t, map[string]string{"trim.txt": "0"}))
+	for range 2 {
+		expect(t, box, goShell(`[ $(($(date +%s) - $(cat "$GOCACHE/trim.txt"))) -lt 86400 ] && echo trimmed`), "trimmed")
+		must(t, os.RemoveAll(own))
 	}
 }
 

@@ -2,8 +2,10 @@ package sandbox
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"syscall"
 	"time"
 
 	"agentschool/internal/sandbox/internal/child"
@@ -38,6 +40,9 @@ func runInNamespaces(ctx context.Context, v *view, job model.Job) (model.JobResu
 		return model.JobResult{}, fmt.Errorf("sandbox: cannot set up the toolchain: %w", err)
 	}
 	if err := lay(tree, job.Workspace.Files, v.tools.Compiled); err != nil {
+		if errors.Is(err, syscall.EOVERFLOW) {
+			err = fmt.Errorf("%w; the files in %s must belong to you and to your primary group", err, job.Workspace.Root)
+		}
 		return model.JobResult{}, fmt.Errorf("sandbox: cannot write the workspace: %w", err)
 	}
 	result, err := p.run(job.Timeout)

@@ -92,7 +92,11 @@ func (v *view) shares(path string) bool {
 func (v *view) plan(job model.Job) (*child.Plan, error) {
 	plan := &child.Plan{Shared: v.shared, Argv: job.Argv}
 	if v.tools.Cache != nil {
-		plan.CacheLayers = v.tools.Cache.Layers()
+		layers, err := v.tools.Cache.Layers()
+		if err != nil {
+			return nil, err
+		}
+		plan.CacheLayers = layers
 	}
 	if job.Workspace.Root != "" {
 		root, err := filepath.Abs(job.Workspace.Root)
@@ -136,9 +140,6 @@ func (v *view) furnish(root string) error {
 		if err := os.Symlink(target, root+path); err != nil && !os.IsExist(err) {
 			return err
 		}
-	}
-	if v.tools.Cache != nil {
-		return v.tools.Cache.Prepare(root + child.Cache)
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ func openCache(own, users string) (*Cache, error) {
 		own, err = filepath.EvalSymlinks(own)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot make the build cache: %w; set SCHOOL_HOME to a folder that you can write to", err)
+		return nil, unwritable(err)
 	}
 	cache := &Cache{own: own}
 	// GOCACHE may be "off", or not made yet.
@@ -43,28 +43,42 @@ func openCache(own, users string) (*Cache, error) {
 	return cache, nil
 }
 
-// Layers lists the host folders that a job's cache starts from, topmost first.
-// One that has been deleted since it was found only makes the build slower.
-func (c *Cache) Layers() []string {
-	var layers []string
-	for _, layer := range []string{c.own, c.users} {
-		if _, err := os.Stat(layer); err == nil {
-			layers = append(layers, layer)
-		}
+// Layers returns the host folders that a job's cache starts from, topmost first.
+func (c *Cache) Layers() ([]string, error) {
+	if err := c.prepare(); err != nil {
+		return nil, unwritable(err)
 	}
-	return layers
+	if _, err := os.Stat(c.users); err == nil {
+		return []string{c.own, c.users}, nil
+	}
+	return []string{c.own}, nil
 }
 
-// Prepare marks a job's view of the cache as trimmed, or Go would scan all of it on every run.
-func (c *Cache) Prepare(view string) error {
-	return os.WriteFile(filepath.Join(view, "trim.txt"), strconv.AppendInt(nil, time.Now().Unix(), 10), 0o644)
+// prepare gives our layer all of Go's folders, as an overlay cannot write to one
+// of the user's that belongs to another group, and marks it as trimmed, or Go
+// would scan both layers on every run.
+func (c *Cache) prepare() error {
+	mark := filepath.Join(c.own, "trim.txt")
+	if info, err := os.Stat(mark); err == nil && time.Since(info.ModTime()) < touchAfter {
+		return nil
+	}
+	for i := range 256 {
+		if err := os.MkdirAll(filepath.Join(c.own, fmt.Sprintf("%02x", i)), 0o700); err != nil {
+			return err
+		}
+	}
+	return os.WriteFile(mark, strconv.AppendInt(nil, time.Now().Unix(), 10), 0o600)
+}
+
+func unwritable(cause error) error {
+	return fmt.Errorf("cannot write the build cache: %w; free some space, or set SCHOOL_HOME to a folder that you can write to", cause)
 }
 
 // Keep stores the entries that a trusted job wrote.
 func (c *Cache) Keep(changes fs.FS) error {
 	for _, name := range entries(changes) {
 		if err := c.store(changes, name); err != nil {
-			return fmt.Errorf("cannot add to the build cache: %w; free some space or delete %s", err, c.own)
+			return unwritable(err)
 		}
 	}
 	return nil
@@ -124,9 +138,6 @@ func (c *Cache) store(from fs.FS, name string) error {
 	}
 	defer source.Close()
 	path := filepath.Join(c.own, name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
 	partial, err := os.CreateTemp(filepath.Dir(path), "partial-")
 	if err != nil {
 		return err
