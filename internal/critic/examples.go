@@ -31,9 +31,9 @@ var (
 	}
 	argumentLine = regexp.MustCompile(`(?m)^\s*(\w+) *[:=] *(.*?),?$`)
 
-	positive    = regexp.MustCompile(`(?i)\bpositive (?:whole )?(?:integer|number|int)s?\b|\bnatural number|\b1 *(?:<=|≤) *[a-z]\w* *(?:<=|≤)`)
+	positive    = regexp.MustCompile(`(?i)\bpositive (?:whole )?(?:integer|number|int)s?\b|\bnatural number|\bassume \w+ > [01]\b|\b1 *(?:<=|≤) *[a-z]\w* *(?:<=|≤)`)
 	nonNegative = regexp.MustCompile(`(?i)\b(?:non-?|never )negative\b|\b0 *(?:<=|≤) *[a-z]`)
-	nonEmpty    = regexp.MustCompile(`(?i)\b(?:non-?|never )empty\b|\b1 *(?:<=|≤) *(?:len\(|\w+\.length)`)
+	nonEmpty    = regexp.MustCompile(`(?i)\b(?:non-?|never )empty\b|\bat least (?:one|two) (?:element|item)|\b1 *(?:<=|≤) *(?:len\(|\w+\.length)`)
 )
 
 // examples finds the calls that a statement shows, with the values that it

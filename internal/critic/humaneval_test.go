@@ -41,6 +41,7 @@ func readHumanEval(t *testing.T, name string) []humanEvalLine {
 	return lines
 }
 
+// The sample is one model's answer to every task.
 func TestProberOnHumanEval(t *testing.T) {
 	if os.Getenv("SCHOOL_DATA") == "" {
 		t.Skip("SCHOOL_DATA names no folder of public data")
@@ -52,6 +53,9 @@ func TestProberOnHumanEval(t *testing.T) {
 	box := sandboxtest.New(t)
 	passing, failing := map[model.Verdict]int{}, map[model.Verdict]int{}
 	for _, answer := range readHumanEval(t, "humaneval-answers.jsonl.gz") {
+		if answer.Model != "gpt-3.5-turbo-0613" {
+			continue
+		}
 		// The publishers' harness supplied this import.
 		work := map[string]string{"solution.py": "from typing import *\n" + answer.Solution}
 		review, err := Probe(t.Context(), box, subject(prompts[answer.Task], nil, work))
@@ -64,10 +68,10 @@ func TestProberOnHumanEval(t *testing.T) {
 		}
 		passing[review.Verdict]++
 		for _, finding := range review.Findings {
-			t.Log(answer.Task, answer.Model, finding.Gap)
+			t.Log(answer.Task, finding.Gap)
 		}
 		if review.Verdict == model.Abstain {
-			t.Log(answer.Task, answer.Model, review.Note)
+			t.Log(answer.Task, review.Note)
 		}
 	}
 	t.Logf("answers that pass HumanEval: %v; that fail it: %v", passing, failing)

@@ -121,6 +121,8 @@ func TestProbePassesSoundPython(t *testing.T) {
 mean([0.1, 0.2]) == 0.15
 drain([1, 2]) == (2, 1)
 inverse(2) -> 0.5
+number("1.5") == 1.5
+dot([1, 2], [3, 4]) == 11
 old([1]) == 2, mean(xs) == 1, mean([1], 2) == 1, mean([1]) == one`, map[string]string{"json.py": untouched}, map[string]string{"json.py": untouched + `
 def mean(xs):
     if not xs:
@@ -130,8 +132,10 @@ def mean(xs):
 def drain(xs):
     while xs: yield xs.pop()
 def inverse(n): return 1 / n
+def number(text): return float(text)
+def dot(a, b): return sum(a[i] * b[i] for i in range(len(a)))
 `}), model.Pass)
-	if !strings.HasPrefix(review.Note, "ran 3 examples and ") {
+	if !strings.HasPrefix(review.Note, "ran 5 examples and ") {
 		t.Errorf("got %+v", review)
 	}
 }

@@ -142,11 +142,25 @@ func (c goCall) Body() string {
 	return "return schoolPack(" + c.Call() + ")"
 }
 
+// inStep reports whether the call has several sequences, all of one length.
+func (c goCall) inStep() bool {
+	var lengths []int
+	for _, arg := range c.args {
+		if arg.Kind() == reflect.String || arg.Kind() == reflect.Slice {
+			lengths = append(lengths, arg.Len())
+		}
+	}
+	return len(lengths) > 1 && slices.Min(lengths) == slices.Max(lengths)
+}
+
 // variants changes one argument of a seed at a time.
 func variants(seeds []goCall, bounds Bounds) []goCall {
 	seen := map[string]bool{}
+	// Sequences whose lengths agree in every known call probably have to.
+	uneven := map[*goFunction]bool{}
 	for _, seed := range seeds {
 		seen[seed.Call()] = true
+		uneven[seed.function] = uneven[seed.function] || !seed.inStep()
 	}
 	var near []goCall
 	for _, seed := range seeds {
@@ -154,7 +168,7 @@ func variants(seeds []goCall, bounds Bounds) []goCall {
 			for _, edge := range edges(arg, bounds) {
 				call := goCall{function: seed.function, args: slices.Clone(seed.args)}
 				call.args[i] = edge
-				if text := call.Call(); !seen[text] {
+				if text := call.Call(); !seen[text] && (uneven[call.function] || call.inStep()) {
 					seen[text] = true
 					near = append(near, call)
 				}

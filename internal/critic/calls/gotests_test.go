@@ -50,6 +50,7 @@ func TestGoVariants(t *testing.T) {
 		{"n int", "F(1)", Bounds{NoZero: true, NoNegative: true}, []string{"F(2)"}},
 		{"n uint8", "F(255)", Bounds{}, []string{"F(0)", "F(1)", "F(254)"}},
 		{"s string", `F("éa")`, Bounds{}, []string{`F("")`, `F("é")`, `F("éaéa")`, `F("aé")`}},
+		{"a, b string", `F("ab", "cd")`, Bounds{}, []string{`F("ba", "cd")`, `F("ab", "dc")`}},
 		{"xs [][]int", "F([][]int{{1}})", Bounds{NoEmpty: true}, []string{"F([][]int{[]int{1}, []int{1}})"}},
 		{"m map[int]bool", "F(map[int]bool{2: true, 1: false})", Bounds{}, []string{"F(map[int]bool{})", "F(map[int]bool{1:false})"}},
 	} {

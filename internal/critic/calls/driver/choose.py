@@ -17,6 +17,7 @@ class Call(NamedTuple):
     args: list[Any]
     keywords: dict[str, Any]
     expect: str = ""
+    garbled: bool = False  # a string argument was varied, and may have lost its format
 
     def text(self) -> str:
         parts = [repr(a) for a in self.args] + [f"{k}={v!r}" for k, v in self.keywords.items()]
@@ -161,13 +162,28 @@ def edges(value: Any, bounds: dict[str, bool]) -> list[Any]:
     return [shape for shape in shapes if shape or not bounds["no_empty"]]
 
 
+def neighbours(seed: Call, bounds: dict[str, bool]) -> Iterator[Call]:
+    values = [*seed.args, *seed.keywords.values()]
+    for i, value in enumerate(values):
+        for edge in edges(value, bounds):
+            varied = [*values[:i], edge, *values[i + 1 :]]
+            keywords = dict(zip(seed.keywords, varied[len(seed.args) :]))
+            yield Call(seed.name, varied[: len(seed.args)], keywords, garbled=isinstance(edge, str))
+
+
+def in_step(call: Call) -> bool:
+    """Whether a call has several sequences, all of one length."""
+    lengths = [len(v) for v in (*call.args, *call.keywords.values()) if isinstance(v, (str, list))]
+    return len(lengths) > 1 and len(set(lengths)) == 1
+
+
 def variants(seeds: list[Call], bounds: dict[str, bool]) -> Iterator[Call]:
     seen = {seed.text() for seed in seeds}
-    for name, args, keywords, _ in seeds:
-        near = [Call(name, [*args[:i], e, *args[i + 1 :]], keywords) for i, a in enumerate(args) for e in edges(a, bounds)]
-        near += [Call(name, args, {**keywords, k: e}) for k, v in keywords.items() for e in edges(v, bounds)]
-        for call in near:
-            if call.text() not in seen:
+    # Sequences whose lengths agree in every known call probably have to.
+    uneven = {seed.name for seed in seeds if not in_step(seed)}
+    for seed in seeds:
+        for call in neighbours(seed, bounds):
+            if call.text() not in seen and (call.name in uneven or in_step(call)):
                 seen.add(call.text())
                 yield call
 

@@ -46,16 +46,16 @@ def same(got: Any, want: Any) -> bool:
     return bool(got == want)
 
 
-def failure(error: BaseException) -> dict[str, str]:
+def failure(error: BaseException, call: Call) -> dict[str, str]:
     last = error.__traceback__
     while last.tb_next:
         last = last.tb_next
-    code = last.tb_frame.f_code
-    own = code.co_filename.startswith(ROOT + os.sep)
-    raised = dis.opname[code.co_code[last.tb_lasti]] in ("RAISE_VARARGS", "RERAISE")
+    raised = dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] in ("RAISE_VARARGS", "RERAISE")
+    # Letting these through is how Python code refuses malformed text.
+    malformed = call.garbled and isinstance(error, (ValueError, KeyError))
     lines = [f.line for f in traceback.extract_tb(error.__traceback__)[1:] if f.filename.startswith(ROOT + os.sep)]
     return {
-        "outcome": "refused" if own and raised else "crashed",
+        "outcome": "refused" if raised or malformed else "crashed",
         "detail": f"{type(error).__name__}: {error}"[:200],
         "line": (lines[-1] or "")[:200] if lines else "",
     }
@@ -69,7 +69,7 @@ def attempt(function: Callable[..., Any], call: Call) -> dict[str, str]:
     except MemoryError:
         return {"outcome": "hung"}
     except BaseException as error:
-        return failure(error)
+        return failure(error, call)
     if not call.expect:
         return {"outcome": "returned"}
     if same(got, expected(call.expect)):
