@@ -123,3 +123,10 @@ func sameFile(a, b model.File) bool {
 }
 
 func chomp(line string) string { return strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r") }
+
+// text returns a file with LF line ends and no BOM. One that cannot be read is
+// empty here, and refused when it is written.
+func (d *draft) text(path string) string {
+	file, _ := d.file(path)
+	return strings.ReplaceAll(strings.TrimPrefix(string(file.Data), bom), "\r\n", "\n")
+}

@@ -86,7 +86,7 @@ func (p *diffParser) gitFile() (filePatch, error) {
 	var patch filePatch
 	start := p.at
 	names := strings.TrimPrefix(p.line(p.at), "diff --git ")
-	if half := len(names) / 2; half > 2 && names[2:half] == names[half+3:] {
+	if half := len(names) / 2; half > 2 && names[0] != '"' && names[2:half] == names[half+3:] {
 		patch.from, patch.to = stripPrefixes(names[:half], names[half+1:])
 	} else if m := gitNames.FindStringSubmatch(names); m != nil {
 		patch.from, patch.to = stripPrefixes(unquote(m[1]), unquote(m[2]))

@@ -1,0 +1,165 @@
+package edit
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// parse cuts a block into statements. Without a fence, only declarations can be told from prose.
+func (l *language) parse(b block) source {
+	text := b.text
+	if !b.fenced {
+		text = l.skipProse(text)
+	}
+	code := l.split(text)
+	if len(code.decls) > 0 {
+		// A stray space before a reply's first line is not the code's indent.
+		if first := &code.decls[0]; indentOf(first.text) == " " {
+			first.text = first.text[1:]
+		}
+		code = l.split(l.reindent(code.String(), indentOf(code.decls[0].text), ""))
+	}
+	if !b.fenced {
+		code.decls, code.tail = keep(code.decls, func(d decl) bool { return d.kind != loose }), ""
+	}
+	return code
+}
+
+// skipProse returns text from its first declaration on, with the comment or decorator above that.
+func (l *language) skipProse(text string) string {
+	lines := splitLines(text)
+	for i := range lines {
+		head := strings.Join(lines[i:min(i+8, len(lines))], "")
+		if code := l.split(head); len(code.decls) > 0 && code.decls[0].gap == "" && code.decls[0].kind != loose {
+			return strings.Join(lines[i:], "")
+		}
+	}
+	return ""
+}
+
+// writeCode applies a block that holds a whole file or whole declarations.
+func (r *reader) writeCode(file string, b block) error {
+	l, original := languageOf(file), r.original(file)
+	if b.unclosed && looksCutOff(l, b.text) {
+		return errCutOff
+	}
+	if r.found = true; squeeze(b.text) == squeeze(original) && r.text(file) != original {
+		return nil // a quotation of the file as it was
+	}
+	return r.rewrite(file, func(text string) (string, error) {
+		if l == nil || isBlank(original) && b.fenced && isBlank(text) {
+			return wholeText(text, b.text)
+		}
+		old := l.split(text)
+		code := l.parse(b)
+		if old.has(function, class) || l == golang {
+			code = l.withoutExamples(code, old)
+		}
+		if err := checkText(file, code.String(), original); err != nil {
+			return "", err
+		}
+		if l == golang && code.packageName() == "main" && old.packageName() != "" {
+			code.decls[0].text, code.decls[0].names = old.decls[0].text, old.decls[0].names
+		}
+		if text == original && !b.unclosed && r.isWhole(file, old, code) {
+			return withHeader(code, old).String(), nil
+		}
+		if text != original {
+			// An earlier block changed this file, and repeating the old code does not undo that.
+			was := l.split(original)
+			code.decls = keep(code.decls, func(d decl) bool { return d.kind < variable || !was.repeats(d) })
+		}
+		merged, err := l.merge(old, code)
+		return merged.String(), err
+	})
+}
+
+// wholeText replaces a file whose parts we cannot tell, unless text looks like an excerpt.
+func wholeText(old, text string) (string, error) {
+	const short = 20
+	if had, has := strings.Count(old, "\n"), strings.Count(text, "\n"); had > short && 2*has < had {
+		return "", fmt.Errorf("it has %d lines and the block only %d; send the whole file, or a search/replace block", had, has)
+	}
+	return text, nil
+}
+
+// withHeader keeps the licence, build constraint or #! line above a file's code, if the reply has none.
+func withHeader(code, old source) source {
+	if len(code.decls) == 0 || len(old.decls) == 0 {
+		return code
+	}
+	first, was := &code.decls[0], old.decls[0]
+	if isBlank(first.gap + first.lead) {
+		first.gap = was.gap
+		if was.kind <= imports || was.replaces(*first) {
+			first.lead = was.lead
+		}
+	}
+	return code
+}
+
+// isWhole reports whether code is the whole new file, so that what it leaves out is deleted.
+func (r *reader) isWhole(file string, old, code source) bool {
+	l := languageOf(file)
+	if !old.has(function, class) && l != golang {
+		return code.has(loose) || code.covers(old)
+	}
+	text := code.String()
+	// A reply of changed functions has no reason to repeat an unchanged one.
+	repeats := slices.ContainsFunc(code.decls, func(d decl) bool { return d.kind >= function && old.repeats(d) })
+	for _, d := range old.decls {
+		var accounted bool
+		switch {
+		case d.kind == preamble:
+			accounted = code.has(preamble)
+		case d.kind == imports:
+			accounted = l == golang || code.repeats(d) || len(d.names) > 0 && (!d.usedIn(text) && (repeats || code.has(imports)) || code.imports(d, text))
+		case d.kind == loose:
+			accounted = slices.ContainsFunc(code.decls, func(e decl) bool { return e.kind == loose && word.FindString(e.code) == word.FindString(d.code) })
+		case code.declares(d):
+			accounted = l.keepsParts(code, d)
+		default:
+			accounted = (repeats || l == golang && isGoPrivate(d)) && !d.runsLast() && !d.usedIn(text) && !r.usedNearby(file, d)
+		}
+		if !accounted {
+			return false
+		}
+	}
+	return true
+}
+
+// imports reports whether s imports every name of d that text uses.
+func (s source) imports(d decl, text string) bool {
+	own := source{decls: keep(s.decls, func(e decl) bool { return e.kind == imports })}.String()
+	return own != "" && !slices.ContainsFunc(d.names, func(name string) bool {
+		one := decl{names: []string{name}}
+		return one.usedIn(text) && !one.usedIn(own)
+	})
+}
+
+// keepsParts reports whether code's version of old still has its export and all of its members.
+func (l *language) keepsParts(code source, old decl) bool {
+	d := code.decls[slices.IndexFunc(code.decls, old.replaces)]
+	_, members, _, _ := l.open(old)
+	_, sent, _, _ := l.open(d)
+	return sent.covers(members) && (exportWord.MatchString(d.text) || !exportWord.MatchString(old.text))
+}
+
+// isGoPrivate reports whether only a mention of its name within the package can make use of d.
+func isGoPrivate(d decl) bool {
+	return !slices.ContainsFunc(d.names, func(name string) bool {
+		return name == "main" || name == "init" || strings.Contains(name, ".") || unicode.IsUpper([]rune(name)[0])
+	})
+}
+
+// usedNearby reports whether another file in play or in the same folder mentions
+// d. Files that the reply also sends do not count, so that a declaration can move or be renamed.
+func (r *reader) usedNearby(file string, d decl) bool {
+	return slices.ContainsFunc(r.paths, func(other string) bool {
+		near := path.Dir(other) == path.Dir(file) || slices.Contains(r.inPlay, other)
+		return near && other != file && !slices.Contains(r.named, other) && languageOf(other) == languageOf(file) && d.usedIn(r.text(other))
+	})
+}

@@ -1,0 +1,210 @@
+package edit
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+)
+
+// commandTags mark blocks that show a command or its output.
+var commandTags = strings.Fields("sh bash shell zsh console terminal output")
+
+// code applies a block of code to the file that it names or belongs in.
+func (r *reader) code(name string, b block) error {
+	if isBlank(b.text) && (name == "" || b.unclosed || path.Base(name) != "__init__.py") {
+		return nil
+	}
+	if name == "" {
+		return r.unnamed(b)
+	}
+	file, err := r.resolve(name)
+	if err != nil {
+		return err
+	}
+	l := languageOf(file)
+	switch {
+	case l != nil && slices.Contains(commandTags, b.tag()):
+		return nil
+	case r.exists(file):
+		if !slices.Contains(r.inPlay, file) && strings.Contains(squeeze(r.original(file)), squeeze(b.text)) {
+			return nil
+		}
+		if l != nil && testFile.MatchString(file) && len(r.owners(b)) > 0 && !slices.Contains(r.inPlay, file) {
+			return r.unnamed(b)
+		}
+		if ok, err := r.editable(file); !ok {
+			return err
+		}
+		if l != nil && l.split(r.original(file)).has(function, class) && !l.parse(b).has(imports, variable, function, class) {
+			return fmt.Errorf("%s: the block has only loose lines; send the whole function that holds them", file)
+		}
+	case l != nil && r.misnamed(file, b):
+		return r.unnamed(b)
+	case l != nil && r.isExtra(file, b):
+		r.extras = append(r.extras, func() error { return r.writeCode(file, b) })
+		return nil
+	}
+	return r.writeCode(file, b)
+}
+
+// misnamed reports whether a block under a made-up name, such as solution.py, is an edit of a file in play.
+func (r *reader) misnamed(file string, b block) bool {
+	owners := r.owners(b)
+	return len(owners) == 1 && !slices.Contains(r.named, owners[0]) && (path.Dir(file) == "." || path.Dir(file) == path.Dir(owners[0]))
+}
+
+// isExtra reports whether a new file only tests or shows off the code.
+func (r *reader) isExtra(file string, b block) bool {
+	l := languageOf(file)
+	beside := slices.ContainsFunc(r.inPlay, func(other string) bool { return path.Dir(other) == path.Dir(file) })
+	code := l.parse(b)
+	rest := l.withoutExamples(code, source{})
+	return testFile.MatchString(file) || beside && len(rest.decls) < len(code.decls) && !rest.has(variable, function, class)
+}
+
+// fitting returns the files in play that a block's tag allows.
+func (r *reader) fitting(b block) []string {
+	tagged := languageTagged(b.tag())
+	return keep(r.inPlay, func(file string) bool {
+		if slices.Contains(commandTags, b.tag()) && languageOf(file) == nil {
+			return strings.HasSuffix(file, "sh")
+		}
+		return tagged == nil || tagged == languageOf(file)
+	})
+}
+
+// owners returns the files in play that define the most of a block's declarations.
+func (r *reader) owners(b block) []string {
+	var owners []string
+	best, files := 1, r.fitting(b)
+	if len(files) == 0 {
+		files = r.inPlay // the tag may be wrong, as with java for JavaScript
+	}
+	for _, file := range files {
+		switch n := len(r.shared(file, b)); {
+		case n > best:
+			owners, best = []string{file}, n
+		case n == best:
+			owners = append(owners, file)
+		}
+	}
+	return owners
+}
+
+// shared returns the names in a block that a file defines too.
+func (r *reader) shared(file string, b block) []string {
+	l := languageOf(file)
+	if l == nil {
+		return nil
+	}
+	old, code := l.split(r.text(file)), l.parse(b)
+	if old.has(function, class) && isUsage(code, old) {
+		return nil
+	}
+	var names []string
+	for _, d := range code.decls {
+		at, err := l.classOf(old, d)
+		if (old.declares(d) || at >= 0 || err != nil) && !d.runsLast() {
+			names = append(names, d.names...)
+		}
+	}
+	return names
+}
+
+// unnamed applies a block that names no file, or passes over one that is no edit.
+func (r *reader) unnamed(b block) error {
+	files := r.owners(b)
+	if len(files) == 0 {
+		files = keep(r.fitting(b), func(file string) bool { return r.couldAdd(file, b) })
+	}
+	if hinted := keep(r.mentioned(b.above), func(file string) bool { return slices.Contains(files, file) }); len(hinted) == 1 {
+		files = hinted
+	}
+	if len(files) == 0 {
+		return nil
+	}
+	if parts := r.share(b); len(parts) > 1 {
+		var errs []error
+		for _, file := range r.inPlay {
+			if text, ok := parts[file]; ok {
+				errs = append(errs, r.writeCode(file, block{text: text, fenced: true, unclosed: b.unclosed}))
+			}
+		}
+		return errors.Join(errs...)
+	}
+	if len(files) > 1 {
+		return r.unplaced()
+	}
+	return r.writeCode(files[0], b)
+}
+
+// share deals out a block's declarations to the files that define them. A new one follows the one before it.
+func (r *reader) share(b block) map[string]string {
+	owners := r.owners(b)
+	if len(owners) == 0 {
+		return nil
+	}
+	parts, home := map[string]string{}, owners[0]
+	code := languageOf(home).parse(b)
+	var header string
+	for _, d := range code.decls {
+		text := d.gap + d.lead + d.text
+		homes := r.owners(block{text: d.text, info: b.info, fenced: true})
+		switch {
+		case d.kind == preamble:
+			header = ""
+		case d.kind == imports:
+			header += text
+		case len(homes) > 1:
+			return nil
+		default:
+			if len(homes) == 1 {
+				home = homes[0]
+			}
+			parts[home] += text
+		}
+	}
+	for file, text := range parts {
+		l := languageOf(file)
+		part := l.split(header + text)
+		if l == golang {
+			part = part.withoutOrphans(code, nil)
+		}
+		parts[file] = part.String()
+	}
+	return parts
+}
+
+// couldAdd reports whether a block that replaces nothing in a file still holds something for it.
+func (r *reader) couldAdd(file string, b block) bool {
+	l := languageOf(file)
+	if l == nil {
+		return b.fenced && r.text(file) == r.original(file) && (len(r.inPlay) == 1 || slices.Contains(r.mentioned(b.above), file))
+	}
+	old, code := l.split(r.text(file)), l.parse(b)
+	if slices.ContainsFunc(code.decls, decl.isTest) && !testFile.MatchString(file) && r.echoesTests(l, code) {
+		return false
+	}
+	rest := l.withoutExamples(code, old)
+	onlyImports := code.has(imports) && !code.has(loose, variable, function, class)
+	isScript := b.fenced && l != golang && !old.has(function, class) && r.text(file) == r.original(file) &&
+		languageTagged(b.tag()) == l && code.has(loose)
+	return rest.has(function, class) || l == golang && rest.has(variable) && !code.has(loose, function) ||
+		onlyImports && b.fenced && !(decl{names: []string{stem(file)}}).usedIn(b.text) || isScript
+}
+
+// echoesTests reports whether all of a block's functions are tests, or their helpers in a test file.
+func (r *reader) echoesTests(l *language, code source) bool {
+	var known source
+	for _, file := range r.paths {
+		near := slices.ContainsFunc(r.inPlay, func(other string) bool { return path.Dir(other) == path.Dir(file) })
+		if near && languageOf(file) == l && testFile.MatchString(file) {
+			known.decls = append(known.decls, l.split(r.original(file)).decls...)
+		}
+	}
+	return !slices.ContainsFunc(code.decls, func(d decl) bool { return d.kind >= function && !d.isTest() && !known.declares(d) })
+}
+
+func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
