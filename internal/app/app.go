@@ -1,0 +1,89 @@
+// Package app opens and wires everything, and offers each capability once to both front ends.
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"agentschool/internal/batch"
+	"agentschool/internal/conductor"
+	"agentschool/internal/config"
+	"agentschool/internal/executor"
+	"agentschool/internal/memory"
+	"agentschool/internal/repo"
+	"agentschool/internal/roster"
+	"agentschool/internal/sandbox"
+	"agentschool/scoring"
+	"agentschool/store"
+)
+
+// ErrUsage marks a request that is wrong in itself, such as one that names no known course.
+var ErrUsage = errors.New("wrong usage")
+
+type usageError struct{ error }
+
+func (usageError) Is(target error) bool { return target == ErrUsage }
+
+// Usagef returns an error that is an ErrUsage.
+func Usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// App is the open application. It is safe for concurrent use.
+type App struct {
+	places  config.Places
+	store   *store.Store
+	sandbox *sandbox.Sandbox
+	grader  *scoring.Grader
+	trees   repo.Trees
+	current atomic.Pointer[settings]
+}
+
+// settings is all that follows from the config, which setup replaces while work may be running.
+type settings struct {
+	config.Config
+	roster *roster.Roster
+	runner batch.Runner
+}
+
+// Open reads the config and opens the database, creating it on the first run.
+func Open(ctx context.Context, places config.Places) (*App, error) {
+	c, err := config.Load(places.ConfigFile())
+	if err != nil {
+		return nil, err
+	}
+	a := &App{places: places, sandbox: sandbox.New(places.Cache)}
+	a.grader = scoring.New(a.sandbox)
+	if a.store, err = store.Open(ctx, places.Database()); err != nil {
+		return nil, err
+	}
+	a.use(c)
+	if err := a.installStarter(ctx); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	return a, nil
+}
+
+func (a *App) use(c config.Config) {
+	s := &settings{Config: c, roster: roster.New(c)}
+	s.runner = batch.Runner{Store: a.store, Conductor: &conductor.Conductor{
+		Store:    a.store,
+		Executor: &executor.Executor{Roster: s.roster, Trees: a.trees, Sandbox: a.sandbox, Grader: a.grader},
+		Briefer:  memory.Memory{Trees: a.trees},
+		Now:      time.Now,
+	}}
+	a.current.Store(s)
+}
+
+func (a *App) settings() *settings { return a.current.Load() }
+
+// FirstRun reports whether there is no config file yet.
+func (a *App) FirstRun() bool {
+	_, err := os.Stat(a.places.ConfigFile())
+	return err != nil
+}
+
+// Close closes the application once its work has ended.
+func (a *App) Close() error { return errors.Join(a.sandbox.Close(), a.store.Close()) }

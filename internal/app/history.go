@@ -1,0 +1,117 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"agentschool/internal/sleep"
+	"agentschool/internal/spell"
+	"agentschool/model"
+	"agentschool/store"
+)
+
+// Student is a student that is configured, built in or has a record.
+type Student struct {
+	model.Worker
+	Default  bool
+	Attempts int // graded ones
+	Ability  *float64
+}
+
+// Students lists the students, the default first.
+func (a *App) Students(ctx context.Context) ([]Student, error) {
+	tallies, err := a.store.TallyStudents(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r := a.settings().roster
+	names, attempts := r.Names(), map[string]int{}
+	for _, t := range tallies {
+		attempts[t.Group] = t.Attempted
+		if !slices.Contains(names, t.Group) {
+			names = append(names, t.Group)
+		}
+	}
+	students := make([]Student, len(names))
+	for i, name := range names {
+		worker, err := r.Student(name)
+		if err != nil {
+			worker = r.Imported(name)
+		}
+		students[i] = Student{Worker: worker, Default: i == 0, Attempts: attempts[name]}
+	}
+	return students, nil
+}
+
+func (a *App) studentNames(ctx context.Context) ([]string, error) {
+	students, err := a.Students(ctx)
+	names := make([]string, len(students))
+	for i, s := range students {
+		names[i] = s.Name
+	}
+	return names, err
+}
+
+func (a *App) checkStudent(ctx context.Context, name string) error {
+	names, err := a.studentNames(ctx)
+	if err == nil && !slices.Contains(names, name) {
+		return Usagef("there is no student %q; %s", name, spell.Hint(name, names))
+	}
+	return err
+}
+
+// Attempts lists attempts, newest first.
+func (a *App) Attempts(ctx context.Context, f model.AttemptFilter) ([]model.Attempt, error) {
+	return a.store.Attempts(ctx, f)
+}
+
+// Transcript returns an attempt with all its records.
+func (a *App) Transcript(ctx context.Context, id int64) (t model.Transcript, err error) {
+	if t.Attempt, err = a.store.Attempt(ctx, id); errors.Is(err, store.ErrNotFound) {
+		return t, Usagef("there is no attempt %d; `school attempts` lists them", id)
+	} else if err != nil {
+		return t, err
+	}
+	plan, err := a.store.Plan(ctx, t.Attempt.Plan)
+	if err != nil {
+		return t, err
+	}
+	t.Statement = plan.Task.Statement
+	t.Records, err = a.store.Records(ctx, plan.ID)
+	return t, err
+}
+
+// Profile returns a student's results by level, domain and day.
+func (a *App) Profile(ctx context.Context, student string) (model.Profile, error) {
+	if err := a.checkStudent(ctx, student); err != nil {
+		return model.Profile{}, err
+	}
+	return a.store.Profile(ctx, student)
+}
+
+// Sleep runs sleep for one student, or for all if none is named. Students that have not practised are left out.
+func (a *App) Sleep(ctx context.Context, student string) ([]model.Sleep, error) {
+	names, err := a.studentNames(ctx)
+	if student != "" {
+		names, err = []string{student}, a.checkStudent(ctx, student)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var sleeps []model.Sleep
+	for _, name := range names {
+		s, err := sleep.Run(ctx, a.store, name, time.Now())
+		if err != nil {
+			return sleeps, err
+		}
+		if s.ID != 0 {
+			sleeps = append(sleeps, s)
+		}
+	}
+	return sleeps, nil
+}
+
+// Sleeps lists the stored summaries, newest first.
+func (a *App) Sleeps(ctx context.Context) ([]model.Sleep, error) { return a.store.Sleeps(ctx) }

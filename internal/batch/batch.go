@@ -1,0 +1,109 @@
+// Package batch runs many plans for one purpose, a few at a time, and resumes them.
+package batch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"agentschool/internal/conductor"
+	"agentschool/model"
+	"agentschool/store"
+)
+
+// Item is a plan to make, on a task that has yet to be loaded and validated.
+type Item struct {
+	Course, Task string
+	Plan         model.Plan
+}
+
+// Request describes a batch.
+type Request struct {
+	// Key is equal for equal requests, so that asking again resumes an unfinished batch.
+	Key string
+	// Tasks are chosen for a new batch. A resumed one keeps its own, and Items gets whichever hold.
+	Tasks []string
+	Items func(tasks []string) (total int, items iter.Seq2[Item, error])
+	Jobs  int
+}
+
+// Runner runs batches.
+type Runner struct {
+	Store     *store.Store
+	Conductor *conductor.Conductor
+}
+
+// Run runs a batch to its end, or to the first error that stands in the way of
+// every task. Each item ends in one AttemptDone or TaskSkipped event.
+func (r Runner) Run(ctx context.Context, req Request, sink model.Sink) error {
+	b, err := r.Store.OpenBatch(ctx, req.Key, req.Tasks)
+	if err != nil {
+		return err
+	}
+	defer b.Release()
+	var mu sync.Mutex
+	emit := func(e model.Event) {
+		mu.Lock()
+		defer mu.Unlock()
+		sink(e)
+	}
+	total, items := req.Items(b.Tasks)
+	emit(model.Event{Kind: model.BatchStarted, Total: total})
+	if b.Resumed {
+		emit(model.Event{Kind: model.Notice, Text: "Resuming the same request where it stopped."})
+	}
+	v := &validator{Runner: r}
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(req.Jobs)
+	next := 0
+	for item, err := range items {
+		if running.Err() != nil {
+			break
+		}
+		position := next
+		next++
+		group.Go(func() error {
+			if err != nil {
+				return err
+			}
+			return r.runItem(running, b, position, item, v, func(e model.Event) {
+				e.Position, e.Total, e.Task, e.Student = position, total, item.Task, item.Plan.Student.Name
+				emit(e)
+			})
+		})
+	}
+	if err := group.Wait(); err != nil || ctx.Err() != nil {
+		return cmp.Or(ctx.Err(), err)
+	}
+	return r.Store.FinishBatch(ctx, b)
+}
+
+func (r Runner) runItem(ctx context.Context, b store.Batch, position int, item Item, v *validator, emit func(model.Event)) error {
+	plan, err := model.Plan{}, store.ErrNotFound
+	if b.Resumed {
+		plan, err = r.Store.PlanAt(ctx, b.ID, position)
+	}
+	if errors.Is(err, store.ErrNotFound) {
+		plan = item.Plan
+		if plan.Task, err = v.task(ctx, item, emit); err == nil {
+			plan.ID, err = r.Store.AddPlan(ctx, b.ID, position, plan)
+		}
+	}
+	var attempt model.Attempt
+	if err == nil {
+		attempt, err = r.Conductor.Run(ctx, plan, emit)
+	}
+	switch {
+	case errors.Is(err, ErrInvalid), errors.Is(err, model.ErrNoToolchain):
+		emit(model.Event{Kind: model.TaskSkipped, Text: err.Error()})
+	case err != nil:
+		return err
+	default:
+		emit(model.Event{Kind: model.AttemptDone, Attempt: &attempt})
+	}
+	return nil
+}

@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"agentschool/internal/app"
+	"agentschool/model"
+)
+
+func (c *cli) attempts() *cobra.Command {
+	var filter model.AttemptFilter
+	cmd := &cobra.Command{
+		Use: "attempts", Short: "List past attempts, newest first", Args: named(),
+		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
+			attempts, err := a.Attempts(ctx, filter)
+			if err != nil {
+				return err
+			}
+			list(c.out, attempts, "No attempts found. Start some with `school run --course starter --limit 3`.",
+				"ATTEMPT WHEN COURSE TASK STUDENT OUTCOME SCORE VERDICT GATE", func(a model.Attempt) []any {
+					return []any{a.ID, a.At.Format(time.DateTime), a.Course, a.TaskInfo.ID, a.Student, a.Outcome, number(a.Score), a.Verdict, a.Gate}
+				})
+			return nil
+		}),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&filter.Student, "student", "", "only this student's")
+	flags.StringVar(&filter.Course, "course", "", "only in this course")
+	flags.StringVar(&filter.Task, "task", "", "only on this task")
+	flags.Var(count{&filter.Limit}, "limit", "at most this many")
+	return cmd
+}

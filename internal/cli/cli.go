@@ -1,0 +1,112 @@
+// Package cli holds the commands, with their plain and JSON output.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"agentschool/internal/app"
+	"agentschool/internal/config"
+	"agentschool/internal/plain"
+	"agentschool/tui"
+)
+
+// The exit codes.
+const (
+	exitDone    = 0
+	exitFailed  = 1 // could not be done
+	exitUsage   = 2
+	exitNotGood = 3 // done, but the result falls short
+)
+
+// notGood is the error of a command that did its job and has bad news.
+type notGood string
+
+func (n notGood) Error() string { return string(n) }
+
+// Main runs the program and returns its exit code.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl+C ends the program at once
+	c := &cli{out: &output{stdout: os.Stdout, stderr: os.Stderr}}
+	cmd, err := c.root().ExecuteContextC(ctx)
+	if err == nil {
+		return exitDone
+	}
+	code := exitFailed
+	_, shortfall := errors.AsType[notGood](err)
+	switch {
+	case ctx.Err() != nil:
+		err = errors.New("interrupted; finished work is stored, and the same command goes on from there")
+	case !c.started:
+		code, err = exitUsage, fmt.Errorf("%w\nRun `%s --help` for usage", err, cmd.CommandPath())
+	case errors.Is(err, app.ErrUsage):
+		code = exitUsage
+	case shortfall:
+		code = exitNotGood
+	}
+	fmt.Fprintln(os.Stderr, "school:", plain.Text(err.Error()))
+	return code
+}
+
+type cli struct {
+	out *output
+	// started is set once the arguments have been accepted.
+	started bool
+}
+
+// action is a command's body.
+type action func(ctx context.Context, a *app.App, args []string) error
+
+// open runs an action on the opened application.
+func (c *cli) open(act action) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		c.started = true
+		places, err := config.FindPlaces()
+		if err != nil {
+			return err
+		}
+		a, err := app.Open(cmd.Context(), places)
+		if err != nil {
+			return err
+		}
+		return errors.Join(act(cmd.Context(), a, args), c.out.err, a.Close())
+	}
+}
+
+func (c *cli) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "school",
+		Short: "Find out which model can be trusted with which work",
+		Long: "Agent School has a student attempt tasks, a critic attack the work, and tests grade it in a sandbox.\n" +
+			"With no command it opens the dashboard.",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
+			if !interactive() || c.out.json {
+				return app.Usagef("the dashboard needs a terminal; without one, try `school run --course starter --limit 3` or `school --help`")
+			}
+			return tui.Run(ctx, a)
+		}),
+	}
+	root.PersistentFlags().BoolVar(&c.out.json, "json", false, "write JSON Lines to standard output")
+	root.AddCommand(c.setup(), c.doctor(), c.run(), c.grade(), c.attempts(), c.show(), c.course(), c.students(), c.profile(), c.sleep())
+	return root
+}
+
+func interactive() bool { return term.IsTerminal(os.Stdin.Fd()) && term.IsTerminal(os.Stdout.Fd()) }
+
+// group is a command that only holds others. Cobra alone would exit 0 on an unknown one.
+func group(use, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd.AddCommand(commands...)
+	return cmd
+}

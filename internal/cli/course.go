@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"agentschool/internal/app"
+	"agentschool/model"
+)
+
+func (c *cli) course() *cobra.Command {
+	return group("course", "List, check and add courses", c.courseList(), c.courseTasks(), c.courseCheck(), c.courseImport())
+}
+
+func (c *cli) courseList() *cobra.Command {
+	return &cobra.Command{
+		Use: "list", Short: "List the courses", Args: named(),
+		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
+			courses, err := a.Courses(ctx)
+			if err != nil {
+				return err
+			}
+			list(c.out, courses, "There are no courses.", "COURSE TASKS PRACTICE QUIZ EXAM",
+				func(c model.Course) []any { return []any{c.Name, c.Tasks, c.Practice, c.Quiz, c.Exam} })
+			return nil
+		}),
+	}
+}
+
+func (c *cli) courseTasks() *cobra.Command {
+	return &cobra.Command{
+		Use: "tasks COURSE", Short: "List a course's tasks", Args: named("COURSE"),
+		RunE: c.open(func(ctx context.Context, a *app.App, args []string) error {
+			tasks, err := a.Tasks(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			list(c.out, tasks, "There are no tasks.", "TASK SPLIT LEVEL KIND DOMAIN LANGUAGE",
+				func(t model.TaskInfo) []any { return []any{t.ID, t.Split, t.Level, t.Kind, t.Domain, t.Language} })
+			return nil
+		}),
+	}
+}
+
+func (c *cli) courseCheck() *cobra.Command {
+	var jobs int
+	cmd := &cobra.Command{
+		Use: "check COURSE", Short: "Show that for every task the empty patch fails and the reference passes", Args: named("COURSE"),
+		RunE: c.open(func(ctx context.Context, a *app.App, args []string) error {
+			counts := map[string]int{}
+			err := a.CheckCourse(ctx, args[0], jobs, func(t app.TaskCheck) {
+				counts[t.Status]++
+				detail := t.Reason
+				if t.Status == app.TaskValid {
+					detail = fmt.Sprintf("the empty patch fails (targets %d, guards %d)", t.Targets, t.Guards)
+					if t.Reference {
+						detail += " and the reference passes"
+					}
+				}
+				if len(t.Flaky) > 0 {
+					detail += "; dropped as flaky: " + strings.Join(t.Flaky, ", ")
+				}
+				c.out.result(t, "%-7s  %s: %s", t.Status, t.Task, detail)
+			})
+			if err != nil {
+				return err
+			}
+			c.out.note("%d valid, %d invalid, %d skipped.", counts[app.TaskValid], counts[app.TaskInvalid], counts[app.TaskSkipped])
+			if counts[app.TaskInvalid] > 0 {
+				return notGood("runs skip invalid tasks; correct them and import the course again")
+			}
+			return nil
+		}),
+	}
+	jobsFlag(cmd, &jobs)
+	return cmd
+}
+
+func (c *cli) courseImport() *cobra.Command {
+	var name string
+	cmd := &cobra.Command{
+		Use: "import PATH --name COURSE", Short: "Import task files or a public data set", Args: named("PATH"),
+		Long: "Import a task file, a folder of them, or HumanEval in JSON Lines (plain or gzip).\n" +
+			"An import is all or nothing. Tasks are validated when they are first used.",
+		RunE: c.open(func(ctx context.Context, a *app.App, args []string) error {
+			r, err := a.ImportCourse(ctx, args[0], name)
+			if err != nil {
+				return err
+			}
+			c.out.result(r, "%s: %d added, %d changed; it has %d practice, %d quiz and %d exam tasks.", r.Name, r.Added, r.Changed, r.Practice, r.Quiz, r.Exam)
+			return nil
+		}),
+	}
+	required(cmd, &name, "name", "the course to add the tasks to")
+	return cmd
+}

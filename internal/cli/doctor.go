@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"agentschool/internal/app"
+)
+
+func (c *cli) doctor() *cobra.Command {
+	var offline bool
+	cmd := &cobra.Command{
+		Use: "doctor", Short: "Check the sandbox, toolchains and models, and show who receives your code", Args: named(),
+		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) (err error) {
+			for _, d := range a.Doctor(ctx, offline) {
+				fix := ""
+				if d.Fix != "" {
+					fix = "\n      " + d.Fix
+				}
+				c.out.result(d, "%-4s  %s: %s%s", d.Status, d.Name, d.Detail, fix)
+				if d.Status == app.Fail {
+					err = errors.New("a check failed; its line says what to do")
+				}
+			}
+			return err
+		}),
+	}
+	cmd.Flags().BoolVar(&offline, "offline", false, "call no model server")
+	return cmd
+}

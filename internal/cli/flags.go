@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"agentschool/internal/app"
+)
+
+// count is a flag that takes a whole number from 1 up, and is 0 when not given.
+type count struct{ n *int }
+
+func (c count) String() string { return strconv.Itoa(*c.n) }
+func (count) Type() string     { return "N" }
+
+func (c count) Set(text string) error {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 {
+		return errors.New("give a whole number, 1 or more")
+	}
+	*c.n = n
+	return nil
+}
+
+func jobsFlag(cmd *cobra.Command, jobs *int) {
+	cmd.Flags().Var(count{jobs}, "jobs", "how many to run at once (default: jobs in the config, or 2)")
+}
+
+// required declares a text flag that must be given.
+func required(cmd *cobra.Command, value *string, name, usage string) {
+	cmd.Flags().StringVar(value, name, "", usage)
+	cobra.CheckErr(cmd.MarkFlagRequired(name))
+}
+
+// named accepts exactly the arguments that a command's Use line names.
+func named(names ...string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		switch {
+		case len(args) < len(names):
+			return fmt.Errorf("%s is missing", names[len(args)])
+		case len(args) > len(names):
+			return fmt.Errorf("unexpected argument %q", args[len(names)])
+		}
+		return nil
+	}
+}
+
+func attemptID(text string) (int64, error) {
+	id, err := strconv.ParseInt(strings.TrimPrefix(text, "#"), 10, 64)
+	if err != nil {
+		return 0, app.Usagef("%q is not an attempt's number; `school attempts` lists them", text)
+	}
+	return id, nil
+}

@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"agentschool/internal/plain"
+)
+
+// output writes results to standard output, and all else to standard error.
+// Plain text is stripped of control sequences here, so no command can forget to.
+type output struct {
+	stdout, stderr io.Writer
+	json           bool
+	err            error // the first failed write of a result
+}
+
+// result writes v as a JSON line, or else the formatted text.
+func (o *output) result(v any, format string, args ...any) {
+	var err error
+	if o.json {
+		encoder := json.NewEncoder(o.stdout)
+		encoder.SetEscapeHTML(false)
+		err = encoder.Encode(v)
+	} else {
+		_, err = fmt.Fprintln(o.stdout, plain.Text(fmt.Sprintf(format, args...)))
+	}
+	o.err = cmp.Or(o.err, err)
+}
+
+// note writes progress or a diagnostic.
+func (o *output) note(format string, args ...any) {
+	fmt.Fprintln(o.stderr, plain.Text(fmt.Sprintf(format, args...)))
+}
+
+// list writes one JSON line for each item, or else a table.
+func list[T any](o *output, items []T, empty, header string, row func(T) []any) {
+	switch {
+	case len(items) == 0:
+		o.note("%s", empty)
+	case o.json:
+		for _, item := range items {
+			o.result(item, "")
+		}
+	default:
+		o.result(nil, "%s", table(items, header, row))
+	}
+}
+
+// table lines up rows under a header, whose words name the columns.
+func table[T any](items []T, header string, row func(T) []any) string {
+	var text strings.Builder
+	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(w, strings.Join(strings.Fields(header), "\t"))
+	for _, item := range items {
+		var cells []string
+		for _, cell := range row(item) {
+			cells = append(cells, cmp.Or(plain.Line(fmt.Sprint(cell)), "-"))
+		}
+		fmt.Fprintln(w, strings.Join(cells, "\t"))
+	}
+	_ = w.Flush() // a strings.Builder cannot fail
+	return strings.TrimRight(text.String(), "\n")
+}
+
+// number shows a count that may be unknown.
+func number(n *int) string {
+	if n == nil {
+		return "-"
+	}
+	return strconv.Itoa(*n)
+}
+
+func indent(text string) string {
+	return "  " + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n  ")
+}

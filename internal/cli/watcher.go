@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"agentschool/internal/batch"
+	"agentschool/model"
+)
+
+// watcher is the plain observer of a batch's events.
+type watcher struct {
+	out      *output
+	outcomes map[model.Outcome]int
+	attempts int
+	skipped  int
+	last     int64
+}
+
+func newWatcher(out *output) *watcher { return &watcher{out: out, outcomes: map[model.Outcome]int{}} }
+
+// asTheyEnd shows each stage as it starts and each attempt as it is stored.
+func (w *watcher) asTheyEnd(e model.Event) {
+	switch e.Kind {
+	case model.Notice:
+		w.out.note("%s", e.Text)
+	case model.StepStarted:
+		if doing := stage(e); doing != "" {
+			w.out.note("[%d/%d] %s: %s", e.Position+1, e.Total, e.Task, doing)
+		}
+	case model.TaskSkipped:
+		w.skipped++
+		w.out.note("[%d/%d] %s: skipped: %s", e.Position+1, e.Total, e.Task, e.Text)
+	case model.AttemptDone:
+		w.attempt(*e.Attempt)
+	}
+}
+
+// inOrder returns a sink that writes one line for every item, in the items' order.
+func (w *watcher) inOrder() model.Sink {
+	ordered := batch.NewInOrder(func(e model.Event) {
+		if e.Kind == model.AttemptDone {
+			w.attempt(*e.Attempt)
+			return
+		}
+		w.skipped++
+		w.out.result(model.Attempt{
+			TaskInfo: model.TaskInfo{ID: e.Task}, Student: e.Student, Outcome: model.Ungraded,
+			Verdict: model.NoVerdict, Gate: model.Suggest, Flags: []string{}, Feedback: e.Text,
+		}, "ungraded  %s by %s: %s", e.Task, e.Student, e.Text)
+	})
+	return func(e model.Event) {
+		switch e.Kind {
+		case model.Notice:
+			w.out.note("%s", e.Text)
+		case model.AttemptDone, model.TaskSkipped:
+			ordered.Put(e.Position, e)
+		}
+	}
+}
+
+func stage(e model.Event) string {
+	switch e.Step.Phase {
+	case model.ValidatePhase:
+		return "validating the task"
+	case model.WorkPhase:
+		return fmt.Sprintf("%s is on try %d", e.Student, e.Step.Try)
+	case model.ReviewPhase:
+		return e.Step.Part + " is reviewing"
+	}
+	return ""
+}
+
+func (w *watcher) attempt(a model.Attempt) {
+	w.attempts++
+	w.outcomes[a.Outcome]++
+	w.last = a.ID
+	why := a.Signature
+	if a.Outcome == model.Ungraded {
+		why = a.Feedback
+	}
+	if why != "" {
+		why = "  (" + why + ")"
+	}
+	w.out.result(a, "#%-4d %-8s  score %3s  verdict %-7s  %s by %s%s", a.ID, a.Outcome, number(a.Score), a.Verdict, a.TaskInfo.ID, a.Student, why)
+}
+
+// finish sums up a batch that ended with err.
+func (w *watcher) finish(err error) error {
+	if w.attempts == 0 {
+		if err == nil {
+			return errors.New("no task could be attempted; the reasons are above")
+		}
+		return err
+	}
+	parts := []string{fmt.Sprintf("%d of %d solved", w.outcomes[model.Solved], w.attempts)}
+	for _, outcome := range []model.Outcome{model.Declined, model.Unusable, model.Ungraded} {
+		if n := w.outcomes[outcome]; n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, outcome))
+		}
+	}
+	if w.skipped > 0 {
+		parts = append(parts, fmt.Sprintf("%d skipped", w.skipped))
+	}
+	w.out.note("%s. See one with `school show %d`.", strings.Join(parts, ", "), w.last)
+	return err
+}

@@ -1,0 +1,48 @@
+package conductor
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"agentschool/model"
+)
+
+// fence holds an output to its envelope. A phase may produce its own part and
+// no other, and work may change only the writable paths.
+func fence(e model.Envelope, out model.Output) model.Output {
+	bare := model.Output{Usage: out.Usage, Elapsed: out.Elapsed, Fault: out.Fault}
+	if out.Fault != "" {
+		return bare
+	}
+	own := bare
+	switch e.Step.Phase {
+	case model.BriefPhase:
+		own.Brief = out.Brief
+	case model.WorkPhase:
+		own.Work = out.Work
+	case model.CheckPhase, model.GradePhase:
+		own.Grade = out.Grade
+	case model.ReviewPhase:
+		own.Review = out.Review
+	}
+	if own == bare || own != out {
+		bare.Fault = fmt.Sprintf("the %s phase did not return what its envelope asks for", e.Step.Phase)
+		return bare
+	}
+	if own.Work != nil {
+		own.Work = fenceWork(*own.Work, e.Writable)
+	}
+	return own
+}
+
+func fenceWork(w model.Work, writable []string) *model.Work {
+	for _, path := range w.Files.Paths() {
+		if !slices.ContainsFunc(writable, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, path) }) {
+			w.Files, w.Refusal = nil, path+" may not be changed in this phase"
+			break
+		}
+	}
+	return &w
+}

@@ -1,0 +1,79 @@
+package conductor
+
+import (
+	"slices"
+
+	"agentschool/model"
+)
+
+// history answers questions about a plan's records.
+type history struct {
+	plan    model.Plan
+	records []model.Record
+}
+
+func step(try int, phase model.Phase) model.Step { return model.Step{Try: try, Phase: phase} }
+
+func (h history) output(s model.Step) *model.Output {
+	for i := range h.records {
+		if h.records[i].Step == s {
+			return &h.records[i].Output
+		}
+	}
+	return nil
+}
+
+func (h history) steps() []model.Step {
+	steps := make([]model.Step, len(h.records))
+	for i, r := range h.records {
+		steps[i] = r.Step
+	}
+	return steps
+}
+
+func (h history) lastTry() int {
+	try := 1
+	for _, r := range h.records {
+		try = max(try, r.Step.Try)
+	}
+	return try
+}
+
+func (h history) gateStep() model.Step { return step(h.lastTry(), model.GatePhase) }
+
+func (h history) fault() string {
+	for _, r := range h.records {
+		if r.Output.Fault != "" {
+			return r.Output.Fault
+		}
+	}
+	return ""
+}
+
+// standing returns the last usable work, which an unusable reply leaves standing.
+func (h history) standing() (model.Step, bool) {
+	for _, r := range slices.Backward(h.records) {
+		if w := r.Output.Work; w != nil && w.Refusal == "" {
+			return r.Step, true
+		}
+	}
+	return model.Step{}, false
+}
+
+// finalCase gathers what is known of the work that stands.
+func (h history) finalCase() model.Case {
+	c := model.Case{Student: h.plan.Student, Fault: h.fault()}
+	work, ok := h.standing()
+	if !ok {
+		return c
+	}
+	if out := h.output(step(work.Try, model.GradePhase)); out != nil {
+		c.Grade = out.Grade
+	}
+	for _, critic := range h.plan.Critics {
+		if out := h.output(model.Step{Try: work.Try, Phase: model.ReviewPhase, Part: critic.Name}); out != nil && out.Review != nil {
+			c.Panel = append(c.Panel, *out.Review)
+		}
+	}
+	return c
+}

@@ -1,0 +1,110 @@
+package conductor
+
+import (
+	"slices"
+
+	"agentschool/model"
+)
+
+// Next returns the envelopes to run now, or none when the plan is done. It is a
+// pure function. Review and grade are added here, so nothing can leave them out.
+func Next(plan model.Plan, records []model.Record) []model.Envelope {
+	h := history{plan, records}
+	if h.output(h.gateStep()) != nil {
+		return nil
+	}
+	if h.fault() == "" {
+		if due := h.tries(); len(due) > 0 {
+			return due
+		}
+		if due := h.judgement(); len(due) > 0 {
+			return due
+		}
+	}
+	return []model.Envelope{{Step: h.gateStep(), Inputs: h.steps()}}
+}
+
+// tries returns the student's next step, or nothing when it has finished trying.
+func (h history) tries() []model.Envelope {
+	var standing, failure []model.Step // the last usable work, and what was said against it
+	for try := 1; try <= h.plan.Limits.Tries; try++ {
+		brief, work, check := step(try, model.BriefPhase), step(try, model.WorkPhase), step(try, model.CheckPhase)
+		inputs := slices.Concat(standing, failure)
+		if h.plan.Answer == nil {
+			if h.output(brief) == nil {
+				return []model.Envelope{h.envelope(brief, inputs...)}
+			}
+			inputs = append(inputs, brief)
+		}
+		made := h.output(work)
+		if made == nil {
+			e := h.envelope(work, inputs...)
+			e.Worker, e.Answer, e.Writable = h.plan.Student, h.plan.Answer, []string{"**"}
+			return []model.Envelope{e}
+		}
+		if made.Work.Refusal != "" {
+			failure = append(slices.DeleteFunc(failure, func(s model.Step) bool { return s.Phase == model.WorkPhase }), work)
+			continue
+		}
+		if try == h.plan.Limits.Tries {
+			break // nobody could act on a check
+		}
+		checked := h.output(check)
+		if checked == nil {
+			return []model.Envelope{h.envelope(check, work)}
+		}
+		if checked.Grade.Passed {
+			break
+		}
+		standing, failure = []model.Step{work}, []model.Step{check}
+	}
+	return nil
+}
+
+// judgement returns the reviews and the grade that the last usable work still lacks.
+func (h history) judgement() []model.Envelope {
+	work, ok := h.standing()
+	if !ok {
+		return nil
+	}
+	var due []model.Envelope
+	for _, critic := range h.plan.Critics {
+		review := model.Step{Try: work.Try, Phase: model.ReviewPhase, Part: critic.Name}
+		if h.output(review) == nil {
+			e := h.envelope(review, work)
+			e.Worker = critic
+			due = append(due, e)
+		}
+	}
+	if grade := step(work.Try, model.GradePhase); h.output(grade) == nil {
+		e := h.envelope(grade, work)
+		e.Task = h.plan.Task
+		due = append(due, e)
+	}
+	return due
+}
+
+// envelope holds the blind task and what the named inputs produced, and nothing else.
+func (h history) envelope(s model.Step, inputs ...model.Step) model.Envelope {
+	e := model.Envelope{Step: s, Inputs: inputs, Task: h.plan.Task.Blind(), Limits: h.plan.Limits}
+	for _, input := range inputs {
+		switch out := h.output(input); {
+		case out.Brief != nil:
+			e.Brief = *out.Brief
+		case out.Grade != nil:
+			e.Feedback = out.Grade.Feedback
+		case out.Work.Refusal != "":
+			e.Feedback = joinLines(e.Feedback, "Your reply could not be used: "+out.Work.Refusal)
+		default:
+			e.Work = model.Work{Files: out.Work.Files, Summary: out.Work.Summary}
+		}
+	}
+	return e
+}
+
+func joinLines(a, b string) string {
+	if a == "" {
+		return b
+	}
+	return a + "\n" + b
+}

@@ -1,0 +1,72 @@
+// Package config reads and writes the user's config.yaml.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"agentschool/internal/textfile"
+	"agentschool/internal/yamlfile"
+)
+
+// Config is config.yaml, with defaults filled in.
+type Config struct {
+	// Student works when none is named.
+	Student  string             `yaml:"student"`
+	Students map[string]Student `yaml:"students"`
+	Critics  []string           `yaml:"critics"`
+	Tries    int                `yaml:"tries"`
+	Jobs     int                `yaml:"jobs"`
+	Context  int                `yaml:"context"`
+	Gate     Gate               `yaml:"gate"`
+}
+
+// Student is a named model or command. A critic may go by such a name too.
+type Student struct {
+	Model       string   `yaml:"model,omitempty"`
+	Command     []string `yaml:"command,omitempty"`
+	BaseURL     string   `yaml:"base_url,omitempty"`
+	APIKeyEnv   string   `yaml:"api_key_env,omitempty"`
+	Family      string   `yaml:"family,omitempty"`
+	EscalateTo  string   `yaml:"escalate_to,omitempty"`
+	Window      int      `yaml:"window,omitempty"`
+	MaxTokens   int      `yaml:"max_tokens,omitempty"`
+	Temperature *float64 `yaml:"temperature,omitempty"`
+	Seed        *int     `yaml:"seed,omitempty"`
+	Concurrency int      `yaml:"concurrency,omitempty"`
+}
+
+// Gate holds the bar for reviews and the opt-in to applying work unasked.
+type Gate struct {
+	MinConfidence float64 `yaml:"min_confidence"`
+	Auto          bool    `yaml:"auto"`
+}
+
+// Default is the config of a user who has no file.
+func Default() Config {
+	return Config{Tries: 3, Jobs: 2, Context: 10_000, Gate: Gate{MinConfidence: 0.8}}
+}
+
+// Load reads the file at path. A missing file gives the defaults.
+func Load(path string) (Config, error) {
+	text, err := textfile.Read(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Config{}, fmt.Errorf("cannot read the config: %w", err)
+	}
+	return parse(path, text)
+}
+
+func parse(path, text string) (Config, error) {
+	c := Default()
+	err := yamlfile.Decode(path, text, &c)
+	if err == nil {
+		if p := c.problem(); p != nil {
+			err = fmt.Errorf("%s:%d: %s", path, yamlfile.Line(text, p.keys...), p.text)
+		}
+	}
+	if err != nil {
+		return Config{}, fmt.Errorf("%w\nCorrect that line, or move the file away and run `school setup`", err)
+	}
+	return c, nil
+}

@@ -1,0 +1,68 @@
+package config
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/goccy/go-yaml"
+	"github.com/google/renameio/v2"
+
+	"agentschool/internal/textfile"
+)
+
+// Choice is the student and critics that setup settled on.
+type Choice struct {
+	Student string
+	Critics []string
+	// Students defines those of the names that need more than PROVIDER/MODEL.
+	Students map[string]Student
+}
+
+// Save writes a choice into the file at path, keeping its other keys and its comments.
+func Save(path string, choice Choice) error {
+	text, err := textfile.Read(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	var doc yaml.MapSlice
+	comments := yaml.CommentMap{}
+	if err := yaml.UnmarshalWithOptions([]byte(text), &doc, yaml.UseOrderedMap(), yaml.CommentToMap(comments)); err != nil {
+		return err
+	}
+	doc = set(set(doc, "student", choice.Student), "critics", choice.Critics)
+	for _, name := range slices.Sorted(maps.Keys(choice.Students)) {
+		students, _ := doc.ToMap()["students"].(yaml.MapSlice)
+		if _, defined := students.ToMap()[name]; !defined {
+			doc = set(doc, "students", set(students, name, choice.Students[name]))
+		}
+	}
+	data, err := yaml.MarshalWithOptions(doc, yaml.WithComment(comments), yaml.IndentSequence(true))
+	if err != nil {
+		return err
+	}
+	if _, err := parse(path, string(data)); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	// People keep their config in a dotfiles repository, behind a link.
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return renameio.WriteFile(path, data, 0o600)
+}
+
+func set(doc yaml.MapSlice, key string, value any) yaml.MapSlice {
+	for i := range doc {
+		if doc[i].Key == key {
+			doc[i].Value = value
+			return doc
+		}
+	}
+	return append(doc, yaml.MapItem{Key: key, Value: value})
+}

@@ -1,0 +1,114 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"agentschool/internal/llm"
+	"agentschool/internal/spell"
+	"agentschool/model"
+)
+
+// problem is a value that YAML accepts and we do not, with the keys that lead to it.
+type problem struct {
+	text string
+	keys []string
+}
+
+func at(text string, keys ...string) *problem { return &problem{text, keys} }
+
+var builtIn = []string{string(model.Baseline), string(model.Prober), "human"}
+
+func (c Config) problem() *problem {
+	switch {
+	case c.Tries < 1:
+		return at("tries must be at least 1", "tries")
+	case c.Jobs < 1:
+		return at("jobs must be at least 1", "jobs")
+	case c.Context < 500:
+		return at("context counts characters and must be at least 500", "context")
+	case !(c.Gate.MinConfidence >= 0 && c.Gate.MinConfidence <= 1):
+		return at("min_confidence must be from 0 to 1", "gate", "min_confidence")
+	}
+	for _, name := range c.Names() {
+		if p := c.studentProblem(name); p != nil {
+			p.text = fmt.Sprintf("student %q: %s", name, p.text)
+			p.keys = append([]string{"students", name}, p.keys...)
+			return p
+		}
+	}
+	if err := c.checkName(c.Student); c.Student != "" && err != nil {
+		return at(err.Error(), "student")
+	}
+	for _, name := range c.Critics {
+		if err := c.checkName(name); err != nil {
+			return at(err.Error(), "critics")
+		}
+	}
+	return nil
+}
+
+// Names lists the configured students in order.
+func (c Config) Names() []string { return slices.Sorted(maps.Keys(c.Students)) }
+
+var variableName = regexp.MustCompile(`^([A-Za-z_][A-Za-z0-9_]*)?$`)
+
+func (c Config) studentProblem(name string) *problem {
+	s := c.Students[name]
+	switch {
+	case slices.Contains(builtIn, name):
+		return at("that name is built in; choose another")
+	case (s.Model == "") == (len(s.Command) == 0):
+		return at("give it either a model, such as ollama/qwen2.5-coder:1.5b, or a command")
+	case !variableName.MatchString(s.APIKeyEnv):
+		return at("api_key_env is the name of the variable that holds the key, not the key", "api_key_env")
+	case s.Window < 0 || s.MaxTokens < 0 || s.Concurrency < 0:
+		return at("window, max_tokens and concurrency cannot be negative")
+	}
+	if _, err := llm.ParseModel(s.Model); s.Model != "" && err != nil {
+		return at(err.Error(), "model")
+	}
+	ladder := []string{name}
+	for next := s.EscalateTo; next != ""; next = c.Students[next].EscalateTo {
+		if err := c.checkName(next); err != nil {
+			return at(err.Error(), "escalate_to")
+		}
+		if slices.Contains(ladder, next) {
+			return at("escalate_to runs in a circle: "+strings.Join(append(ladder, next), " -> "), "escalate_to")
+		}
+		ladder = append(ladder, next)
+	}
+	return nil
+}
+
+func (c Config) checkName(name string) error {
+	if slices.Contains(builtIn, name) {
+		return nil
+	}
+	_, err := c.Lookup(name)
+	return err
+}
+
+// Lookup returns the student of that name, or the one that PROVIDER/MODEL stands for.
+func (c Config) Lookup(name string) (Student, error) {
+	if s, ok := c.Students[name]; ok {
+		return s, nil
+	}
+	if !strings.Contains(name, "/") {
+		return Student{}, fmt.Errorf("%q is neither a configured name nor PROVIDER/MODEL; %s",
+			name, spell.Hint(name, append(c.Names(), builtIn...)))
+	}
+	_, err := llm.ParseModel(name)
+	return Student{Model: name}, err
+}
+
+// Endpoint says how to reach a student's model.
+func (s Student) Endpoint() (llm.Endpoint, error) {
+	e, err := llm.ParseModel(s.Model)
+	e.BaseURL, e.APIKeyEnv, e.Window = s.BaseURL, s.APIKeyEnv, s.Window
+	e.Temperature, e.Seed, e.Concurrency = s.Temperature, s.Seed, s.Concurrency
+	return e, err
+}

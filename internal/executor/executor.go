@@ -1,0 +1,107 @@
+// Package executor turns an envelope into an output. It knows no store.
+package executor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"agentschool/internal/critic"
+	"agentschool/internal/library"
+	"agentschool/internal/llm"
+	"agentschool/internal/roster"
+	"agentschool/internal/student"
+	"agentschool/model"
+	"agentschool/scoring"
+)
+
+// Trees opens a task's tree on this machine.
+type Trees interface {
+	Open(ctx context.Context, tree model.Tree) (model.Workspace, error)
+}
+
+// Executor runs phases on this machine.
+type Executor struct {
+	Roster  *roster.Roster
+	Trees   Trees
+	Sandbox scoring.Exec
+	Grader  *scoring.Grader
+}
+
+// Execute runs one phase. What waiting or the user can mend (a cancel, a dead
+// server, a missing toolchain) is an error, so that the phase stays to be done.
+// Any other failure is an output with a fault.
+func (x *Executor) Execute(ctx context.Context, e model.Envelope, onText func(string)) (model.Output, error) {
+	began := time.Now()
+	out, err := x.run(ctx, e, onText)
+	switch {
+	case ctx.Err() != nil:
+		return model.Output{}, ctx.Err()
+	case errors.Is(err, llm.ErrSetup), errors.Is(err, model.ErrNoToolchain):
+		return model.Output{}, err
+	case err != nil:
+		out = model.Output{Fault: err.Error(), Usage: out.Usage}
+	}
+	out.Elapsed = time.Since(began)
+	return out, nil
+}
+
+func (x *Executor) run(ctx context.Context, e model.Envelope, onText func(string)) (model.Output, error) {
+	ws, err := x.Trees.Open(ctx, e.Task.Tree)
+	if err != nil {
+		return model.Output{}, err
+	}
+	switch e.Step.Phase {
+	case model.ValidatePhase:
+		checks, err := x.Grader.Validate(ctx, ws, e.Task, e.Limits.Timeout)
+		return model.Output{Checks: &checks}, err
+	case model.WorkPhase:
+		s, err := x.student(e.Worker)
+		if err != nil {
+			return model.Output{}, err
+		}
+		work, usage, err := s.Try(ctx, e, ws, onText)
+		return model.Output{Work: &work, Usage: usage}, err
+	case model.CheckPhase, model.GradePhase:
+		grade, err := x.Grader.Grade(ctx, ws, e.Task, e.Work.Files, e.Limits.Timeout)
+		return model.Output{Grade: &grade}, err
+	case model.ReviewPhase:
+		review, usage, err := x.review(ctx, e, ws, onText)
+		if err != nil {
+			review = model.Review{Verdict: model.Abstain, Note: err.Error()}
+		}
+		review.Critic, review.Family = e.Worker.Name, e.Worker.Family
+		return model.Output{Review: &review, Usage: usage}, nil
+	}
+	return model.Output{}, fmt.Errorf("this version of school has no %q phase", e.Step.Phase)
+}
+
+type trier interface {
+	Try(ctx context.Context, e model.Envelope, start model.Workspace, onText func(string)) (model.Work, model.Usage, error)
+}
+
+func (x *Executor) student(w model.Worker) (trier, error) {
+	switch w.Kind {
+	case model.Baseline:
+		return student.Baseline{Grader: x.Grader}, nil
+	case model.Imported:
+		return student.Imported{}, nil
+	}
+	seat, err := x.Roster.Seat(w.Name, library.Student)
+	return student.Chat{Model: seat.Client, Role: seat.Role.Body, MaxTokens: seat.MaxTokens}, err
+}
+
+func (x *Executor) review(ctx context.Context, e model.Envelope, ws model.Workspace, onText func(string)) (model.Review, model.Usage, error) {
+	subject := critic.Subject{Task: e.Task, Workspace: ws, Work: e.Work.Files, Summary: e.Work.Summary}
+	if e.Worker.Kind == model.Prober {
+		review, err := critic.Probe(ctx, x.Sandbox, subject)
+		return review, model.Usage{}, err
+	}
+	seat, err := x.Roster.Seat(e.Worker.Name, library.Teacher)
+	if err != nil {
+		return model.Review{}, model.Usage{}, err
+	}
+	review, usage := critic.Ask(ctx, seat.Client, seat.Role.Body, subject, onText)
+	return review, usage, nil
+}

@@ -1,0 +1,35 @@
+// Package library loads the roles that model calls are given.
+package library
+
+import (
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"agentschool/assets"
+	"agentschool/internal/yamlfile"
+	"agentschool/model"
+)
+
+// The built-in roles.
+const (
+	Student = "student"
+	Teacher = "teacher"
+)
+
+// Role is one version of a SKILL.md.
+type Role struct {
+	Name    string
+	Version string // the hash of the file
+	Body    string // what the model is told
+}
+
+// LoadRole returns a built-in role.
+func LoadRole(name string) (Role, error) {
+	data, err := fs.ReadFile(assets.FS(), "roles/"+name+"/SKILL.md")
+	if err != nil {
+		return Role{}, fmt.Errorf("role %s: %w", name, err)
+	}
+	_, body := yamlfile.FrontMatter(string(data))
+	return Role{Name: name, Version: model.HashBytes(data), Body: strings.TrimSpace(body)}, nil
+}

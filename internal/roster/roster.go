@@ -1,0 +1,165 @@
+// Package roster turns the names of students and critics into workers, and keeps their families apart.
+package roster
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"agentschool/internal/config"
+	"agentschool/internal/library"
+	"agentschool/internal/llm"
+	"agentschool/internal/student"
+	"agentschool/model"
+)
+
+// Roster knows the workers of one config.
+type Roster struct {
+	config config.Config
+	pool   *llm.Pool
+}
+
+// New returns the roster of a config.
+func New(c config.Config) *Roster { return &Roster{c, llm.NewPool()} }
+
+// The built-in workers are each a family of their own.
+var (
+	baseline = model.Worker{Name: "baseline", Kind: model.Baseline, Family: "baseline", Setup: student.BaselineSetup}
+	prober   = model.Worker{Name: "prober", Kind: model.Prober, Family: "prober"}
+)
+
+// Names lists the students that can be given work, the default first.
+func (r *Roster) Names() []string {
+	names := append(r.config.Names(), baseline.Name)
+	first := cmp.Or(r.config.Student, names[0])
+	return append([]string{first}, slices.DeleteFunc(names, func(n string) bool { return n == first })...)
+}
+
+// Student finds a student without calling any server. The empty name is the default student.
+func (r *Roster) Student(name string) (model.Worker, error) {
+	switch name = cmp.Or(name, r.Names()[0]); name {
+	case baseline.Name:
+		return baseline, nil
+	case prober.Name:
+		return model.Worker{}, fmt.Errorf("%s is a critic and attempts nothing; the student that needs no model is %s", name, baseline.Name)
+	}
+	return r.chat(name, library.Student)
+}
+
+// Imported stands for the model that made answers elsewhere.
+func (r *Roster) Imported(name string) model.Worker {
+	family := llm.Family(name, "")
+	if known, err := r.Student(name); err == nil {
+		family = known.Family
+	}
+	return model.Worker{Name: name, Kind: model.Imported, Family: family}
+}
+
+// Critics finds a panel without calling any server: the prober, joined by the
+// named critics or else the configured ones.
+func (r *Roster) Critics(names []string) ([]model.Worker, error) {
+	if len(names) == 0 {
+		names = r.config.Critics
+	}
+	panel := []model.Worker{prober}
+	for _, name := range names {
+		if slices.ContainsFunc(panel, func(w model.Worker) bool { return w.Name == name }) {
+			continue
+		}
+		if name == baseline.Name {
+			return nil, fmt.Errorf("%s is a student and reviews nothing; the critic that needs no model is %s", name, prober.Name)
+		}
+		critic, err := r.chat(name, library.Teacher)
+		if err != nil {
+			return nil, err
+		}
+		panel = append(panel, critic)
+	}
+	return panel, nil
+}
+
+func (r *Roster) chat(name, roleName string) (model.Worker, error) {
+	seat, err := r.Seat(name, roleName)
+	if err != nil {
+		return model.Worker{}, err
+	}
+	s := seat.Student
+	return model.Worker{
+		Name: name, Kind: model.Chat, Model: s.Model, Family: cmp.Or(statedFamily(s), llm.Family(s.Model, "")),
+		Setup:  model.Hash([]any{s.Model, s.Window, s.MaxTokens, s.Temperature, s.Seed, seat.Role.Version}),
+	}, nil
+}
+
+// statedFamily is the config's word for a family, in the form that llm gives it, so that gemma and google are one.
+func statedFamily(s config.Student) string {
+	return cmp.Or(llm.Family(s.Family, ""), strings.ToLower(strings.TrimSpace(s.Family)))
+}
+
+// Seat is a model in a role, ready to be called.
+type Seat struct {
+	config.Student
+	Endpoint llm.Endpoint
+	Client   *llm.Client
+	Role     library.Role
+}
+
+// Seat puts the named model in a role.
+func (r *Roster) Seat(name, roleName string) (seat Seat, err error) {
+	if seat.Student, err = r.config.Lookup(name); err != nil {
+		return seat, err
+	}
+	if seat.Model == "" {
+		return seat, fmt.Errorf("%s has no model; name a student that has one", name)
+	}
+	if seat.Endpoint, err = seat.Student.Endpoint(); err != nil {
+		return seat, err
+	}
+	seat.Client = r.pool.Client(seat.Endpoint)
+	seat.Role, err = library.LoadRole(roleName)
+	return seat, err
+}
+
+// Reach checks that a worker's server answers, accepts the key and has the
+// model. It adds what the server knows: the model's version, and perhaps its family.
+func (r *Roster) Reach(ctx context.Context, w model.Worker) (model.Worker, error) {
+	if w.Kind != model.Chat {
+		return w, nil
+	}
+	seat, err := r.Seat(w.Name, library.Student)
+	if err != nil {
+		return w, err
+	}
+	info, err := seat.Client.Check(ctx)
+	if err != nil {
+		return w, err
+	}
+	// llama-server answers to any name, so the server's own name for the model comes first.
+	w.Family = cmp.Or(statedFamily(seat.Student), llm.Family(seat.Endpoint.Provider+"/"+info.Model, info.Architecture), w.Family)
+	w.Setup = model.Hash([]string{w.Setup, info.Digest})
+	return w, nil
+}
+
+// CheckFamilies refuses a critic of the student's own family.
+func CheckFamilies(student model.Worker, critics []model.Worker) error {
+	for _, critic := range critics {
+		if model.SameFamily(student, critic) || student.Model != "" && student.Model == critic.Model {
+			return fmt.Errorf("the critic %s is of the same family (%s) as the student %s, and would share its blind spots; "+
+				"name a critic of another family with --critic or under `critics` in config.yaml, or use --critic prober",
+				critic.Name, cmp.Or(critic.Family, "the same model"), student.Name)
+		}
+	}
+	return nil
+}
+
+// UnknownFamily returns a warning if it is not known whether a model critic is of the student's family.
+func UnknownFamily(student, critic model.Worker) string {
+	for _, w := range []model.Worker{critic, student} {
+		if w.Family == "" && critic.Kind != model.Prober {
+			return fmt.Sprintf("The family of %s is unknown, so reviews of %s by %s never earn auto; set its `family` in config.yaml",
+				w.Name, student.Name, critic.Name)
+		}
+	}
+	return ""
+}

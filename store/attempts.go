@@ -1,0 +1,58 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"strings"
+
+	"agentschool/model"
+)
+
+const attemptColumns = `course, task, kind, domain, level, split, language, siblings, plan, student, setup, purpose,
+	outcome, score, rating, verdict, review_passed, gate, flags, feedback, signature, sandbox, tries,
+	input_tokens, output_tokens, cost_usd, seconds, at`
+
+// attemptFields follows attemptColumns, and ends with the id.
+func attemptFields(a *model.Attempt) []any {
+	return append(infoFields(&a.TaskInfo), &a.Plan, &a.Student, &a.Setup, &a.Purpose,
+		&a.Outcome, &a.Score, &a.Rating, &a.Verdict, &a.ReviewPassed, &a.Gate, asJSON{&a.Flags}, &a.Feedback, &a.Signature, &a.Sandbox, &a.Tries,
+		&a.InputTokens, &a.OutputTokens, &a.CostUSD, &a.Seconds, asMillis{&a.At}, &a.ID)
+}
+
+const selectAttempt = `SELECT ` + attemptColumns + `, id FROM attempts `
+
+func putAttempt(ctx context.Context, tx *sql.Tx, a *model.Attempt) error {
+	fields := attemptFields(a)
+	values := fields[:len(fields)-1]
+	return tx.QueryRowContext(ctx, `INSERT INTO attempts (`+attemptColumns+`)
+		VALUES (?`+strings.Repeat(", ?", len(values)-1)+`) RETURNING id`, values...).Scan(&a.ID)
+}
+
+// Attempt returns an attempt by its id.
+func (s *Store) Attempt(ctx context.Context, id int64) (model.Attempt, error) {
+	return one(ctx, s.db, attemptFields, selectAttempt+`WHERE id = ?`, id)
+}
+
+// PlanAttempt returns the attempt that ended a plan.
+func (s *Store) PlanAttempt(ctx context.Context, plan int64) (model.Attempt, error) {
+	return one(ctx, s.db, attemptFields, selectAttempt+`WHERE plan = ? ORDER BY id DESC`, plan)
+}
+
+// Attempts lists the attempts that a filter selects, newest first.
+func (s *Store) Attempts(ctx context.Context, f model.AttemptFilter) ([]model.Attempt, error) {
+	where, args := "WHERE true", []any{}
+	and := func(set bool, condition string, arg any) {
+		if set {
+			where, args = where+" AND "+condition, append(args, arg)
+		}
+	}
+	and(f.Student != "", "student = ?", f.Student)
+	and(f.Course != "", "course = ?", f.Course)
+	and(f.Task != "", "task = ?", f.Task)
+	and(f.Outcome != "", "outcome = ?", f.Outcome)
+	and(len(f.Purposes) > 0, "purpose IN (SELECT value FROM json_each(?))", asJSON{f.Purposes})
+	and(!f.Since.IsZero(), "at >= ?", asMillis{&f.Since})
+	and(f.Before > 0, "id < ?", f.Before)
+	return list(ctx, s.db, attemptFields, selectAttempt+where+` ORDER BY id DESC LIMIT ?`, append(args, cmp.Or(f.Limit, -1))...)
+}

@@ -1,0 +1,63 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+)
+
+// Batch is a batch that this process holds the lease on.
+type Batch struct {
+	ID      int64
+	Tasks   []string
+	Resumed bool
+	lease   *Lease
+}
+
+// Release lets another process resume the batch.
+func (b Batch) Release() { b.lease.Release() }
+
+// OpenBatch resumes the newest unfinished batch of the same request that nobody
+// is running, with the tasks that it began with. If there is none, it starts one.
+func (s *Store) OpenBatch(ctx context.Context, request string, tasks []string) (Batch, error) {
+	var opened Batch
+	// The lease is taken inside the transaction, so nobody sees a new batch without it.
+	err := s.write(ctx, func(tx *sql.Tx) error {
+		unfinished, err := list(ctx, tx, func(b *Batch) []any { return []any{&b.ID, asJSON{&b.Tasks}} },
+			`SELECT id, tasks FROM batches WHERE request = ? AND NOT finished ORDER BY id DESC`, request)
+		if err != nil {
+			return err
+		}
+		for _, b := range unfinished {
+			if b.lease, err = s.Acquire(batchLease(b.ID)); !errors.Is(err, ErrBusy) {
+				b.Resumed = true
+				opened = b
+				return err
+			}
+		}
+		opened.Tasks = tasks
+		err = tx.QueryRowContext(ctx, `INSERT INTO batches (request, tasks) VALUES (?, ?) RETURNING id`,
+			request, asJSON{tasks}).Scan(&opened.ID)
+		if err != nil {
+			return err
+		}
+		opened.lease, err = s.Acquire(batchLease(opened.ID))
+		return err
+	})
+	if err != nil && opened.lease != nil {
+		opened.Release()
+	}
+	return opened, err
+}
+
+func batchLease(id int64) string { return fmt.Sprintf("batch-%d", id) }
+
+// FinishBatch marks a batch as never to be resumed.
+func (s *Store) FinishBatch(ctx context.Context, b Batch) error {
+	if _, err := s.db.ExecContext(ctx, `UPDATE batches SET finished = 1 WHERE id = ?`, b.ID); err != nil {
+		return err
+	}
+	return os.Remove(b.lease.file.Name())
+}

@@ -1,0 +1,108 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"agentschool/model"
+)
+
+// AddTasks adds tasks to their course, all or none. A task with a known id
+// replaces the one stored, and needs validating again if it differs.
+func (s *Store) AddTasks(ctx context.Context, tasks []model.Task) (added, changed int, err error) {
+	err = s.write(ctx, func(tx *sql.Tx) error {
+		for _, t := range tasks {
+			checks := t.Checks
+			t.Checks = model.Checks{}
+			body, err := putBlob(ctx, tx, t)
+			if err != nil {
+				return err
+			}
+			old, err := one(ctx, tx, func(h *string) []any { return []any{h} },
+				`SELECT body FROM tasks WHERE course = ? AND id = ?`, t.Course, t.ID)
+			switch {
+			case errors.Is(err, ErrNotFound):
+				added++
+			case err != nil:
+				return err
+			case old == body:
+				continue
+			default:
+				changed++
+			}
+			if err := putTask(ctx, tx, t.TaskInfo, body); err != nil {
+				return err
+			}
+			if checks.Runner != "" {
+				if err := putChecks(ctx, tx, t, checks); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+	return added, changed, err
+}
+
+func putTask(ctx context.Context, tx *sql.Tx, t model.TaskInfo, body string) error {
+	_, err := tx.ExecContext(ctx, `
+		INSERT INTO tasks (course, id, kind, domain, level, split, language, siblings, body, position)
+		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, (SELECT coalesce(max(rowid), 0) FROM tasks))
+		ON CONFLICT DO UPDATE SET kind = ?3, domain = ?4, level = ?5, split = ?6, language = ?7, siblings = ?8, body = ?9, checks = NULL`,
+		append(infoFields(&t), body)...)
+	return err
+}
+
+func infoFields(t *model.TaskInfo) []any {
+	return []any{&t.Course, &t.ID, &t.Kind, &t.Domain, &t.Level, &t.Split, &t.Language, &t.Siblings}
+}
+
+// Courses lists the courses by name.
+func (s *Store) Courses(ctx context.Context) ([]model.Course, error) {
+	return list(ctx, s.db, func(c *model.Course) []any { return []any{&c.Name, &c.Tasks, &c.Practice, &c.Quiz, &c.Exam} }, `
+		SELECT course, count(*), sum(split = 'practice'), sum(split = 'quiz'), sum(split = 'exam')
+		FROM tasks GROUP BY course ORDER BY course`)
+}
+
+// Tasks lists a course's tasks, easiest first and then as they were added.
+func (s *Store) Tasks(ctx context.Context, course string) ([]model.TaskInfo, error) {
+	return list(ctx, s.db, infoFields, `
+		SELECT course, id, kind, domain, level, split, language, siblings
+		FROM tasks WHERE course = ? ORDER BY level, position`, course)
+}
+
+// Task returns a whole task, with its checks if it has been validated.
+func (s *Store) Task(ctx context.Context, course, id string) (model.Task, error) {
+	return one(ctx, s.db, func(t *model.Task) []any { return []any{asJSON{t}, asJSON{&t.Checks}} }, `
+		SELECT b.body, c.body FROM tasks t JOIN blobs b ON b.hash = t.body LEFT JOIN blobs c ON c.hash = t.checks
+		WHERE course = ? AND id = ?`, course, id)
+}
+
+// SetChecks keeps what validation found, unless the task has changed meanwhile.
+func (s *Store) SetChecks(ctx context.Context, t model.Task, checks model.Checks) error {
+	t.Checks = model.Checks{}
+	return s.write(ctx, func(tx *sql.Tx) error { return putChecks(ctx, tx, t, checks) })
+}
+
+func putChecks(ctx context.Context, tx *sql.Tx, t model.Task, checks model.Checks) error {
+	hash, err := putBlob(ctx, tx, checks)
+	if err != nil {
+		return err
+	}
+	_, err = tx.ExecContext(ctx, `UPDATE tasks SET checks = ? WHERE course = ? AND id = ? AND body = ?`,
+		hash, t.Course, t.ID, model.Hash(t))
+	return err
+}
+
+// Setting returns a small value that the program keeps for itself, or "".
+func (s *Store) Setting(ctx context.Context, key string) (value string, err error) {
+	err = s.db.QueryRowContext(ctx, `SELECT coalesce((SELECT value FROM meta WHERE key = ?), '')`, key).Scan(&value)
+	return value, err
+}
+
+// SetSetting keeps a value for Setting.
+func (s *Store) SetSetting(ctx context.Context, key, value string) error {
+	_, err := s.db.ExecContext(ctx, `INSERT OR REPLACE INTO meta VALUES (?, ?)`, key, value)
+	return err
+}

@@ -1,0 +1,103 @@
+-- +goose Up
+CREATE TABLE meta (
+    key   TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+) STRICT;
+INSERT INTO meta VALUES ('uuid', lower(hex(randomblob(16))));
+
+CREATE TABLE blobs (
+    hash TEXT PRIMARY KEY,
+    body BLOB NOT NULL
+) STRICT;
+
+CREATE TABLE tasks (
+    course   TEXT NOT NULL,
+    id       TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    kind     TEXT NOT NULL,
+    domain   TEXT NOT NULL,
+    level    INTEGER NOT NULL,
+    split    TEXT NOT NULL,
+    language TEXT NOT NULL,
+    siblings TEXT NOT NULL,
+    body     TEXT NOT NULL, -- a blob's hash, as in every table
+    checks   TEXT,          -- null until the task is validated
+    PRIMARY KEY (course, id)
+) STRICT;
+
+CREATE TABLE batches (
+    id       INTEGER PRIMARY KEY AUTOINCREMENT,
+    request  TEXT NOT NULL, -- the hash of what was asked, by which it is resumed
+    tasks    TEXT NOT NULL, -- a JSON array
+    finished INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX batches_unfinished ON batches (request) WHERE NOT finished;
+
+CREATE TABLE plans (
+    id       INTEGER PRIMARY KEY AUTOINCREMENT,
+    batch    INTEGER NOT NULL REFERENCES batches,
+    position INTEGER NOT NULL,
+    task     TEXT NOT NULL,
+    body     TEXT NOT NULL,
+    UNIQUE (batch, position)
+) STRICT;
+
+CREATE TABLE records (
+    id       INTEGER PRIMARY KEY,
+    plan     INTEGER NOT NULL REFERENCES plans,
+    branch   INTEGER NOT NULL DEFAULT 0,
+    try      INTEGER NOT NULL,
+    phase    TEXT NOT NULL,
+    part     TEXT NOT NULL,
+    inputs   TEXT NOT NULL, -- a JSON array of steps
+    author   TEXT NOT NULL,
+    envelope TEXT NOT NULL,
+    body     TEXT NOT NULL,
+    at       INTEGER NOT NULL, -- Unix milliseconds, as in every table
+    UNIQUE (plan, branch, try, phase, part)
+) STRICT;
+
+-- +goose StatementBegin
+CREATE TRIGGER records_stay BEFORE UPDATE ON records BEGIN SELECT RAISE(ABORT, 'records are append-only'); END;
+CREATE TRIGGER records_last BEFORE DELETE ON records BEGIN SELECT RAISE(ABORT, 'records are append-only'); END;
+-- +goose StatementEnd
+
+CREATE TABLE attempts (
+    id            INTEGER PRIMARY KEY AUTOINCREMENT,
+    plan          INTEGER NOT NULL REFERENCES plans,
+    course        TEXT NOT NULL,
+    task          TEXT NOT NULL,
+    kind          TEXT NOT NULL,
+    domain        TEXT NOT NULL,
+    level         INTEGER NOT NULL,
+    split         TEXT NOT NULL,
+    language      TEXT NOT NULL,
+    siblings      TEXT NOT NULL,
+    student       TEXT NOT NULL,
+    setup         TEXT NOT NULL,
+    purpose       TEXT NOT NULL,
+    outcome       TEXT NOT NULL,
+    score         INTEGER,
+    rating        INTEGER,
+    verdict       TEXT NOT NULL,
+    review_passed INTEGER NOT NULL,
+    gate          TEXT NOT NULL,
+    flags         TEXT NOT NULL, -- a JSON array
+    feedback      TEXT NOT NULL,
+    signature     TEXT NOT NULL,
+    sandbox       TEXT NOT NULL,
+    tries         INTEGER NOT NULL,
+    input_tokens  INTEGER,
+    output_tokens INTEGER,
+    cost_usd      REAL,
+    seconds       REAL NOT NULL,
+    at            INTEGER NOT NULL
+) STRICT;
+CREATE INDEX attempts_by_plan ON attempts (plan);
+CREATE INDEX attempts_by_student ON attempts (student);
+
+CREATE TABLE sleeps (
+    id      INTEGER PRIMARY KEY AUTOINCREMENT,
+    student TEXT NOT NULL,
+    body    TEXT NOT NULL
+) STRICT;

@@ -1,0 +1,65 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+
+	"agentschool/model"
+)
+
+// AddPlan stores a plan at its position in a batch, and returns its id.
+func (s *Store) AddPlan(ctx context.Context, batch int64, position int, plan model.Plan) (id int64, err error) {
+	err = s.write(ctx, func(tx *sql.Tx) error {
+		task, err := putBlob(ctx, tx, plan.Task)
+		if err != nil {
+			return err
+		}
+		body, err := putBlob(ctx, tx, plan)
+		if err != nil {
+			return err
+		}
+		return tx.QueryRowContext(ctx, `INSERT INTO plans (batch, position, task, body) VALUES (?, ?, ?, ?) RETURNING id`,
+			batch, position, task, body).Scan(&id)
+	})
+	return id, err
+}
+
+const selectPlan = `SELECT p.id, b.body, t.body FROM plans p JOIN blobs b ON b.hash = p.body JOIN blobs t ON t.hash = p.task `
+
+func planFields(p *model.Plan) []any { return []any{&p.ID, asJSON{p}, asJSON{&p.Task}} }
+
+// Plan returns a plan by its id.
+func (s *Store) Plan(ctx context.Context, id int64) (model.Plan, error) {
+	return one(ctx, s.db, planFields, selectPlan+`WHERE p.id = ?`, id)
+}
+
+// PlanAt returns the plan at a position in a batch.
+func (s *Store) PlanAt(ctx context.Context, batch int64, position int) (model.Plan, error) {
+	return one(ctx, s.db, planFields, selectPlan+`WHERE batch = ? AND position = ?`, batch, position)
+}
+
+// Records returns a plan's records in the order in which they were added.
+func (s *Store) Records(ctx context.Context, plan int64) ([]model.Record, error) {
+	return list(ctx, s.db, func(r *model.Record) []any {
+		return []any{&r.Step.Try, &r.Step.Phase, &r.Step.Part, asJSON{&r.Inputs}, &r.Author, &r.Envelope, asJSON{&r.Output}, asMillis{&r.At}}
+	}, `SELECT try, phase, part, inputs, author, envelope, b.body, at
+		FROM records r JOIN blobs b ON b.hash = r.body WHERE plan = ? ORDER BY id`, plan)
+}
+
+// Append adds a record to a plan. If the record ends an attempt, that is
+// stored in the same transaction and given its id.
+func (s *Store) Append(ctx context.Context, plan int64, r model.Record, ended *model.Attempt) error {
+	return s.write(ctx, func(tx *sql.Tx) error {
+		body, err := putBlob(ctx, tx, r.Output)
+		if err != nil {
+			return err
+		}
+		_, err = tx.ExecContext(ctx, `
+			INSERT INTO records (plan, try, phase, part, inputs, author, envelope, body, at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			plan, r.Step.Try, r.Step.Phase, r.Step.Part, asJSON{r.Inputs}, r.Author, r.Envelope, body, asMillis{&r.At})
+		if err != nil || ended == nil {
+			return err
+		}
+		return putAttempt(ctx, tx, ended)
+	})
+}

@@ -1,0 +1,105 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"agentschool/model"
+)
+
+// write runs change in one transaction.
+func (s *Store) write(ctx context.Context, change func(*sql.Tx) error) error {
+	tx, err := s.db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	if err := change(tx); err != nil {
+		_ = tx.Rollback() // the first error is the one that explains
+		return err
+	}
+	return tx.Commit()
+}
+
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
+// list reads every row of a query into the fields of a T.
+func list[T any](ctx context.Context, q querier, fields func(*T) []any, query string, args ...any) ([]T, error) {
+	rows, err := q.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []T{}
+	for rows.Next() {
+		var item T
+		if err := rows.Scan(fields(&item)...); err != nil {
+			return nil, err
+		}
+		items = append(items, item)
+	}
+	return items, rows.Err()
+}
+
+// one reads a query's first row, or gives ErrNotFound.
+func one[T any](ctx context.Context, q querier, fields func(*T) []any, query string, args ...any) (item T, err error) {
+	items, err := list(ctx, q, fields, query, args...)
+	if err != nil {
+		return item, err
+	}
+	if len(items) == 0 {
+		return item, ErrNotFound
+	}
+	return items[0], nil
+}
+
+// putBlob stores a value's JSON form and returns its hash.
+func putBlob(ctx context.Context, tx *sql.Tx, v any) (string, error) {
+	body, err := json.Marshal(v)
+	if err != nil {
+		return "", err
+	}
+	hash := model.HashBytes(body)
+	_, err = tx.ExecContext(ctx, `INSERT OR IGNORE INTO blobs VALUES (?, ?)`, hash, body)
+	return hash, err
+}
+
+// asJSON is a column that holds JSON. A null leaves its value as it is.
+type asJSON struct{ v any }
+
+func (j asJSON) Value() (driver.Value, error) {
+	data, err := json.Marshal(j.v)
+	return string(data), err
+}
+
+func (j asJSON) Scan(src any) error {
+	switch src := src.(type) {
+	case nil:
+		return nil
+	case string:
+		return json.Unmarshal([]byte(src), j.v)
+	case []byte:
+		return json.Unmarshal(src, j.v)
+	}
+	return fmt.Errorf("a %T is not JSON", src)
+}
+
+// asMillis is a column that holds a time.
+type asMillis struct{ t *time.Time }
+
+func (m asMillis) Value() (driver.Value, error) { return m.t.UnixMilli(), nil }
+
+func (m asMillis) Scan(src any) error {
+	ms, ok := src.(int64)
+	if !ok {
+		return errors.New("a time is not a whole number")
+	}
+	*m.t = time.UnixMilli(ms)
+	return nil
+}
