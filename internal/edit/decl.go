@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 type kind int
@@ -51,7 +52,8 @@ func (s source) declares(d decl) bool { return slices.ContainsFunc(s.decls, d.re
 
 // repeats reports whether s has d, spacing aside.
 func (s source) repeats(d decl) bool {
-	return slices.ContainsFunc(s.decls, func(e decl) bool { return squeeze(e.text) == squeeze(d.text) })
+	text := squeeze(d.text)
+	return slices.ContainsFunc(s.decls, func(e decl) bool { return slices.Equal(e.names, d.names) && squeeze(e.text) == text })
 }
 
 func (d decl) replaces(e decl) bool {
@@ -61,10 +63,14 @@ func (d decl) replaces(e decl) bool {
 
 // usedIn reports whether code mentions one of d's names.
 func (d decl) usedIn(code string) bool {
-	words := word.FindAllString(code, -1)
-	return slices.ContainsFunc(d.names, func(name string) bool {
-		return slices.Contains(words, name[strings.LastIndex(name, ".")+1:])
-	})
+	for w := range strings.FieldsFuncSeq(code, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '_' && c != '$' }) {
+		for _, name := range d.names {
+			if name[strings.LastIndexByte(name, '.')+1:] == w {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func squeeze(text string) string { return strings.Join(strings.Fields(text), "") }
@@ -153,6 +159,9 @@ func (l *language) newDecl(above, text, code string) decl {
 
 // open cuts a class into its heading, its members and its closing line.
 func (l *language) open(d decl) (head string, body source, foot string, ok bool) {
+	if d.kind != class {
+		return "", source{}, "", false
+	}
 	opening, at, depth := "{", 0, 1
 	if l.indented {
 		opening, depth = ":", 0
@@ -169,7 +178,7 @@ func (l *language) open(d decl) (head string, body source, foot string, ok bool)
 		end = strings.LastIndexByte(trimRight(d.code), '\n') + 1
 		ok = ok && end >= at && strings.HasPrefix(strings.TrimSpace(d.code[end:]), "}")
 	}
-	if !ok || d.kind != class {
+	if !ok {
 		return "", source{}, "", false
 	}
 	return d.text[:at], l.split(d.text[at:end]), d.text[end:], true

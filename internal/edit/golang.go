@@ -130,8 +130,11 @@ func (s source) goImports() []string {
 }
 
 func (s source) usesGoImport(spec string) bool {
-	use := regexp.MustCompile(`(^|[^\w.]|\.\.\.)` + regexp.QuoteMeta(strings.ToValidUTF8(importName(spec), "")) + `\.`)
-	return slices.ContainsFunc(s.decls, func(d decl) bool { return d.kind != imports && use.MatchString(d.code) })
+	name := strings.ToValidUTF8(importName(spec), "") + "."
+	use := regexp.MustCompile(`(^|[^\w.]|\.\.\.)` + regexp.QuoteMeta(name))
+	return slices.ContainsFunc(s.decls, func(d decl) bool {
+		return d.kind != imports && strings.Contains(d.code, name) && use.MatchString(d.code)
+	})
 }
 
 // withoutOrphans drops the imports that earlier used and s does not, except those in keep.

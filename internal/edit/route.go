@@ -83,7 +83,7 @@ func (r *reader) owners(b block) []string {
 		files = r.inPlay // the tag may be wrong, as with java for JavaScript
 	}
 	for _, file := range files {
-		switch n := len(r.shared(file, b)); {
+		switch n := r.shared(file, b); {
 		case n > best:
 			owners, best = []string{file}, n
 		case n == best:
@@ -93,24 +93,26 @@ func (r *reader) owners(b block) []string {
 	return owners
 }
 
-// shared returns the names in a block that a file defines too.
-func (r *reader) shared(file string, b block) []string {
+// shared counts the declarations in a block that a file has too.
+func (r *reader) shared(file string, b block) int {
 	l := languageOf(file)
 	if l == nil {
-		return nil
+		return 0
 	}
 	old, code := l.split(r.text(file)), l.parse(b)
 	if old.has(function, class) && isUsage(code, old) {
-		return nil
+		return 0
 	}
-	var names []string
-	for _, d := range code.decls {
-		at, err := l.classOf(old, d)
-		if (old.declares(d) || at >= 0 || err != nil) && !d.runsLast() {
-			names = append(names, d.names...)
-		}
+	return len(keep(code.decls, func(d decl) bool { return l.hasPlace(old, d) }))
+}
+
+// hasPlace reports whether old defines d, at its top or in a class.
+func (l *language) hasPlace(old source, d decl) bool {
+	if old.declares(d) {
+		return !d.runsLast()
 	}
-	return names
+	at, err := l.classOf(old, d)
+	return at >= 0 || err != nil
 }
 
 // unnamed applies a block that names no file, or passes over one that is no edit.
@@ -143,18 +145,22 @@ func (r *reader) unnamed(b block) error {
 // share deals out a block's declarations to the files that define them. A new one follows the one before it.
 func (r *reader) share(b block) map[string]string {
 	owners := r.owners(b)
-	if len(owners) == 0 {
+	if len(owners) == 0 || len(r.inPlay) == 1 {
 		return nil
 	}
 	parts, home := map[string]string{}, owners[0]
-	code := languageOf(home).parse(b)
+	l := languageOf(home)
+	code, olds := l.parse(b), map[string]source{}
+	files := keep(r.inPlay, func(file string) bool { return languageOf(file) == l })
+	for _, file := range files {
+		olds[file] = l.split(r.text(file))
+	}
 	var header string
 	for _, d := range code.decls {
 		text := d.gap + d.lead + d.text
-		homes := r.owners(block{text: d.text, info: b.info, fenced: true})
+		homes := keep(files, func(file string) bool { return l.hasPlace(olds[file], d) })
 		switch {
 		case d.kind == preamble:
-			header = ""
 		case d.kind == imports:
 			header += text
 		case len(homes) > 1:
@@ -167,7 +173,6 @@ func (r *reader) share(b block) map[string]string {
 		}
 	}
 	for file, text := range parts {
-		l := languageOf(file)
 		part := l.split(header + text)
 		if l == golang {
 			part = part.withoutOrphans(code, nil)
