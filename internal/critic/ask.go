@@ -89,9 +89,13 @@ func judge(reply llm.Reply, callErr error, s Subject, diff string) (model.Review
 		review.Note = "the critic said that it could not judge"
 	}
 	work := workText(s, diff)
+	if verdicts, _ := splitObjects(reply.Text); strings.Contains(work, squeeze(verdicts[0])) {
+		return model.Review{}, errors.New("the critic only repeated a verdict that is written in the work")
+	}
 	for i, finding := range review.Findings {
 		review.Findings[i].Evidence = model.Discarded
-		if quote := squeeze(finding.Quote); quote != "" && strings.Contains(work, quote) {
+		// Under a schema, a small model may fill in a finding that names no gap.
+		if quote := squeeze(finding.Quote); quote != "" && squeeze(finding.Gap) != "" && strings.Contains(work, quote) {
 			review.Findings[i].Evidence = model.Quoted
 		}
 	}

@@ -88,19 +88,18 @@ func promised(before, after string) string {
 func leadingValue(text string) (value, rest string) {
 	text = text[len(working.FindString(text)):]
 	end := 0
-	for end < len(text) {
-		if strings.IndexByte(`([{"'`, text[end]) >= 0 {
+	for end < len(text) && (strings.IndexByte(" \t\r\n,;#`", text[end]) < 0 || otherValue.MatchString(text[end:])) {
+		switch text[end] {
+		case '(', '[', '{', '"', '\'':
 			length := bracketed(text[end:])
 			if length == 0 {
 				return "", ""
 			}
 			end += length
-		} else if otherValue.MatchString(text[end:]) {
+		case ',':
 			end = len(text) - len(strings.TrimLeft(text[end+1:], " "))
-		} else if strings.IndexByte(" \t\r\n,;#`", text[end]) < 0 {
+		default:
 			end++
-		} else {
-			break
 		}
 	}
 	value = strings.TrimRight(text[:end], ".")

@@ -13,9 +13,6 @@ import (
 	"agentschool/scoring"
 )
 
-// Prober is the name of the critic that needs no model.
-const Prober = "prober"
-
 // Each file is one job with a time limit of its own, so maxFiles bounds a review's time.
 const (
 	maxFiles    = 4
@@ -28,6 +25,7 @@ type Exec = calls.Exec
 // Probe calls the functions that the work changed: on the statement's examples,
 // then on edge variants of the arguments in them and in the visible tests. An
 // error means that the sandbox failed or ctx ended, and says nothing of the work.
+// The caller fills in Critic and Family.
 func Probe(ctx context.Context, exec Exec, s Subject) (model.Review, error) {
 	after := s.Workspace.With(s.Work)
 	cases := examples(s.Task.Statement)
@@ -61,9 +59,7 @@ func Probe(ctx context.Context, exec Exec, s Subject) (model.Review, error) {
 		}
 		results = append(results, got...)
 	}
-	review := conclude(results, skipped)
-	review.Critic = Prober
-	return review, nil
+	return conclude(results, skipped), nil
 }
 
 func conclude(results []calls.Result, skipped []string) model.Review {
