@@ -55,6 +55,10 @@ func (r *root) header() string {
 		}
 		full += label
 	}
+	if !slices.Contains(r.tabs, r.current) {
+		label := look.Chosen("[" + r.current.title() + "]")
+		full, short = full+label, short+label
+	}
 	if lipgloss.Width(full) > r.width {
 		return short
 	}

@@ -26,12 +26,12 @@ func keyTable(screens int) []binding {
 		return bind(moving, keys, "", help, func(r *root) { r.move(m) })
 	}
 	quickStart := func(scope string) binding {
-		return bind(scope, "s", "start with no model", "Start the starter course with baseline and prober",
+		return bind(scope, "s", "start now", "Start the starter course with baseline and prober",
 			func(r *root) { r.session.quickStart(); r.show(r.session) }).guarded(sessionBusy)
 	}
 	return []binding{
 		quickStart(setupTitle),
-		bind(setupTitle, "enter", "use this offer", "Use the selected offer, after asking if it needs a download", func(r *root) { r.setup.choose() }).
+		bind(setupTitle, "enter", "use offer", "Use the selected offer, after asking if it needs a download", func(r *root) { r.setup.choose() }).
 			guarded(func(r *root) string { return r.setup.whyNoChoice() }),
 		bind(setupTitle, "r", "look again", "Look again for servers and keys", func(r *root) { r.setup.look() }),
 		bind(setupTitle, "esc", "skip", "Leave without changing anything", func(r *root) { r.show(r.session) }),
@@ -43,9 +43,6 @@ func keyTable(screens int) []binding {
 
 		bind(attemptsTitle, "o", "older", "Load older attempts", func(r *root) { r.attempts.older() }).
 			guarded(func(r *root) string { return when(!r.attempts.more(), "Every attempt is listed.") }),
-
-		bind(memoryTitle, "z", "sleep", "Run sleep for every student with practice attempts", func(r *root) { r.memory.sleep() }).
-			guarded(func(r *root) string { return when(r.memory.job.Running(), "Sleep is already running.") }),
 
 		bind(libraryTitle, "n", "run", "Run the selected course", func(r *root) { r.runForm.open(r.library.course()) }).guarded(sessionBusy),
 		bind(libraryTitle, "i", "import", "Import a course", func(r *root) { r.form = r.library.importForm }),
@@ -66,6 +63,8 @@ func keyTable(screens int) []binding {
 			guarded(func(r *root) string { return when(r.current == r.setup, "This is Setup. Press r to look again.") }),
 		bind(anyScreen, "/", "filter", "Filter the list", func(r *root) { r.filter = widget.NewInput(r.current.list().Filter()) }).
 			guarded(func(r *root) string { return when(!r.current.list().CanFilter(), "There is nothing to filter.") }),
+		bind(anyScreen, "z", "sleep", "Run sleep for every student with practice attempts", func(r *root) { r.show(r.memory); r.memory.sleep() }).
+			guarded(func(r *root) string { return when(r.memory.job.Running(), "Sleep is already running.") }),
 		digits,
 		bind(anyScreen, "tab", "", "Go to the next screen", func(r *root) { r.turn(1) }),
 		bind(anyScreen, "shift+tab", "", "Go to the previous screen", func(r *root) { r.turn(-1) }),

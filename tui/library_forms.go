@@ -24,8 +24,10 @@ func (s *libraryScreen) makeImportForm() {
 		}
 		var got app.Imported
 		s.start("Importing "+course, func(ctx context.Context) (err error) {
-			got, err = s.backend.ImportCourse(ctx, from, course)
-			return err
+			if got, err = s.backend.ImportCourse(ctx, from, course); err != nil {
+				return fmt.Errorf("%w\nPress i in Library to correct the import", err)
+			}
+			return nil
 		}, func() {
 			s.imported = got.Name
 			s.say(fmt.Sprintf("Imported %s: %s added, %d changed.", got.Name, look.Count(got.Added, "task"), got.Changed))

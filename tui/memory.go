@@ -12,8 +12,6 @@ import (
 	"agentschool/tui/internal/work"
 )
 
-const memoryTitle = "Memory"
-
 type memoryBackend interface {
 	Sleep(ctx context.Context, student string) ([]model.Sleep, error)
 	Sleeps(context.Context) ([]model.Sleep, error)
@@ -39,7 +37,7 @@ func newMemory(sh *shell, b memoryBackend) *memoryScreen {
 	}}
 }
 
-func (s *memoryScreen) title() string { return memoryTitle }
+func (s *memoryScreen) title() string { return "Memory" }
 func (s *memoryScreen) list() list    { return &s.rows }
 func (s *memoryScreen) refresh()      { work.Load(s.pool, &s.query, s.backend.Sleeps, s.rows.SetItems) }
 
@@ -78,7 +76,7 @@ func sleepDetail(s model.Sleep, width int) string {
 		p.Section(look.Count(len(c.Attempts), "failure") + " on " + look.Count(len(c.Tasks), "task"))
 		p.Text(look.Accent, 0, c.Signature)
 		p.Text(look.Plain, 0, "Tasks: "+strings.Join(c.Tasks, ", "))
-		p.Text(look.Faint, 0, "Attempts: "+strings.Trim(fmt.Sprint(c.Attempts), "[]"))
+		p.Text(look.Faint, 0, "Attempts: "+strings.ReplaceAll(strings.Trim(fmt.Sprint(c.Attempts), "[]"), " ", ", "))
 	}
 	return p.String()
 }

@@ -19,9 +19,8 @@ type root struct {
 	library  *libraryScreen
 	runForm  *runForm
 
-	tabs    []screen // in the order of their digits
-	current screen
-	keys    []binding
+	tabs []screen // in the order of their digits
+	keys []binding
 
 	filter        *widget.Input // set while a filter is being typed
 	help          *widget.Pane  // set while the help is shown

@@ -30,7 +30,8 @@ type list interface {
 
 // shell is what the frame lends to every screen.
 type shell struct {
-	pool *work.Pool
+	pool    *work.Pool
+	current screen
 	// form, while set, covers the screen and takes the keys.
 	form *widget.Form
 	// notice is shown above the footer until the next key.

@@ -77,8 +77,8 @@ func TestProfileDrawsBars(t *testing.T) {
 
 func TestSleepSelectsItsSummary(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
-		d.press("4 z")
-		d.sees("2 failures in 4 attempts", "index out of range")
+		d.press("z")
+		d.sees("[4 Memory]", "2 failures in 4 attempts", "index out of range")
 		d.press("z")
 		d.sees("in 5 attempts")
 		d.press("j")

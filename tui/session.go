@@ -17,7 +17,10 @@ import (
 	"agentschool/tui/internal/work"
 )
 
-const sessionTitle = "Session"
+const (
+	sessionTitle = "Session"
+	mostNotices  = 4
+)
 
 type sessionBackend interface {
 	RunCourse(context.Context, app.CourseRun, model.Sink) error
@@ -55,7 +58,7 @@ func (s *sessionScreen) quickStart() {
 }
 
 func (s *sessionScreen) runCourse(run app.CourseRun) {
-	s.watch(batch{studentName(run.Student) + " on " + run.Course, func(ctx context.Context, sink model.Sink) error {
+	s.watch(batch{run.Student + " on " + run.Course, func(ctx context.Context, sink model.Sink) error {
 		return s.backend.RunCourse(ctx, run, sink)
 	}})
 }
@@ -81,7 +84,17 @@ func (s *sessionScreen) watch(b batch) {
 		for _, a := range s.rows.Items() {
 			a.stop()
 		}
+		if s.current != s {
+			s.say(b.title + ": " + s.ending() + ". Press 1 for Session.")
+		}
 	})
+}
+
+func (s *sessionScreen) ending() string {
+	if s.err != nil {
+		return "stopped before the end"
+	}
+	return "finished"
 }
 
 func (s *sessionScreen) observe(e model.Event) {
@@ -145,13 +158,16 @@ func (s *sessionScreen) summary(width int) string {
 	}
 	p := look.Page{Width: width}
 	p.Add(look.Spread(look.Bold.Line(s.batch.title), look.Plain(strings.Join(counts, ", ")), width))
-	for _, notice := range s.notices[max(len(s.notices)-2, 0):] {
+	if s.rows.Open() {
+		return p.String()
+	}
+	for _, notice := range s.notices[max(len(s.notices)-mostNotices, 0):] {
 		p.Item(look.Warn("!"), look.Plain, notice)
 	}
 	switch {
 	case s.job.Running():
 	case s.err == nil:
-		p.Text(look.Faint, 0, "Finished in "+look.Duration(s.job.Elapsed())+". Next: Profile shows the results, Memory the recurring failures.")
+		p.Text(look.Faint, 0, "Finished in "+look.Duration(s.job.Elapsed())+". Press 3 for the profile, or z to sleep on the failures.")
 	case s.job.Cancelled:
 		p.Text(look.Warn, 0, "Cancelled. Finished work is kept; press c to continue.")
 	default:

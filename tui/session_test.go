@@ -34,7 +34,7 @@ func TestOneKeyStartsWhileTheSurveyIsRunning(t *testing.T) {
 		d.press("s")
 		d.ran(quickRun)
 		d.release("survey")
-		d.sees("[1 Session]", "baseline (not a model) on starter")
+		d.sees("[1 Session]", "baseline on starter")
 	})
 }
 
@@ -97,6 +97,15 @@ func TestFailedRunSaysWhy(t *testing.T) {
 	})
 }
 
+func TestRunThatEndsOutOfSightSaysSo(t *testing.T) {
+	drive(t, &fake{}, func(d driver) {
+		d.press("s 2")
+		close(d.fake.events)
+		d.idle()
+		d.sees("baseline on starter: finished")
+	})
+}
+
 func TestQuittingWaitsForWork(t *testing.T) {
 	for _, keys := range []string{"s q", "s 5 i ctrl+c", "s 2 / ctrl+c", "s ? ctrl+c"} {
 		drive(t, &fake{block: blocking("stop")}, func(d driver) {
@@ -120,7 +129,7 @@ func TestRunForm(t *testing.T) {
 		d.press("n")
 		d.sees("‹ junior ›", "2 of 2")
 		d.press("right")
-		d.sees("‹ baseline ›  not a model")
+		d.sees("‹ baseline › (not a model")
 		d.press("tab tab right enter")
 		d.sees("starter has no quiz tasks")
 		d.press("left tab c l tab tab q enter")

@@ -68,7 +68,7 @@ func (s *setupScreen) choose() {
 	}
 	s.form = &widget.Form{
 		Title:  "Download models?",
-		Intro:  "Ollama will download " + strings.Join(offer.Pull, " and ") + ", which may take gigabytes. Press enter to go on, or esc to go back.",
+		Intro:  offer.Title + ".\n\nOllama will download " + strings.Join(offer.Pull, " and ") + ". Press enter to go on, or esc to go back.",
 		Submit: func() error { s.accept(offer); return nil },
 	}
 }
@@ -80,12 +80,8 @@ func (s *setupScreen) accept(offer setup.Offer) {
 		})
 	}, func() {
 		s.accepted()
-		s.say("Saved: " + describeOffer(offer))
+		s.say("Saved: " + offer.Student + " works, reviewed by " + strings.Join(offer.Critics, " and ") + ".")
 	})
-}
-
-func describeOffer(o setup.Offer) string {
-	return o.Student + " works, reviewed by " + strings.Join(o.Critics, " and ") + "."
 }
 
 func (s *setupScreen) view(width, height int) string {
@@ -98,12 +94,9 @@ func (s *setupScreen) view(width, height int) string {
 		return p.String()
 	}
 	room := height - lipgloss.Height(p.String())
-	p.Add(s.offers.View(width, max(room/3, 2)))
+	p.Add(s.offers.View(width, max(room/3, 2)), "")
 	if offer, ok := s.offers.Selected(); ok {
-		p.Text(look.Faint, 4, describeOffer(offer))
-		if len(offer.Pull) > 0 {
-			p.Text(look.Faint, 4, "Downloads "+strings.Join(offer.Pull, " and ")+".")
-		}
+		p.Text(look.Faint, 2, "Enter saves this as your config: "+offer.Title+".")
 	}
 	p.Section("Found")
 	p.Text(look.Accent, 2, s.survey.Advice)

@@ -92,6 +92,9 @@ func (b *Browser[T]) selectAt(at int) {
 // Touched reports whether the user has moved in the browser.
 func (b *Browser[T]) Touched() bool { return b.moved }
 
+// Open reports whether a detail has the whole screen.
+func (b *Browser[T]) Open() bool { return b.open }
+
 // CanOpen reports whether In would give a detail the whole screen.
 func (b *Browser[T]) CanOpen() bool { return !b.open && b.Detail != nil && len(b.shown) > 0 }
 
