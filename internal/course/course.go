@@ -44,7 +44,7 @@ func read(path string) ([]model.Task, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return nil, err
+		return nil, fmt.Errorf("%w; give a task file, a folder of them or a data set in JSON Lines", err)
 	case info.IsDir():
 		return readFolder(os.DirFS(path), path)
 	case !isTaskFile(path):

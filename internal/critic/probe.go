@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"agentschool/internal/critic/calls"
+	"agentschool/internal/source"
 	"agentschool/model"
 	"agentschool/scoring"
 )
@@ -28,10 +29,11 @@ type Exec = calls.Exec
 // The caller fills in Critic and Family.
 func Probe(ctx context.Context, exec Exec, s Subject) (model.Review, error) {
 	after := s.Workspace.With(s.Work)
-	cases := examples(s.Task.Statement)
+	said := specification(s)
+	cases := examples(said)
 	search := calls.Search{
 		Tests:  slices.DeleteFunc(after.Paths(), func(path string) bool { return !scoring.IsTest(path) }),
-		Bounds: statedBounds(s.Task.Statement),
+		Bounds: statedBounds(said),
 	}
 	var results []calls.Result
 	var skipped []string
@@ -60,6 +62,21 @@ func Probe(ctx context.Context, exec Exec, s Subject) (model.Review, error) {
 		results = append(results, got...)
 	}
 	return conclude(results, skipped), nil
+}
+
+// specification is the statement. If that has no example, the comments and
+// docstrings that the changed files had before the work are part of it.
+func specification(s Subject) string {
+	said := s.Task.Statement
+	if len(examples(said)) > 0 {
+		return said
+	}
+	for _, path := range s.Work.Paths() {
+		if before, err := s.Workspace.Read(path); err == nil && !scoring.IsTest(path) {
+			said += "\n" + source.Prose(path, string(before.Data))
+		}
+	}
+	return said
 }
 
 func conclude(results []calls.Result, skipped []string) model.Review {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"agentschool/internal/mutate"
+	"agentschool/internal/source"
 	"agentschool/model"
 	"agentschool/scoring"
 )
@@ -37,7 +37,7 @@ func (m Memory) Brief(ctx context.Context, _ model.Plan, e model.Envelope) (mode
 		}
 		return 1
 	}
-	paths := slices.DeleteFunc(ws.Paths(), func(path string) bool { return !mutate.IsSource(path) })
+	paths := slices.DeleteFunc(ws.Paths(), func(path string) bool { return !source.Is(path) })
 	slices.SortStableFunc(paths, func(a, b string) int { return rank(a) - rank(b) })
 	var brief model.Brief
 	room := e.Limits.Context

@@ -8,8 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/lexers"
+	"agentschool/internal/source"
 )
 
 // Operator is a kind of edit. Lower values change less.
@@ -31,7 +30,7 @@ type Edit struct {
 }
 
 // Apply returns the source with the edit made.
-func (e Edit) Apply(source string) string { return source[:e.Start] + e.New + source[e.End:] }
+func (e Edit) Apply(text string) string { return text[:e.Start] + e.New + text[e.End:] }
 
 var flips = map[string][]string{
 	"<": {"<=", ">"}, "<=": {"<", ">="}, ">": {">=", "<"}, ">=": {">", "<="},
@@ -50,11 +49,11 @@ var (
 )
 
 // Find lists the edits to a file, the smallest kinds first. A file that is not source code has none.
-func Find(path, source string) []Edit {
-	code := Code(path, source)
+func Find(path, text string) []Edit {
+	code := source.Code(path, text)
 	var edits []Edit
-	add := func(op Operator, start, end int, text string) {
-		edits = append(edits, Edit{op, start, end, text, 1 + strings.Count(source[:start], "\n")})
+	add := func(op Operator, start, end int, with string) {
+		edits = append(edits, Edit{op, start, end, with, 1 + strings.Count(text[:start], "\n")})
 	}
 	for _, at := range token.FindAllStringIndex(code, -1) {
 		word := code[at[0]:at[1]]
@@ -78,46 +77,4 @@ func Find(path, source string) []Edit {
 	}
 	slices.SortStableFunc(edits, func(a, b Edit) int { return int(a.Operator - b.Operator) })
 	return edits
-}
-
-// Code returns the source with its comments blanked and its strings filled with
-// quotes, byte for byte, or "" if the path is not that of a programming language.
-func Code(path, source string) string {
-	lexer := lexers.Get(languages[path[strings.LastIndexByte(path, '.')+1:]])
-	if lexer == nil || !IsSource(path) {
-		return ""
-	}
-	tokens, err := chroma.Tokenise(lexer, &chroma.TokeniseOptions{State: "root"}, source)
-	if err != nil {
-		return ""
-	}
-	code := []byte(source)
-	at := 0
-	for _, t := range tokens {
-		end := min(at+len(t.Value), len(code))
-		for i := at; i < end; i++ {
-			switch {
-			case code[i] == '\n':
-			case t.Type.InCategory(chroma.Comment):
-				code[i] = ' '
-			case t.Type.InSubCategory(chroma.LiteralString):
-				code[i] = '"'
-			}
-		}
-		at = end
-	}
-	return string(code)
-}
-
-// languages names lexers by extension, as matching every lexer's patterns takes milliseconds.
-var languages = map[string]string{
-	"go": "go", "py": "python", "rs": "rust", "js": "javascript", "mjs": "javascript", "cjs": "javascript", "jsx": "react",
-	"ts": "typescript", "tsx": "typescript", "java": "java", "kt": "kotlin", "c": "c", "h": "c", "cc": "c++", "cpp": "c++",
-	"cs": "c#", "rb": "ruby", "php": "php", "swift": "swift", "scala": "scala",
-}
-
-// IsSource reports whether a path is that of a programming language's file.
-func IsSource(path string) bool {
-	dot := strings.LastIndexByte(path, '.')
-	return dot >= 0 && languages[path[dot+1:]] != ""
 }

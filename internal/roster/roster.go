@@ -88,7 +88,7 @@ func (r *Roster) chat(name, roleName string) (model.Worker, error) {
 	s := seat.Student
 	return model.Worker{
 		Name: name, Kind: model.Chat, Model: s.Model, Family: cmp.Or(statedFamily(s), llm.Family(s.Model, "")),
-		Setup:  model.Hash([]any{s.Model, s.Window, s.MaxTokens, s.Temperature, s.Seed, seat.Role.Version}),
+		Setup: model.Hash([]any{s.Model, s.Window, s.MaxTokens, s.Temperature, s.Seed, seat.Role.Version}),
 	}, nil
 }
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"agentschool/internal/edit"
-	"agentschool/internal/mutate"
+	"agentschool/internal/source"
 	"agentschool/model"
 	"agentschool/scoring"
 )
@@ -17,7 +17,7 @@ type Imported struct{}
 
 // Try turns the envelope's answer into work.
 func (Imported) Try(_ context.Context, e model.Envelope, start model.Workspace, _ func(string)) (model.Work, model.Usage, error) {
-	sources := slices.DeleteFunc(start.Paths(), func(path string) bool { return !mutate.IsSource(path) || scoring.IsTest(path) })
+	sources := slices.DeleteFunc(start.Paths(), func(path string) bool { return !source.Is(path) || scoring.IsTest(path) })
 	var w model.Work
 	var edited model.Files
 	var err error

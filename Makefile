@@ -1,0 +1,19 @@
+.PHONY: build test test-live lint
+
+build:
+	go build -o school ./cmd/school
+
+test:
+	go test ./...
+
+# make test-live MODEL=ollama/qwen2.5-coder:3b, or MODEL=openai/NAME with OPENAI_BASE_URL set.
+test-live:
+	@test -n "$(MODEL)" || { echo 'Name a model, as in: make test-live MODEL=ollama/qwen2.5-coder:3b' >&2; exit 2; }
+	SCHOOL_LIVE_MODEL='$(MODEL)' go test ./internal/cli -run '^TestLive$$' -count=1 -timeout=2h -v
+
+lint:
+	go build ./...
+	go vet ./...
+	GOOS=darwin go vet ./internal/sandbox/... ./store/...
+	golangci-lint run ./...
+	go mod tidy -diff
