@@ -44,6 +44,10 @@ func (f Files) Paths() []string { return slices.Sorted(maps.Keys(f)) }
 type Tree struct {
 	Base  string `json:"base,omitempty"`
 	Files Files  `json:"files,omitempty"`
+	// Dir is the sub-folder in which the tests run. Paths stay relative to the top.
+	Dir string `json:"dir,omitempty"`
+	// Project is the id of the project whose installed dependencies the tests use.
+	Project string `json:"project,omitempty"`
 }
 
 // Workspace is a Tree opened on this machine. Nothing writes to Root.
@@ -51,6 +55,11 @@ type Workspace struct {
 	Root    string   // folder that holds the base; empty when there is none
 	Listing []string // the files under Root
 	Files   Files
+	Dir     string // as in Tree
+	// Checkout is the project's own folder, or empty, and Ignored what git
+	// ignores in it, folders with a final slash. Dependencies are found there.
+	Checkout string
+	Ignored  []string
 }
 
 // With returns the workspace with one more layer on top.

@@ -60,6 +60,8 @@ type Task struct {
 	Hidden Files `json:"hidden,omitempty"`
 	// Solution, laid over the tree, gives the reference.
 	Solution Files `json:"solution,omitempty"`
+	// Command is the project's own test command, for sh -c. Empty means a detected runner.
+	Command string `json:"command,omitempty"`
 	// Checks is empty until the task has been validated.
 	Checks Checks `json:"checks,omitzero"`
 }

@@ -39,6 +39,10 @@ func (m Memory) Brief(ctx context.Context, _ model.Plan, e model.Envelope) (mode
 	}
 	paths := slices.DeleteFunc(ws.Paths(), func(path string) bool { return !source.Is(path) })
 	slices.SortStableFunc(paths, func(a, b string) int { return rank(a) - rank(b) })
+	// For one small file, what the tests say of it is enough. Shown the tests, a small model copies them.
+	if len(paths) > 1 && rank(paths[1]) == 2 && e.Task.Checks.Failure != "" {
+		paths = paths[:1]
+	}
 	var brief model.Brief
 	room := e.Limits.Context
 	for _, path := range paths {

@@ -75,10 +75,10 @@ const wholeFileLimit = 2500
 func workPrompt(e model.Envelope) (string, error) {
 	type shown struct{ Path, Block string }
 	data := struct {
-		Statement, Feedback, Omitted string
-		Sources, Tests               []shown
-		Large                        bool
-	}{Statement: strings.TrimSpace(e.Task.Statement), Feedback: e.Feedback, Omitted: firstFew(e.Brief.Omitted)}
+		Statement, Failure, Feedback, Omitted string
+		Sources, Tests                        []shown
+		Large                                 bool
+	}{Statement: strings.TrimSpace(e.Task.Statement), Failure: e.Task.Checks.Failure, Feedback: e.Feedback, Omitted: firstFew(e.Brief.Omitted)}
 	for _, x := range e.Brief.Excerpts {
 		file := shown{x.Path, codeBlock(x.Path, x.Text)}
 		if x.Test {
