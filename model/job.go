@@ -15,6 +15,7 @@ const (
 var ErrNoToolchain = errors.New("toolchain missing")
 
 // Job is one command to run in the sandbox, on a throw-away view of a workspace.
+// It starts in Workspace.Dir.
 type Job struct {
 	Workspace Workspace
 	// Toolchain is put on the job's PATH with its caches: "go", "python" or none.
@@ -22,11 +23,13 @@ type Job struct {
 	Argv      []string
 	Env       []string      // KEY=value, added to the sandbox's own few
 	Timeout   time.Duration // five minutes when zero
-	// Collect names files, relative to the tree, to bring back.
+	// Collect names files, relative to the tree's top, to bring back.
 	Collect []string
 	// Trusted jobs may keep what they add to build caches. Only a command that
 	// runs none of the workspace's code, such as a compile, may be trusted.
 	Trusted bool
+	// Warm marks a Python job that may be forked from a warm interpreter.
+	Warm bool
 }
 
 // Limit names the cap that ended a job.
@@ -34,8 +37,11 @@ type Limit string
 
 // The caps on a job.
 const (
-	TimeLimit   Limit = "time"
-	OutputLimit Limit = "output"
+	TimeLimit    Limit = "time"
+	OutputLimit  Limit = "output"
+	MemoryLimit  Limit = "memory"
+	ProcessLimit Limit = "processes"
+	DiskLimit    Limit = "disk"
 )
 
 // JobResult is what a job left behind.

@@ -18,6 +18,7 @@ func runInNamespaces(ctx context.Context, v *view, job model.Job) (model.JobResu
 	if err != nil {
 		return model.JobResult{}, err
 	}
+	plan.Dir = job.Workspace.Dir
 	p, err := startProcess(ctx, plan)
 	if err != nil {
 		return model.JobResult{}, err

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -45,6 +46,9 @@ func New(cacheDir string) *Sandbox {
 func (s *Sandbox) Run(ctx context.Context, job model.Job) (model.JobResult, error) {
 	if len(job.Argv) == 0 {
 		return model.JobResult{}, errors.New("sandbox: the job has no command")
+	}
+	if dir := job.Workspace.Dir; dir != "" && !filepath.IsLocal(dir) {
+		return model.JobResult{}, fmt.Errorf("sandbox: %q is not a folder inside the tree", dir)
 	}
 	if job.Timeout <= 0 {
 		job.Timeout = defaultTimeout

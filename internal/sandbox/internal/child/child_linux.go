@@ -16,7 +16,7 @@ const (
 // Init runs on the main thread, which matters: privileges are dropped per
 // thread, and the job inherits those of the thread that starts it.
 func init() {
-	if len(os.Args) == 0 || os.Args[0] != Name || os.Getpid() != 1 {
+	if len(os.Args) < 2 || os.Args[0] != Name || os.Getpid() != 1 {
 		return
 	}
 	control := os.NewFile(controlFD, "control")
@@ -34,9 +34,9 @@ func init() {
 }
 
 func readPlan(args []string) *Plan {
-	plan := new(Plan)
+	plan := &Plan{Dir: args[0]}
 	lists := plan.lists()
-	for ; len(args) >= 2; args = args[2:] {
+	for args = args[1:]; len(args) >= 2; args = args[2:] {
 		list := lists[args[0][0]-'a']
 		*list = append(*list, args[1])
 	}
@@ -86,7 +86,7 @@ func run(plan *Plan) int {
 
 func start(plan *Plan) (int, error) {
 	return syscall.ForkExec(lookPath(plan.Argv[0], plan.Path), plan.Argv, &syscall.ProcAttr{
-		Dir:   Tree,
+		Dir:   Tree + "/" + plan.Dir,
 		Env:   plan.Env,
 		Files: []uintptr{0, 1, 2},
 		Sys:   &syscall.SysProcAttr{Setsid: true},

@@ -43,6 +43,7 @@ type Plan struct {
 	Shared      []string // host paths, shown read-only at the same place
 	TreeLayers  []string // host folders under Tree, topmost first
 	CacheLayers []string // host folders under Cache, topmost first
+	Dir         string   // the working folder, relative to Tree
 	Path        []string // where to look for the program
 	Env         []string
 	Argv        []string
@@ -52,9 +53,9 @@ func (p *Plan) lists() []*[]string {
 	return []*[]string{&p.Shared, &p.TreeLayers, &p.CacheLayers, &p.Path, &p.Env, &p.Argv}
 }
 
-// Args is the child's command line: each value follows a letter that names its list.
+// Args is the child's command line: after Dir, each value follows a letter that names its list.
 func (p *Plan) Args() []string {
-	args := []string{Name}
+	args := []string{Name, p.Dir}
 	for i, list := range p.lists() {
 		for _, value := range *list {
 			args = append(args, string(rune('a'+i)), value)
