@@ -40,7 +40,7 @@ func (f Files) With(top Files) Files {
 func (f Files) Paths() []string { return slices.Sorted(maps.Keys(f)) }
 
 // Tree names a starting tree without naming any machine: files laid over an
-// optional git tree.
+// optional stored tree, whose hash is Base.
 type Tree struct {
 	Base  string `json:"base,omitempty"`
 	Files Files  `json:"files,omitempty"`

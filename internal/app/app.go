@@ -37,7 +37,7 @@ type App struct {
 	store   *store.Store
 	sandbox *sandbox.Sandbox
 	grader  *scoring.Grader
-	trees   repo.Trees
+	trees   *repo.Trees
 	current atomic.Pointer[settings]
 }
 
@@ -54,7 +54,7 @@ func Open(ctx context.Context, places config.Places) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &App{places: places, sandbox: sandbox.New(places.Cache)}
+	a := &App{places: places, sandbox: sandbox.New(places.Cache), trees: repo.NewTrees(places.Data, places.Cache)}
 	a.grader = scoring.New(a.sandbox)
 	if a.store, err = store.Open(ctx, places.Database()); err != nil {
 		return nil, err

@@ -1,0 +1,38 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"agentschool/internal/textfile"
+	"agentschool/internal/yamlfile"
+	"agentschool/model"
+)
+
+// ProjectFile holds a project's shareable settings.
+const ProjectFile = ".school/config.yaml"
+
+// Project is what a repository may set. Anyone may have written it, so it has
+// no place for an address, a key or a command that runs outside the sandbox.
+type Project struct {
+	// Test is a command that runs the tests and writes JUnit XML to $SCHOOL_JUNIT.
+	Test string `yaml:"test"`
+}
+
+// LoadProject reads the settings in a tree. A missing file gives none.
+func LoadProject(ws model.Workspace) (Project, error) {
+	var p Project
+	file, err := ws.Read(ProjectFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return p, nil
+	}
+	if err != nil {
+		return p, fmt.Errorf("cannot read %s: %w", ProjectFile, err)
+	}
+	text, err := textfile.Decode(file.Data)
+	if err != nil {
+		return p, err
+	}
+	return p, yamlfile.Decode(ProjectFile, text, &p)
+}

@@ -1,0 +1,78 @@
+package repo
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"agentschool/model"
+)
+
+// Commit stores the tree of a revision, with those of its submodules that are checked out.
+func (t *Trees) Commit(ctx context.Context, p Project, revision string) (model.Tree, error) {
+	entries, err := t.commit(ctx, p, revision)
+	if err != nil {
+		return model.Tree{}, err
+	}
+	return t.add(p, entries)
+}
+
+func (t *Trees) commit(ctx context.Context, p Project, revision string) ([]Entry, error) {
+	lines, err := p.list(ctx, "ls-tree", "-rzl", "--full-tree", "--end-of-options", revision)
+	if err != nil {
+		return nil, err
+	}
+	var entries, missing []Entry
+	for _, line := range lines {
+		head, name, _ := strings.Cut(line, "\t")
+		fields := strings.Fields(head) // mode, type, hash, size
+		if fields[1] == "commit" {
+			if sub, ok := p.submodule(name); ok {
+				// A submodule may no longer hold so old a commit. Tests that need it then fail, and say so.
+				inner, _ := t.commit(ctx, sub, fields[2])
+				entries = append(entries, under(name, inner)...)
+			}
+			continue
+		}
+		if size, _ := strconv.Atoi(fields[3]); size > maxFile {
+			continue
+		}
+		e := Entry{Path: name, Blob: fields[2], Exec: fields[0] == "100755", Link: fields[0] == "120000"}
+		if entries = append(entries, e); !exists(t.object(e)) {
+			missing = append(missing, e)
+		}
+	}
+	return entries, t.copyBlobs(ctx, p, missing)
+}
+
+func (t *Trees) copyBlobs(ctx context.Context, p Project, entries []Entry) error {
+	if len(entries) == 0 {
+		return nil
+	}
+	var request strings.Builder
+	for _, e := range entries {
+		request.WriteString(e.Blob + "\n")
+	}
+	pipe, w := io.Pipe()
+	defer pipe.Close()
+	go func() { w.CloseWithError(p.git(ctx, strings.NewReader(request.String()), w, "cat-file", "--batch")) }()
+	r := bufio.NewReader(pipe)
+	for _, e := range entries {
+		var hash string
+		var size int
+		if _, err := fmt.Fscanf(r, "%s blob %d\n", &hash, &size); err != nil {
+			return fmt.Errorf("git has no content for %s, as in a partial clone; clone the repository whole: %w", e.Path, err)
+		}
+		data := make([]byte, size+1) // a newline follows
+		if _, err := io.ReadFull(r, data); err != nil {
+			return err
+		}
+		if err := put(t.object(e), data[:size], e.mode()); err != nil {
+			return err
+		}
+	}
+	return nil
+}

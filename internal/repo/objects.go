@@ -1,0 +1,67 @@
+package repo
+
+import (
+	"crypto/sha1"
+	"encoding/hex"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Entry is one file of a stored tree.
+type Entry struct {
+	Path string `json:"path"`
+	// Blob is the hash that git gives the content, so a commit's files need not be read to be named.
+	Blob string `json:"blob"`
+	Exec bool   `json:"exec,omitempty"`
+	Link bool   `json:"link,omitempty"`
+}
+
+// BlobHash returns the hash under which content is stored.
+func BlobHash(data []byte) string {
+	h := sha1.New()
+	fmt.Fprintf(h, "blob %d\x00", len(data))
+	h.Write(data)
+	return hex.EncodeToString(h.Sum(nil))
+}
+
+// object is where an entry's content is kept. Hard links share their mode, so an executable is kept apart.
+func (t *Trees) object(e Entry) string {
+	name := e.Blob[2:]
+	if e.Exec {
+		name += "x"
+	}
+	return filepath.Join(t.dir, "objects", e.Blob[:2], name)
+}
+
+func (e Entry) mode() fs.FileMode {
+	if e.Exec {
+		return 0o755
+	}
+	return 0o644
+}
+
+// put writes a file whole or not at all, unless it is there already.
+func put(file string, data []byte, mode fs.FileMode) error {
+	// The size gives away a file that a power cut left empty.
+	if info, err := os.Stat(file); err == nil && info.Size() == int64(len(data)) {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+		return err
+	}
+	temp, err := os.CreateTemp(filepath.Dir(file), ".new-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp.Name())
+	defer temp.Close()
+	if _, err := temp.Write(data); err != nil {
+		return err
+	}
+	if err := temp.Chmod(mode); err != nil {
+		return err
+	}
+	return os.Rename(temp.Name(), file)
+}
