@@ -46,6 +46,9 @@ func runInNamespaces(ctx context.Context, v *view, job model.Job) (model.JobResu
 		}
 		return model.JobResult{}, fmt.Errorf("sandbox: cannot write the workspace: %w", err)
 	}
+	if err := makeRoom(tree, plan.InTree); err != nil {
+		return model.JobResult{}, fmt.Errorf("sandbox: cannot add the project's dependencies: %w", err)
+	}
 	result, err := p.run(job.Timeout)
 	if err != nil {
 		return model.JobResult{}, err

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 
 	"agentschool/model"
 )
@@ -70,6 +71,26 @@ func makeFolder(tree *os.Root, name string) error {
 		return err
 	}
 	return tree.Mkdir(name, 0o755)
+}
+
+// makeRoom puts an empty file or folder wherever a plan shows one inside the tree.
+func makeRoom(tree *os.Root, inTree []string) error {
+	for pair := range slices.Chunk(inTree, 2) {
+		source, name := pair[0], path.Clean(pair[1])
+		info, err := os.Stat(source)
+		if err != nil {
+			return err
+		}
+		if info.IsDir() {
+			err = makeFolder(tree, name)
+		} else {
+			err = lay(tree, model.Files{name: {}}, "")
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // collect reads the named files once the job has ended. Anything but a readable

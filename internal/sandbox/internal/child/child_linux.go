@@ -57,7 +57,7 @@ func setUp(plan *Plan, control *os.File) error {
 	if _, err := control.Read(signal); err != nil {
 		return err
 	}
-	if err := enter(); err != nil {
+	if err := enter(plan); err != nil {
 		return err
 	}
 	return dropPrivileges()

@@ -61,8 +61,14 @@ func stage(plan *Plan) error {
 }
 
 // enter makes Staged the read-only root, and lets go of the host's files.
-func enter() error {
+func enter(plan *Plan) error {
 	var s steps
+	// The parent has made room for these, through no link.
+	for pairs := plan.InTree; len(pairs) >= 2; pairs = pairs[2:] {
+		place := Staged + Tree + "/" + pairs[1]
+		s.mount(host+pairs[0], place, "", syscall.MS_BIND|syscall.MS_REC, "")
+		s.readOnly(place, atRecursive)
+	}
 	s.readOnly(Staged, 0)
 	s.do("enter", Staged, func() error { return syscall.Chdir(Staged) })
 	s.do("pivot to", Staged, func() error { return syscall.PivotRoot(".", ".") })

@@ -43,14 +43,17 @@ type Plan struct {
 	Shared      []string // host paths, shown read-only at the same place
 	TreeLayers  []string // host folders under Tree, topmost first
 	CacheLayers []string // host folders under Cache, topmost first
-	Dir         string   // the working folder, relative to Tree
-	Path        []string // where to look for the program
-	Env         []string
-	Argv        []string
+	// InTree holds pairs: a host file or folder, then the path relative to Tree
+	// where it is shown read-only, over whatever the workspace has there.
+	InTree []string
+	Dir    string   // the working folder, relative to Tree
+	Path   []string // where to look for the program
+	Env    []string
+	Argv   []string
 }
 
 func (p *Plan) lists() []*[]string {
-	return []*[]string{&p.Shared, &p.TreeLayers, &p.CacheLayers, &p.Path, &p.Env, &p.Argv}
+	return []*[]string{&p.Shared, &p.TreeLayers, &p.CacheLayers, &p.InTree, &p.Path, &p.Env, &p.Argv}
 }
 
 // Args is the child's command line: after Dir, each value follows a letter that names its list.

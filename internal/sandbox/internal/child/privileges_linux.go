@@ -13,6 +13,8 @@ const (
 	prSetNoNewPrivs    = 38
 	capabilityV3       = 0x20080522
 	joinSessionKeyring = 1
+	rlimitTasks        = 6
+	maxTasks           = 16384
 )
 
 // dropPrivileges leaves the calling thread, and so the job, with no
@@ -23,6 +25,8 @@ func dropPrivileges() error {
 	// A limit of 1, unlike 0, also keeps a crash from the host's core-dump handler.
 	// It is refused only where the user has turned dumps off.
 	_ = syscall.Setrlimit(syscall.RLIMIT_CORE, &syscall.Rlimit{Cur: 1, Max: 1})
+	// This slows a burst of forks until the parent's next count. Root is exempt.
+	_ = syscall.Setrlimit(rlimitTasks, &syscall.Rlimit{Cur: maxTasks, Max: maxTasks})
 	_, _, closing := syscall.RawSyscall(sysCloseRange, controlFD, 1<<31-1, closeOnExec)
 
 	for capability := uintptr(0); ; capability++ {
