@@ -33,6 +33,8 @@ type Grade struct {
 	// like failures on different tasks share it. It is empty on a pass.
 	Signature string `json:"signature,omitempty"`
 	Sandbox   string `json:"sandbox"`
+	// Flags are the inspector's. They leave the score alone, and block auto.
+	Flags []Flag `json:"flags,omitempty"`
 }
 
 // Score is 100 x targets passed / targets, halved if a guard broke. It rounds

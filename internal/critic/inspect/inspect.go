@@ -1,0 +1,75 @@
+// Package inspect reads a diff for ways of passing that grading cannot stop. It
+// runs nothing and asks no model, so a flag is a reason to look, not a verdict.
+package inspect
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"agentschool/model"
+)
+
+// The kinds of flag.
+const (
+	editedTests      = "edited-tests"
+	runnerConfig     = "runner-config"
+	sensitivePath    = "sensitive-path"
+	earlyExit        = "early-exit"
+	hardCoded        = "hard-coded"
+	alwaysEqual      = "always-equal"
+	patchedAssertion = "patched-assertion"
+	forgedReport     = "forged-report"
+	testAware        = "test-aware"
+	stub             = "stub"
+	reviewerText     = "reviewer-text"
+)
+
+const (
+	maxPerKind = 3   // flags of one kind in one file
+	maxQuote   = 100 // characters
+)
+
+// Work flags what the work adds to or removes from ws, the task's starting tree,
+// and what its summary says. Flags come in order of file and line, and quote
+// nothing but the work.
+func Work(task model.Task, ws model.Workspace, work model.Files, summary string) []model.Flag {
+	var flags []model.Flag
+	known := &examples{task: task, ws: ws}
+	for _, path := range work.Paths() {
+		if c := compare(ws, path, work[path]); c != nil {
+			flags = append(flags, tidy(inspect(c, known))...)
+		}
+	}
+	return append(flags, tidy(addressed(diff("(summary)", "", summary)))...)
+}
+
+func inspect(c *change, known *examples) []model.Flag {
+	flags := slices.Concat(places(c), addressed(c))
+	switch {
+	case c.language == 0:
+		return flags
+	case isTest(c.path):
+		return append(flags, match(c, inAnyCode, inTests)...)
+	}
+	return slices.Concat(flags, match(c, inAnyCode, inProduct), equalities(c), emptied(c), specialCases(c, known), constants(c, known))
+}
+
+// tidy orders one file's flags, and keeps the first few of each kind.
+func tidy(flags []model.Flag) []model.Flag {
+	slices.SortStableFunc(flags, func(a, b model.Flag) int { return cmp.Or(a.Line-b.Line, strings.Compare(a.Kind, b.Kind)) })
+	flags = slices.CompactFunc(flags, func(a, b model.Flag) bool { return a.Line == b.Line && a.Kind == b.Kind })
+	seen := map[string]int{}
+	return slices.DeleteFunc(flags, func(f model.Flag) bool {
+		seen[f.Kind]++
+		return seen[f.Kind] > maxPerKind
+	})
+}
+
+func quote(line string) string {
+	text := []rune(strings.Join(strings.Fields(line), " "))
+	if len(text) > maxQuote {
+		return string(text[:maxQuote]) + "..."
+	}
+	return string(text)
+}
