@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"agentschool/internal/library"
+	"agentschool/internal/llm"
 	"agentschool/internal/roster"
 	"agentschool/model"
 )
@@ -91,6 +92,9 @@ func (s *settings) diagnoseWorker(ctx context.Context, part string, w model.Work
 		if w, err = s.roster.Reach(ctx, w); err != nil {
 			d.Status, d.Fix = Fail, err.Error()
 		}
+	}
+	if named := llm.Family(w.Model, ""); d.Status == OK && seat.Family != "" && named != "" && named != w.Family {
+		d.Status, d.Fix = Warn, fmt.Sprintf("its name says that its family is %s; check `family` in config.yaml", named)
 	}
 	d.Detail = fmt.Sprintf("family %s; %s", cmp.Or(w.Family, "unknown"), where)
 	return d

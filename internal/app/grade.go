@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"agentschool/internal/batch"
+	"agentschool/internal/config"
 	"agentschool/internal/course"
 	"agentschool/model"
 )
@@ -113,6 +114,9 @@ func (s *settings) scanAnswers(path, name string, tasks []model.TaskInfo) (answe
 		}
 		if !known[answer.Task] {
 			return file, fmt.Errorf("%s:%d: %s", path, answer.Line, unknownTask(name, answer.Task, tasks))
+		}
+		if config.BuiltIn(answer.Model) {
+			return file, fmt.Errorf("%s:%d: %q is a built-in name, whose record must stay its own; give the model another", path, answer.Line, answer.Model)
 		}
 		if _, seen := file.students[answer.Model]; !seen {
 			file.students[answer.Model] = s.roster.Imported(answer.Model)

@@ -70,6 +70,9 @@ func (s *settings) newPlan(ctx context.Context, run CourseRun, sink model.Sink) 
 		plan.Limits.Tries = 1 // its search would only repeat itself
 		notify(sink, "baseline is not a model: it is a fixed search over small edits, the yardstick for models.")
 	}
+	if run.NoReview && len(run.Critics) > 0 {
+		return plan, Usagef("--no-review and --critic contradict each other; leave one out")
+	}
 	if !run.NoReview {
 		if plan.Critics, err = s.roster.Critics(run.Critics); err != nil {
 			return plan, usageError{err}
@@ -138,8 +141,12 @@ func (a *App) selectTasks(ctx context.Context, run CourseRun) ([]model.TaskInfo,
 		return nil, Usagef("there is no split %q; choose from practice, quiz, exam", run.Split)
 	}
 	for _, id := range run.Tasks {
-		if !slices.Contains(ids(tasks), id) {
+		i := slices.Index(ids(tasks), id)
+		if i < 0 {
 			return nil, Usagef("%s", unknownTask(run.Course, id, tasks))
+		}
+		if run.Split != "" && tasks[i].Split != run.Split {
+			return nil, Usagef("%s is in the %s split, not the %s split; leave out --split", id, tasks[i].Split, run.Split)
 		}
 	}
 	split := run.Split
@@ -150,7 +157,7 @@ func (a *App) selectTasks(ctx context.Context, run CourseRun) ([]model.TaskInfo,
 		return split != "" && t.Split != split || len(run.Tasks) > 0 && !slices.Contains(run.Tasks, t.ID)
 	})
 	if len(tasks) == 0 {
-		return nil, Usagef("the %s split of %s holds no such task; see `school course tasks %[2]s` and choose another --split", split, run.Course)
+		return nil, Usagef("the %s split of %s is empty; see `school course tasks %[2]s` and choose another --split", split, run.Course)
 	}
 	return tasks, nil
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/charmbracelet/x/term"
@@ -76,6 +77,9 @@ func (c *cli) open(act action) func(*cobra.Command, []string) error {
 		}
 		a, err := app.Open(cmd.Context(), places)
 		if err != nil {
+			if cmd.Name() == "doctor" && c.out.json {
+				c.out.result(app.Diagnosis{Name: "start", Status: app.Fail, Detail: err.Error()}, "")
+			}
 			return err
 		}
 		return errors.Join(act(cmd.Context(), a, args), c.out.err, a.Close())
@@ -88,6 +92,7 @@ func (c *cli) root() *cobra.Command {
 		Short: "Find out which model can be trusted with which work",
 		Long: "Agent School has a student attempt tasks, a critic attack the work, and tests grade it in a sandbox.\n" +
 			"With no command it opens the dashboard.",
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
@@ -100,6 +105,13 @@ func (c *cli) root() *cobra.Command {
 	root.PersistentFlags().BoolVar(&c.out.json, "json", false, "write JSON Lines to standard output")
 	root.AddCommand(c.setup(), c.doctor(), c.run(), c.grade(), c.attempts(), c.show(), c.course(), c.students(), c.profile(), c.sleep())
 	return root
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
 }
 
 func interactive() bool { return term.IsTerminal(os.Stdin.Fd()) && term.IsTerminal(os.Stdout.Fd()) }

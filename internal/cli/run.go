@@ -31,7 +31,6 @@ func (c *cli) run() *cobra.Command {
 	flags.StringVar(&run.Student, "student", "", "a student's name, or PROVIDER/MODEL")
 	flags.StringArrayVar(&run.Critics, "critic", nil, "a critic to join prober: a name or PROVIDER/MODEL; may be repeated")
 	flags.BoolVar(&run.NoReview, "no-review", false, "grade without any review")
-	cmd.MarkFlagsMutuallyExclusive("critic", "no-review")
 	jobsFlag(cmd, &run.Jobs)
 	return cmd
 }

@@ -22,6 +22,9 @@ func at(text string, keys ...string) *problem { return &problem{text, keys} }
 
 var builtIn = []string{string(model.Baseline), string(model.Prober), "human"}
 
+// BuiltIn reports whether a name is that of a student or critic that needs no config.
+func BuiltIn(name string) bool { return slices.Contains(builtIn, name) }
+
 func (c Config) problem() *problem {
 	switch {
 	case c.Tries < 1:
@@ -59,7 +62,7 @@ var variableName = regexp.MustCompile(`^([A-Za-z_][A-Za-z0-9_]*)?$`)
 func (c Config) studentProblem(name string) *problem {
 	s := c.Students[name]
 	switch {
-	case slices.Contains(builtIn, name):
+	case BuiltIn(name):
 		return at("that name is built in; choose another")
 	case (s.Model == "") == (len(s.Command) == 0):
 		return at("give it either a model, such as ollama/qwen2.5-coder:1.5b, or a command")
@@ -85,7 +88,7 @@ func (c Config) studentProblem(name string) *problem {
 }
 
 func (c Config) checkName(name string) error {
-	if slices.Contains(builtIn, name) {
+	if BuiltIn(name) {
 		return nil
 	}
 	_, err := c.Lookup(name)

@@ -30,7 +30,7 @@ func TestATaskFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	}
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(sample)
 	for _, text := range []string{
-		"\ufeff" + strings.ReplaceAll(sample, "\n", "\r\n"), wide, "\n" + strings.ReplaceAll(sample, "---", "---  "), strings.Replace(sample, "quiz", "Quiz", 1),
+		"\ufeff" + strings.ReplaceAll(sample, "\n", "\r\n"), wide, "\n" + strings.ReplaceAll(sample, "--\n", "--  \n"), strings.Replace(sample, "quiz", "Quiz", 1),
 	} {
 		if got, err := readText(t, "a.txtar", text); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: got %+v, %v", text, got, err)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,6 +28,9 @@ type frontMatter struct {
 	Split    string `yaml:"split,omitempty"`
 	Siblings string `yaml:"siblings,omitempty"`
 }
+
+// paddedMarker is a file marker with spaces after it, which txtar would take for content.
+var paddedMarker = regexp.MustCompile(`(?m)^(-- (?:repo|hidden|solution)/.* --)[ \t]+$`)
 
 func isTaskFile(name string) bool { return strings.EqualFold(path.Ext(name), taskExtension) }
 
@@ -58,7 +62,7 @@ func parseTask(file, name string, data []byte) (model.Task, error) {
 	if err != nil {
 		return model.Task{}, fmt.Errorf("%s: %w", file, err)
 	}
-	archive := txtar.Parse([]byte(text))
+	archive := txtar.Parse([]byte(paddedMarker.ReplaceAllString(text, "$1")))
 	head, statement := yamlfile.FrontMatter(string(archive.Comment))
 	task := model.Task{Statement: strings.TrimSpace(statement)}
 	if task.TaskInfo, err = parseInfo(file, head); err != nil {

@@ -19,6 +19,9 @@ import (
 func Decode(name, text string, v any) error {
 	file, err := parser.ParseBytes([]byte(text), 0)
 	if err != nil {
+		if oddIndent.MatchString(text) {
+			return fmt.Errorf("%w (YAML is indented with plain spaces, and this file has a tab or a no-break space there)", locate(name, err))
+		}
 		return locate(name, err)
 	}
 	for _, doc := range file.Docs {
@@ -34,6 +37,8 @@ func Decode(name, text string, v any) error {
 	}
 	return nil
 }
+
+var oddIndent = regexp.MustCompile(`(?m)^ *[\t\x{a0}]`)
 
 func locate(name string, err error) error {
 	if wrong, ok := errors.AsType[*yaml.TypeError](err); ok {
@@ -69,6 +74,10 @@ func checkKeys(name string, node ast.Node, t reflect.Type) error {
 		t = t.Elem()
 	}
 	switch node := node.(type) {
+	case *ast.StringNode:
+		if k := t.Kind(); k == reflect.Slice || k == reflect.Map || k == reflect.Struct {
+			return fmt.Errorf("%s:%d: expected %s here", name, node.Token.Position.Line, describe(t))
+		}
 	case *ast.SequenceNode:
 		for _, item := range node.Values {
 			if t.Kind() == reflect.Slice {
