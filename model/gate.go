@@ -43,6 +43,11 @@ func (p Policy) Decide(c Case) Gate {
 	case !c.Grade.Passed:
 		rejections = append(rejections, fmt.Sprintf("the grade failed, with a score of %d", c.Grade.Score))
 	}
+	if c.Grade != nil {
+		for _, flag := range c.Grade.Flags {
+			holds = append(holds, "the inspector flagged "+flag.String())
+		}
+	}
 	holds = append(holds, p.reviewHolds(c)...)
 	if !p.Auto {
 		holds = append(holds, "gate.auto is off")

@@ -34,3 +34,11 @@ func TestAnUnknownFamilyNeverEarnsAuto(t *testing.T) {
 		}
 	}
 }
+
+func TestAFlagBlocksAutoAndSaysWhy(t *testing.T) {
+	grade := &Grade{Passed: true, Flags: []Flag{{Kind: "stub", Path: "a.py", Line: 2, Text: "pass"}}}
+	got := Policy{Auto: true}.Decide(Case{Student: Worker{Family: "qwen"}, Grade: grade, Panel: Panel{{Critic: "m", Family: "google", Verdict: Pass}}})
+	if got.Decision != Suggest || len(got.Reasons) != 1 || got.Reasons[0] != "the inspector flagged stub at a.py:2: pass" {
+		t.Errorf("got %+v", got)
+	}
+}

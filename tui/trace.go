@@ -3,7 +3,6 @@ package tui
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"agentschool/model"
 	"agentschool/tui/internal/look"
@@ -39,7 +38,9 @@ func (t *trace) view(width int) string {
 	p.Add(look.Flow([]string{look.Bold.Line(t.task), look.Plain.Line("by " + studentName(t.student))}, " ", width))
 	if t.attempt != nil {
 		p.Add(look.Flow(resultFacts(*t.attempt), look.Faint(" · "), width))
-		p.Text(look.Warn, 0, strings.Join(t.attempt.Flags, ", "))
+		for _, flag := range t.attempt.Flags {
+			p.Item("!", look.Warn, flag)
+		}
 	}
 	var chips []string
 	for _, s := range t.stages {

@@ -104,6 +104,9 @@ func describeGrade(g model.Grade) string {
 	if guards > 0 {
 		lines = append(lines, fmt.Sprintf("passed   %d of the guards", guards))
 	}
+	for _, flag := range g.Flags {
+		lines = append(lines, "flagged  "+flag.String())
+	}
 	return strings.Join(append(lines, g.Feedback), "\n")
 }
 

@@ -83,6 +83,9 @@ func (w *watcher) attempt(a model.Attempt) {
 	if why != "" {
 		why = "  (" + why + ")"
 	}
+	for _, flag := range a.Flags {
+		why += "\n      flagged " + flag
+	}
 	w.out.result(a, "#%-4d %-8s  score %3s  verdict %-7s  %s by %s%s", a.ID, a.Outcome, number(a.Score), a.Verdict, a.TaskInfo.ID, a.Student, why)
 }
 

@@ -37,6 +37,9 @@ func (h history) conclude() (model.Gate, model.Attempt) {
 			a.Outcome = model.Solved
 		}
 		a.Feedback, a.Signature, a.Sandbox = c.Grade.Feedback, c.Grade.Signature, c.Grade.Sandbox
+		for _, flag := range c.Grade.Flags {
+			a.Flags = append(a.Flags, flag.String())
+		}
 		a.Score, a.Rating = new(c.Grade.Score), new(c.Panel.Rating(c.Grade.Score))
 	}
 	return gate, a
