@@ -39,7 +39,7 @@ func (h history) tries() []model.Envelope {
 		made := h.output(work)
 		if made == nil {
 			e := h.envelope(work, inputs...)
-			e.Worker, e.Answer, e.Writable = h.plan.Student, h.plan.Answer, []string{"**"}
+			e.Worker, e.Answer, e.Writable = h.plan.Student, h.plan.Answer, writable(h.plan.Task.Kind)
 			return []model.Envelope{e}
 		}
 		if made.Work.Refusal != "" {
@@ -59,6 +59,13 @@ func (h history) tries() []model.Envelope {
 		standing, failure = []model.Step{work}, []model.Step{check}
 	}
 	return nil
+}
+
+func writable(kind model.Kind) []string {
+	if kind.Written() {
+		return []string{model.AnswerFile}
+	}
+	return []string{"**"}
 }
 
 // judgement returns the reviews and the grade that the last usable work still lacks.

@@ -54,6 +54,10 @@ func (x *Executor) run(ctx context.Context, e model.Envelope, onText func(string
 	}
 	switch e.Step.Phase {
 	case model.ValidatePhase:
+		if e.Task.Kind.Written() {
+			checks, err := x.Grader.ValidateWritten(ctx, ws, e.Task)
+			return model.Output{Checks: &checks}, err
+		}
 		checks, err := x.Grader.Validate(ctx, ws, e.Task, e.Limits.Timeout)
 		return model.Output{Checks: &checks}, err
 	case model.WorkPhase:
@@ -64,7 +68,12 @@ func (x *Executor) run(ctx context.Context, e model.Envelope, onText func(string
 		work, usage, err := s.Try(ctx, e, ws, onText)
 		return model.Output{Work: &work, Usage: usage}, err
 	case model.CheckPhase, model.GradePhase:
+		if e.Task.Kind.Written() {
+			grade, err := x.Grader.GradeWritten(ctx, ws, e.Task, e.Work.Files)
+			return model.Output{Grade: &grade}, err
+		}
 		grade, err := x.Grader.Grade(ctx, ws, e.Task, e.Work.Files, e.Limits.Timeout)
+		x.flag(&grade, e, ws)
 		return model.Output{Grade: &grade}, err
 	case model.ReviewPhase:
 		review, usage, err := x.review(ctx, e, ws, onText)
@@ -95,6 +104,10 @@ func (x *Executor) student(w model.Worker) (trier, error) {
 func (x *Executor) review(ctx context.Context, e model.Envelope, ws model.Workspace, onText func(string)) (model.Review, model.Usage, error) {
 	subject := critic.Subject{Task: e.Task, Workspace: ws, Work: e.Work.Files, Summary: e.Work.Summary}
 	if e.Worker.Kind == model.Prober {
+		if e.Task.Kind.Written() {
+			why := fmt.Sprintf("prober attacks work by running it, and %s has no code to run", e.Task.Kind)
+			return model.Review{Verdict: model.Abstain, Note: why}, model.Usage{}, nil
+		}
 		review, err := critic.Probe(ctx, x.Sandbox, subject)
 		return review, model.Usage{}, err
 	}

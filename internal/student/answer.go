@@ -17,6 +17,9 @@ type Imported struct{}
 
 // Try turns the envelope's answer into work.
 func (Imported) Try(_ context.Context, e model.Envelope, start model.Workspace, _ func(string)) (model.Work, model.Usage, error) {
+	if e.Task.Kind.Written() {
+		return importWritten(*e.Answer, start), model.Usage{}, nil
+	}
 	sources := slices.DeleteFunc(start.Paths(), func(path string) bool { return !source.Is(path) || scoring.IsTest(path) })
 	var w model.Work
 	var edited model.Files

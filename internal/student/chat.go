@@ -18,7 +18,7 @@ type Model interface {
 	Chat(ctx context.Context, r llm.Request, onText func(string)) (llm.Reply, error)
 }
 
-// Chat is a student that reads a prompt and replies with code.
+// Chat is a student that reads a prompt and replies with code, claims or a plan.
 type Chat struct {
 	Model Model
 	Role  string
@@ -44,6 +44,9 @@ func (c Chat) Try(ctx context.Context, e model.Envelope, start model.Workspace, 
 			return model.Work{}, reply.Usage, err
 		}
 		w := model.Work{Prompt: prompt, Reply: reply.Text, Summary: prose(reply.Text), Truncated: reply.Truncated}
+		if e.Task.Kind.Written() {
+			return writeAnswer(w, start), reply.Usage, nil
+		}
 		if reply.Truncated {
 			return build(w, start, nil, nil, errTruncated), reply.Usage, nil
 		}
@@ -73,6 +76,9 @@ func shrink(b model.Brief) model.Brief {
 const wholeFileLimit = 2500
 
 func workPrompt(e model.Envelope) (string, error) {
+	if e.Task.Kind.Written() {
+		return writtenPrompt(e)
+	}
 	type shown struct{ Path, Block string }
 	data := struct {
 		Statement, Failure, Feedback, Omitted string

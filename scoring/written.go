@@ -1,0 +1,171 @@
+package scoring
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"agentschool/model"
+)
+
+const (
+	// maxAnswer bounds, in bytes, the answer that is read. It is several times what a model writes in a reply.
+	maxAnswer = 64 << 10
+	// maxRemarks bounds the lines of feedback. A grade's tests hold every correction.
+	maxRemarks = 8
+	weakLabel  = " (by tokens: weaker)"
+)
+
+// GradeWritten grades the work on an analysis or a planning task by checking it
+// against the tree, of which it runs nothing. ws is the task's tree, opened.
+// Without a reference, as for task.Blind(), coverage is left unchecked and the
+// grade says so. An error is never the work's fault.
+func (g *Grader) GradeWritten(ctx context.Context, ws model.Workspace, task model.Task, work model.Files) (model.Grade, error) {
+	answer, reference := written(work), written(task.Solution)
+	mark := g.markClaims
+	if task.Kind == model.Planning {
+		mark = g.markSteps
+	}
+	tooLong := len(answer) > maxAnswer
+	if tooLong {
+		answer = ""
+	}
+	m, err := mark(ctx, ws, task, answer, reference)
+	if err != nil {
+		return model.Grade{}, err
+	}
+	if tooLong {
+		m.remarks, m.signature = []string{fmt.Sprintf("The answer is over %d KB. Say only what the task asks for.", maxAnswer>>10)}, "answer too long"
+	}
+	return m.grade(task.Kind, reference != ""), nil
+}
+
+// ValidateWritten shows that the empty answer to an analysis or a planning task
+// fails and that its reference, if it has one, scores 100. The error wraps
+// ErrInvalidTask where the task is the cause.
+func (g *Grader) ValidateWritten(ctx context.Context, ws model.Workspace, task model.Task) (model.Checks, error) {
+	checks := model.Checks{Runner: "claims"}
+	if task.Kind == model.Planning {
+		checks.Runner = "steps"
+	}
+	if len(task.Hidden) > 0 || len(task.Solution) > 1 || len(task.Solution) == 1 && written(task.Solution) == "" {
+		return model.Checks{}, invalid("a task of kind %s runs no tests; keep only repo/ and a reference in solution/%s", task.Kind, model.AnswerFile)
+	}
+	if len(task.Solution) == 0 {
+		return checks, nil
+	}
+	best, err := g.GradeWritten(ctx, ws, task, task.Solution)
+	if err != nil {
+		return model.Checks{}, err
+	}
+	if !best.Passed {
+		return model.Checks{}, invalid("the reference answer does not pass:\n%s", best.Feedback)
+	}
+	empty, err := g.GradeWritten(ctx, ws, task, nil)
+	if err != nil {
+		return model.Checks{}, err
+	}
+	for _, t := range empty.Tests {
+		if t.Hidden && t.Status != model.Passed {
+			checks.All.Targets = append(checks.All.Targets, t.Name)
+		}
+	}
+	if len(checks.All.Targets) == 0 {
+		return model.Checks{}, invalid("the reference has nothing to cover; begin a line of the statement with R1, R2 and so on for each requirement")
+	}
+	return checks, nil
+}
+
+func written(files model.Files) string {
+	return strings.TrimSpace(strings.TrimPrefix(strings.ToValidUTF8(string(files[model.AnswerFile].Data), "\ufffd"), "\ufeff"))
+}
+
+// marks gathers what checking an answer shows. The score is the product of three
+// shares: of its parts that hold, of what is required that it covers, and its focus.
+type marks struct {
+	tests                                 []model.TestResult
+	parts, sound, required, covered       int
+	unfocused                             float64 // the share of the score lost to padding
+	remarks, sealed                       []string
+	signature, sealedSignature, sandboxed string
+}
+
+// part records a claim or a step, which holds if there is no correction.
+func (m *marks) part(name string, weak bool, correction, cause string) {
+	if weak {
+		name += weakLabel
+	}
+	t := model.TestResult{Name: name, Status: model.Passed, Target: true, Output: correction}
+	m.parts++
+	if correction == "" {
+		m.sound++
+	} else {
+		t.Status = model.Failed
+		m.remark(cause, "Wrong: %s\n  %s", name, correction)
+	}
+	m.tests = append(m.tests, t)
+}
+
+func (m *marks) remark(cause, format string, args ...any) {
+	m.remarks, m.signature = append(m.remarks, fmt.Sprintf(format, args...)), cmp.Or(m.signature, cause)
+}
+
+func (m *marks) seal(cause, text string) {
+	m.sealed, m.sealedSignature = append(m.sealed, text), cmp.Or(m.sealedSignature, cause)
+}
+
+// require records something to cover, which is covered if there is no gap. It is hidden if the reference set it.
+func (m *marks) require(name string, hidden bool, gap, cause string) {
+	t := model.TestResult{Name: name, Status: model.Missing, Target: true, Hidden: hidden, Output: gap}
+	m.required++
+	switch {
+	case gap == "":
+		t.Status = model.Passed
+		m.covered++
+	case hidden:
+		m.seal(cause, gap)
+	default:
+		m.remark(cause, "%s", gap)
+	}
+	m.tests = append(m.tests, t)
+}
+
+// limit keeps an answer from covering the reference by naming everything. The
+// loss is squared, so that naming twice what is allowed leaves a quarter.
+func (m *marks) limit(things string, named, allowed int) {
+	if named <= allowed {
+		return
+	}
+	share := float64(allowed) / float64(named)
+	m.unfocused = max(m.unfocused, 1-share*share)
+	text := fmt.Sprintf("The answer names %d %s, where the task needs at most %d.", named, things, allowed)
+	m.seal("padded answer", text)
+	m.tests = append(m.tests, model.TestResult{Name: "keeps to the task's " + things, Status: model.Failed, Hidden: true, Output: text})
+}
+
+func (m *marks) grade(kind model.Kind, referenced bool) model.Grade {
+	g := model.Grade{Tests: m.tests, Sealed: len(m.sealed) > 0, Sandbox: cmp.Or(m.sandboxed, "not needed")}
+	lines := slices.Concat(m.remarks, m.sealed)
+	if g.Passed = len(lines) == 0; !g.Passed {
+		g.Signature = fmt.Sprintf("%s: %s", kind, cmp.Or(m.signature, m.sealedSignature))
+	}
+	earned, possible := 100*m.sound, max(m.parts, 1)
+	if m.required > 0 {
+		earned, possible = earned*m.covered, possible*m.required
+	}
+	g.Score = int(float64(earned) * (1 - m.unfocused) / float64(possible))
+	if !g.Passed {
+		g.Score = min(g.Score, 99)
+	}
+	if more := len(lines) - maxRemarks; more > 0 {
+		lines = append(lines[:maxRemarks], fmt.Sprintf("And %d more.", more))
+	}
+	if !referenced {
+		g.Tests = append(g.Tests, model.TestResult{Name: "coverage: unchecked", Status: model.Skipped, Target: true})
+		lines = append(lines, "Coverage is unchecked: the answer was compared with the code, not with a reference.")
+	}
+	g.Feedback = strings.Join(lines, "\n")
+	return g
+}
