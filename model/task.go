@@ -77,6 +77,9 @@ func (t Task) Blind() Task {
 // Checks is what validation learned by running a task's tests.
 type Checks struct {
 	Runner string `json:"runner"`
+	// Scope narrows every run to these test files or folders, as paths from the
+	// tree's top. Empty is all. Validation keeps what it is given.
+	Scope []string `json:"scope,omitempty"`
 	// All is expected of the work with the hidden tests laid over it, Visible without.
 	All     Expected `json:"all"`
 	Visible Expected `json:"visible"`

@@ -1,6 +1,7 @@
 // Package sandbox runs code that nobody has vouched for. A job sees a throw-away
 // copy of its workspace, its toolchain and the system's programs, and nothing
 // else: no home folder, no network, no environment and no other process.
+// Where the system offers only a weaker level, Report says what still holds.
 //
 // Jobs start through a second copy of the running program. Importing this
 // package arranges that, so neither main nor TestMain has anything to call.
@@ -19,25 +20,29 @@ import (
 	"agentschool/model"
 )
 
-// Tree is where every job finds its workspace, and its working folder.
+// Tree is where every job finds its workspace. At a level that cannot mount it
+// there, the path is translated in the job's arguments, environment and output.
 const Tree = child.Tree
 
-const (
-	namespaces     = "namespaces"
-	defaultTimeout = 5 * time.Minute
-)
+const defaultTimeout = 5 * time.Minute
 
 // Sandbox runs jobs. It is safe for concurrent use.
 type Sandbox struct {
 	cacheDir string
+	caps     caps
+	warm     warmPool
+
+	choosing      sync.Mutex
+	forced, level string
+	refusals      []string // why each stronger level failed
 
 	mu    sync.Mutex
-	views map[string]*view // by toolchain
+	views map[string]*view // by toolchain and checkout
 }
 
 // New returns a sandbox that keeps build caches under cacheDir. It does no work until used.
 func New(cacheDir string) *Sandbox {
-	return &Sandbox{cacheDir: cacheDir, views: map[string]*view{}}
+	return &Sandbox{cacheDir: cacheDir, caps: defaultCaps, views: map[string]*view{}}
 }
 
 // Run runs a job and returns once all its processes have ended. A command that
@@ -53,41 +58,53 @@ func (s *Sandbox) Run(ctx context.Context, job model.Job) (model.JobResult, erro
 	if job.Timeout <= 0 {
 		job.Timeout = defaultTimeout
 	}
-	view, err := s.view(ctx, job.Toolchain)
+	view, err := s.view(ctx, job.Toolchain, job.Workspace)
 	if err != nil {
 		return model.JobResult{}, err
 	}
-	result, err := runInNamespaces(ctx, view, job)
+	level, err := s.Level(ctx)
+	if err != nil {
+		return model.JobResult{}, err
+	}
+	began := time.Now()
+	result, err := s.runAt(ctx, level, view, job)
 	if ctx.Err() != nil {
 		return model.JobResult{}, ctx.Err()
 	}
+	result.Sandbox, result.Elapsed = level, time.Since(began)
 	return result, err
 }
 
-// Level names the isolation that jobs get here, found by running one. Its error says how to enable it.
-func (s *Sandbox) Level(ctx context.Context) (string, error) {
-	result, err := s.Run(ctx, model.Job{Argv: []string{"sh", "-c", ":"}})
+func (s *Sandbox) runAt(ctx context.Context, level string, v *view, job model.Job) (model.JobResult, error) {
+	if level == namespaces && job.Warm {
+		if result, ok, err := s.warm.run(ctx, v, job, s.caps.of(job)); ok || err != nil {
+			return result, err
+		}
+	}
+	plan, err := v.plan(job)
 	if err != nil {
-		return "", err
+		return model.JobResult{}, err
 	}
-	if result.ExitCode != 0 {
-		return "", fmt.Errorf("the sandbox cannot run sh (exit code %d, %q); check that it is in /bin or /usr/bin", result.ExitCode, result.Stderr)
+	plan.Dir = job.Workspace.Dir
+	if level == namespaces {
+		return runInNamespaces(ctx, v, plan, job, s.caps.of(job))
 	}
-	return result.Sandbox, nil
+	return runOnCopy(ctx, level, v, plan, job, s.caps.of(job))
 }
 
 // Toolchain returns the version that jobs get, such as "1.26.0". When there is
 // none, the error wraps model.ErrNoToolchain and says how to install it.
 func (s *Sandbox) Toolchain(ctx context.Context, name string) (version string, err error) {
-	view, err := s.view(ctx, name)
+	view, err := s.view(ctx, name, model.Workspace{})
 	if err != nil {
 		return "", err
 	}
 	return view.tools.Version, nil
 }
 
-// Close trims the build caches that were used. Call it once the jobs have ended.
+// Close ends the warm interpreters and trims the build caches that were used. Call it once the jobs have ended.
 func (s *Sandbox) Close() error {
+	s.warm.close()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var err error
@@ -100,15 +117,16 @@ func (s *Sandbox) Close() error {
 }
 
 // view does not remember a failure, so a toolchain installed meanwhile is found.
-func (s *Sandbox) view(ctx context.Context, name string) (*view, error) {
+func (s *Sandbox) view(ctx context.Context, name string, ws model.Workspace) (*view, error) {
+	key := toolchain.Key(name, ws)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.views[name] == nil {
-		tools, err := toolchain.Find(ctx, name, s.cacheDir)
+	if s.views[key] == nil {
+		tools, err := toolchain.Find(ctx, name, s.cacheDir, ws)
 		if err != nil {
 			return nil, err
 		}
-		s.views[name] = newView(tools)
+		s.views[key] = newView(tools)
 	}
-	return s.views[name], nil
+	return s.views[key], nil
 }

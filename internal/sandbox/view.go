@@ -108,6 +108,9 @@ func (v *view) plan(job model.Job) (*child.Plan, error) {
 		}
 		plan.TreeLayers = []string{root}
 	}
+	if v.tools.Layer != "" {
+		plan.TreeLayers = append(plan.TreeLayers, v.tools.Layer)
+	}
 
 	path := slices.Concat(v.tools.Path, []string{"/usr/local/bin", "/usr/bin", "/bin"})
 	env := map[string]string{"PATH": strings.Join(path, ":"), "HOME": child.Home, "PWD": Tree, "LANG": "C.UTF-8", "USER": "student"}

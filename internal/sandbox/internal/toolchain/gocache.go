@@ -17,25 +17,19 @@ const (
 	trimAfter  = 5 * 24 * time.Hour
 )
 
-// Cache is Go's build cache in two layers: ours, which trusted jobs add to, over
+// goCache is Go's build cache in two layers: ours, which trusted jobs add to, over
 // the user's, which is only read. An entry is named by its hash and arrives by
 // rename, so jobs and processes share the cache without locks.
-type Cache struct {
+type goCache struct {
 	own, users string
 }
 
-func openCache(own, users string) (*Cache, error) {
-	own, err := filepath.Abs(own)
-	if err == nil {
-		err = os.MkdirAll(own, 0o700)
-	}
-	if err == nil {
-		own, err = filepath.EvalSymlinks(own)
-	}
+func openCache(own, users string) (*goCache, error) {
+	own, err := makeFolder(own)
 	if err != nil {
-		return nil, unwritable(err)
+		return nil, err
 	}
-	cache := &Cache{own: own}
+	cache := &goCache{own: own}
 	// GOCACHE may be "off", or not made yet.
 	if users, err := filepath.EvalSymlinks(users); err == nil && filepath.IsAbs(users) && users != own {
 		cache.users = users
@@ -44,7 +38,7 @@ func openCache(own, users string) (*Cache, error) {
 }
 
 // Layers returns the host folders that a job's cache starts from, topmost first.
-func (c *Cache) Layers() ([]string, error) {
+func (c *goCache) Layers() ([]string, error) {
 	if err := c.prepare(); err != nil {
 		return nil, unwritable(err)
 	}
@@ -57,7 +51,7 @@ func (c *Cache) Layers() ([]string, error) {
 // prepare gives our layer all of Go's folders, as an overlay cannot write to one
 // of the user's that belongs to another group, and marks it as trimmed, or Go
 // would scan both layers on every run.
-func (c *Cache) prepare() error {
+func (c *goCache) prepare() error {
 	mark := filepath.Join(c.own, "trim.txt")
 	if info, err := os.Stat(mark); err == nil && time.Since(info.ModTime()) < touchAfter {
 		return nil
@@ -75,7 +69,7 @@ func unwritable(cause error) error {
 }
 
 // Keep stores the entries that a trusted job wrote.
-func (c *Cache) Keep(changes fs.FS) error {
+func (c *goCache) Keep(changes fs.FS) error {
 	for _, name := range entries(changes) {
 		if err := c.store(changes, name); err != nil {
 			return unwritable(err)
@@ -87,7 +81,7 @@ func (c *Cache) Keep(changes fs.FS) error {
 // Refresh spares later jobs a cost that this one paid: Go touches the old entries
 // that it uses, and an overlay copies a file to touch it. Only names are taken
 // from changes, so the job need not be trusted. A failure costs only time.
-func (c *Cache) Refresh(changes fs.FS) {
+func (c *goCache) Refresh(changes fs.FS) {
 	now := time.Now()
 	for _, name := range entries(changes) {
 		if os.Chtimes(filepath.Join(c.own, name), now, now) == nil || c.users == "" {
@@ -100,7 +94,7 @@ func (c *Cache) Refresh(changes fs.FS) {
 }
 
 // Trim deletes what no job has used for days.
-func (c *Cache) Trim() error {
+func (c *goCache) Trim() error {
 	for _, name := range entries(os.DirFS(c.own)) {
 		path := filepath.Join(c.own, name)
 		if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > trimAfter {
@@ -131,7 +125,7 @@ func entries(cache fs.FS) []string {
 	return names
 }
 
-func (c *Cache) store(from fs.FS, name string) error {
+func (c *goCache) store(from fs.FS, name string) error {
 	source, err := from.Open(name)
 	if err != nil {
 		return err

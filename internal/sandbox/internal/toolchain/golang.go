@@ -10,7 +10,7 @@ import (
 
 const goTelemetry = "/school/telemetry"
 
-func findGo(ctx context.Context, cacheDir string) (*Toolchain, error) {
+func findGo(ctx context.Context, cacheDir string, p project) (*Toolchain, error) {
 	// `go env` answers for the toolchain that it switches to, if it switches.
 	var env map[string]string
 	err := ask(ctx, &env, "go", "env", "-json",
@@ -33,6 +33,12 @@ func findGo(ctx context.Context, cacheDir string) (*Toolchain, error) {
 		},
 		Files: map[string]string{goTelemetry + "/mode": "off"},
 		Cache: cache,
+	}
+	for _, vendor := range p.ignoredFolders("vendor") {
+		if exists(p.path(vendor + "/modules.txt")) {
+			tools.Shared = append(tools.Shared, p.path(vendor))
+			tools.inTree = append(tools.inTree, entry{Name: vendor, Link: p.path(vendor)})
+		}
 	}
 	// The user's cache serves only builds with the user's settings.
 	for _, key := range []string{"GOMODCACHE", "GOEXPERIMENT", "GOAMD64", "GOARM64"} {

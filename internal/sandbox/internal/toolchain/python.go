@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 )
@@ -19,10 +20,14 @@ print(json.dumps({
     "UserSite": site.getusersitepackages(),
 }))`
 
-func findPython(ctx context.Context) (*Toolchain, error) {
+func findPython(ctx context.Context, p project) (*Toolchain, error) {
 	var python struct{ Version, Executable, Prefix, BasePrefix, UserBase, UserSite string }
 	// -I keeps a json.py in the current folder from running outside the sandbox.
-	err := ask(ctx, &python, "python3", "-I", "-c", describePython)
+	own := p.interpreter()
+	err := ask(ctx, &python, cmp.Or(own, "python3"), "-I", "-c", describePython)
+	if err != nil && own != "" {
+		return nil, missing(ctx, err, "the project's environment is broken, so create it again")
+	}
 	if err != nil && ask(ctx, &python, "python", "-I", "-c", describePython) != nil {
 		return nil, missing(ctx, err, "install Python 3 from your package manager or https://www.python.org/downloads and put it on PATH")
 	}
@@ -31,6 +36,7 @@ func findPython(ctx context.Context) (*Toolchain, error) {
 		Shared:   []string{python.Executable, python.UserSite},
 		Env:      []string{"PYTHONDONTWRITEBYTECODE=1", "PYTHONUSERBASE=" + python.UserBase},
 		Compiled: "__pycache__",
+		Links:    map[string]string{},
 	}
 	// Not a whole prefix: it may be the home folder or the project itself.
 	for _, prefix := range []string{python.Prefix, python.BasePrefix} {
@@ -44,5 +50,6 @@ func findPython(ctx context.Context) (*Toolchain, error) {
 		tools.Path = []string{pythonBin}
 	}
 	tools.Path = append(tools.Path, filepath.Dir(python.Executable))
+	p.redirect(tools)
 	return tools, nil
 }

@@ -7,7 +7,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -24,36 +26,79 @@ type Toolchain struct {
 	Env     []string
 	// Compiled names a folder of build products that is stale once a file beside it changes.
 	Compiled string
-	Cache    *Cache // nil when the language has none
+	Cache    Cache // nil when the language has none
+	// Layer is a host folder to lay under the tree, or empty. It holds what git
+	// ignores and the tests need.
+	Layer  string
+	inTree []entry
 }
 
-// Find locates a toolchain as the user's shell would from the current folder.
-// What it caches goes under cacheDir.
-func Find(ctx context.Context, name, cacheDir string) (*Toolchain, error) {
+// Cache holds what compiling has built. A job's own changes to it are thrown away.
+type Cache interface {
+	// Layers returns the host folders that a job's cache starts from, topmost first.
+	Layers() ([]string, error)
+	// Keep stores what a trusted job wrote.
+	Keep(changes fs.FS) error
+	// Refresh notes what any job used.
+	Refresh(changes fs.FS)
+	// Trim deletes what no job has used for days.
+	Trim() error
+}
+
+// Key is equal for the jobs that may share what Find returns.
+func Key(name string, ws model.Workspace) string {
+	if ws.Checkout == "" {
+		return name
+	}
+	return strings.Join([]string{name, ws.Checkout, ws.Dir, digest(ws.Ignored)}, "\x00")
+}
+
+// Find locates a toolchain as the user's shell would, and the dependencies that
+// are installed for the workspace's checkout. What it caches goes under cacheDir.
+func Find(ctx context.Context, name, cacheDir string, ws model.Workspace) (*Toolchain, error) {
+	p := newProject(ws)
+	tools, err := find(ctx, name, cacheDir, p)
+	if err != nil {
+		return nil, err
+	}
+	tools.Layer, err = writeLayer(filepath.Join(cacheDir, "layers"), append(tools.inTree, p.products()...))
+	return tools, err
+}
+
+func find(ctx context.Context, name, cacheDir string, p project) (*Toolchain, error) {
 	switch name {
 	case "":
 		return &Toolchain{}, nil
 	case model.Go:
-		return findGo(ctx, cacheDir)
+		return findGo(ctx, cacheDir, p)
 	case model.Python:
-		return findPython(ctx)
+		return findPython(ctx, p)
+	case model.JavaScript:
+		return findNode(ctx, p)
+	case model.Rust:
+		return findRust(ctx, cacheDir, p)
 	}
-	return nil, fmt.Errorf("%w: %q is not supported; use %q or %q", model.ErrNoToolchain, name, model.Go, model.Python)
+	return nil, fmt.Errorf("%w: %q is not supported; use %q, %q, %q or %q",
+		model.ErrNoToolchain, name, model.Go, model.Python, model.JavaScript, model.Rust)
 }
 
 // ask runs a program of the user's and decodes the JSON that it prints.
 func ask(ctx context.Context, answer any, program string, args ...string) error {
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.WaitDelay = time.Second
-	out, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		reason, _, _ := strings.Cut(strings.TrimSpace(string(exit.Stderr)), "\n")
-		return fmt.Errorf("%s failed (%w): %s", program, err, reason)
-	}
+	out, err := output(exec.CommandContext(ctx, program, args...))
 	if err != nil {
 		return err
 	}
 	return json.Unmarshal(out, answer)
+}
+
+func output(cmd *exec.Cmd) ([]byte, error) {
+	cmd.WaitDelay = time.Second
+	out, err := cmd.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		reason, _, _ := strings.Cut(strings.TrimSpace(string(exit.Stderr)), "\n")
+		return nil, fmt.Errorf("%s failed (%w): %s", cmd.Args[0], err, reason)
+	}
+	return out, err
 }
 
 func missing(ctx context.Context, cause error, hint string) error {

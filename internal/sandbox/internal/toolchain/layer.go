@@ -1,0 +1,103 @@
+package toolchain
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"time"
+)
+
+// entry is a link, or else a file, that a job finds in its tree.
+type entry struct {
+	Name, Link, Data string
+}
+
+// writeLayer returns a folder under parent that holds the entries, or "" for none.
+func writeLayer(parent string, entries []entry) (string, error) {
+	if len(entries) == 0 {
+		return "", nil
+	}
+	parent, err := makeFolder(parent)
+	if err != nil {
+		return "", err
+	}
+	layer := filepath.Join(parent, digest(entries))
+	err = publish(layer, func(root *os.Root) error {
+		for _, e := range entries {
+			err := root.MkdirAll(path.Dir(e.Name), 0o755)
+			if e.Link != "" {
+				err = errors.Join(err, root.Symlink(e.Link, e.Name))
+			} else {
+				err = errors.Join(err, root.WriteFile(e.Name, []byte(e.Data), 0o644))
+			}
+			if err != nil && !errors.Is(err, os.ErrExist) { // git may list a folder and what is in it
+				return err
+			}
+		}
+		return nil
+	})
+	return layer, errors.Join(err, trimFolders(parent))
+}
+
+// publish makes a folder unless it is there. It arrives by rename and never
+// changes, so jobs and processes share it without locks.
+func publish(folder string, fill func(*os.Root) error) error {
+	if touch(folder) {
+		return nil
+	}
+	partial, err := os.MkdirTemp(filepath.Dir(folder), "partial-")
+	if err != nil {
+		return unwritable(err)
+	}
+	defer os.RemoveAll(partial)
+	root, err := os.OpenRoot(partial)
+	if err != nil {
+		return unwritable(err)
+	}
+	defer root.Close()
+	if err := fill(root); err != nil {
+		return unwritable(err)
+	}
+	if err := os.Rename(partial, folder); err != nil && !exists(folder) {
+		return unwritable(err)
+	}
+	return nil
+}
+
+// touch marks a folder as in use, and reports whether it is there.
+func touch(folder string) bool { return os.Chtimes(folder, time.Time{}, time.Now()) == nil }
+
+func trimFolders(parent string) error {
+	folders, err := os.ReadDir(parent)
+	for _, folder := range folders {
+		if info, gone := folder.Info(); gone == nil && time.Since(info.ModTime()) > trimAfter {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(parent, folder.Name())))
+		}
+	}
+	return err
+}
+
+// makeFolder returns the folder's absolute path, with no link in it.
+func makeFolder(name string) (string, error) {
+	name, err := filepath.Abs(name)
+	if err == nil {
+		err = os.MkdirAll(name, 0o700)
+	}
+	if err == nil {
+		name, err = filepath.EvalSymlinks(name)
+	}
+	if err != nil {
+		return "", unwritable(err)
+	}
+	return name, nil
+}
+
+func digest[T string | entry](values []T) string {
+	sum := sha256.New()
+	fmt.Fprintf(sum, "%q", values)
+	return hex.EncodeToString(sum.Sum(nil)[:12])
+}
