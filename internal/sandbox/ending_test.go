@@ -44,55 +44,65 @@ func await(t *testing.T, what string, holds func() bool) {
 }
 
 func TestNoProcessOutlivesItsJob(t *testing.T) {
-	box := sandboxtest.New(t)
-	for script, timeout := range map[string]time.Duration{"exit 0": 0, "yes": 0, "wait": 300 * time.Millisecond} {
-		mark := rand.Text()
-		job := lingering(mark, script)
-		job.Timeout = timeout
-		run(t, box, job)
-		if alive(mark) {
-			t.Errorf("a process outlived %q", script)
+	eachLevel(t, func(t *testing.T, box *sandbox.Sandbox) {
+		for script, timeout := range map[string]time.Duration{"exit 0": 0, "yes": 0, "wait": 300 * time.Millisecond} {
+			mark := rand.Text()
+			job := lingering(mark, script)
+			job.Timeout = timeout
+			run(t, box, job)
+			if alive(mark) {
+				t.Errorf("a process outlived %q", script)
+			}
 		}
-	}
+	})
 }
 
 func TestCancellingEndsEveryProcess(t *testing.T) {
-	box, mark := sandboxtest.New(t), rand.Text()
-	ctx, cancel := context.WithCancel(t.Context())
-	ended := make(chan error, 1)
-	go func() {
-		_, err := box.Run(ctx, lingering(mark, "wait"))
-		ended <- err
-	}()
-	await(t, "the job to start", func() bool { return alive(mark) })
-	cancel()
-	if err := <-ended; !errors.Is(err, context.Canceled) || alive(mark) {
-		t.Errorf("got %v, with a process left: %t", err, alive(mark))
-	}
+	eachLevel(t, func(t *testing.T, box *sandbox.Sandbox) {
+		mark := rand.Text()
+		ctx, cancel := context.WithCancel(t.Context())
+		ended := make(chan error, 1)
+		go func() {
+			_, err := box.Run(ctx, lingering(mark, "wait"))
+			ended <- err
+		}()
+		await(t, "the job to start", func() bool { return alive(mark) })
+		cancel()
+		if err := <-ended; !errors.Is(err, context.Canceled) || alive(mark) {
+			t.Errorf("got %v, with a process left: %t", err, alive(mark))
+		}
+	})
 }
 
 func TestKillingTheProgramLeavesNothing(t *testing.T) {
-	if mark := os.Getenv("VICTIM_MARK"); mark != "" {
-		run(t, sandbox.New(os.TempDir()), lingering(mark, "echo litter >/tmp/litter; wait"))
-		return
-	}
-	sandboxtest.New(t)
-	mark, scratch := rand.Text(), t.TempDir()
-	victim := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
-	victim.Env = []string{"VICTIM_MARK=" + mark, "TMPDIR=" + scratch, "HOME=" + scratch}
-	must(t, victim.Start())
-	await(t, "the job to start", func() bool { return alive(mark) })
-	must(t, victim.Process.Kill())
-	_ = victim.Wait()
-	await(t, "the job to end", func() bool { return !alive(mark) })
-	if left := contents(t, scratch); len(left) > 0 {
-		t.Errorf("left on disk: %v", left)
-	}
+	eachLevel(t, func(t *testing.T, box *sandbox.Sandbox) {
+		if mark := os.Getenv("VICTIM_MARK"); mark != "" {
+			run(t, box, lingering(mark, "wait"))
+			return
+		}
+		mark, scratch := rand.Text(), t.TempDir()
+		victim := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+		victim.Env = []string{"VICTIM_MARK=" + mark, "TMPDIR=" + scratch, "HOME=" + scratch, "PATH=" + os.Getenv("PATH")}
+		must(t, victim.Start())
+		await(t, "the job to start", func() bool { return alive(mark) })
+		must(t, victim.Process.Kill())
+		_ = victim.Wait()
+		await(t, "the job to end", func() bool { return !alive(mark) })
+
+		// A copy on disk lasts until the next job.
+		t.Setenv("TMPDIR", scratch)
+		output(t, box, shell("mkdir -p locked/in; chmod 0 locked"))
+		for name := range contents(t, scratch) {
+			if filepath.Ext(name) != ".lock" {
+				t.Errorf("left on disk: %s", name)
+			}
+		}
+	})
 }
 
 // Otherwise a job could pass, or go ungraded, by signalling the process that watches it.
 func TestSignallingTheFirstProcessFailsTheJob(t *testing.T) {
-	if got := run(t, sandboxtest.New(t), shell("kill 1; sleep 2; exit 1")); got.ExitCode == 0 {
+	if got := run(t, sandboxtest.At(t, "namespaces"), shell("kill 1; sleep 2; exit 1")); got.ExitCode == 0 {
 		t.Errorf("got %+v", got)
 	}
 }

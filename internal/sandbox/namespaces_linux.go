@@ -2,23 +2,16 @@ package sandbox
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
-	"syscall"
-	"time"
+
+	"golang.org/x/sys/unix"
 
 	"agentschool/internal/sandbox/internal/child"
+	"agentschool/internal/sandbox/internal/procs"
 	"agentschool/model"
 )
 
-func runInNamespaces(ctx context.Context, v *view, job model.Job) (model.JobResult, error) {
-	began := time.Now()
-	plan, err := v.plan(job)
-	if err != nil {
-		return model.JobResult{}, err
-	}
-	plan.Dir = job.Workspace.Dir
+func runInNamespaces(ctx context.Context, v *view, plan *child.Plan, job model.Job, limits caps) (model.JobResult, error) {
 	p, err := startProcess(ctx, plan)
 	if err != nil {
 		return model.JobResult{}, err
@@ -26,43 +19,40 @@ func runInNamespaces(ctx context.Context, v *view, job model.Job) (model.JobResu
 	defer p.close()
 
 	// These handles keep their file systems readable after the namespaces are gone.
-	tree, err := os.OpenRoot(p.root() + child.Staged + Tree)
-	if err != nil {
-		return model.JobResult{}, unavailable(err)
-	}
-	defer tree.Close()
-	cacheChanges, err := os.OpenRoot(p.root() + child.CacheChanges)
-	if err != nil {
-		return model.JobResult{}, unavailable(err)
-	}
-	defer cacheChanges.Close()
-
-	if err := v.furnish(p.root() + child.Staged); err != nil {
-		return model.JobResult{}, fmt.Errorf("sandbox: cannot set up the toolchain: %w", err)
-	}
-	if err := lay(tree, job.Workspace.Files, v.tools.Compiled); err != nil {
-		if errors.Is(err, syscall.EOVERFLOW) {
-			err = fmt.Errorf("%w; the files in %s must belong to you and to your primary group", err, job.Workspace.Root)
+	var tree, cacheChanges, proc *os.Root
+	for handle, path := range map[**os.Root]string{&tree: child.Staged + Tree, &cacheChanges: child.CacheChanges, &proc: child.Staged + "/proc"} {
+		if *handle, err = os.OpenRoot(p.root() + path); err != nil {
+			return model.JobResult{}, unavailable(err)
 		}
-		return model.JobResult{}, fmt.Errorf("sandbox: cannot write the workspace: %w", err)
+		defer (*handle).Close()
 	}
-	if err := makeRoom(tree, plan.InTree); err != nil {
-		return model.JobResult{}, fmt.Errorf("sandbox: cannot add the project's dependencies: %w", err)
+	scratch, err := cacheChanges.Open(".")
+	if err != nil {
+		return model.JobResult{}, unavailable(err)
 	}
-	result, err := p.run(job.Timeout)
+	defer scratch.Close()
+
+	if err := v.populate(p.root()+child.Staged, tree, job); err != nil {
+		return model.JobResult{}, err
+	}
+	met := limits.watch(gauges{
+		processes: func() []procs.Process { return procs.In(proc.FS()) },
+		disk:      func() int64 { return inUse(scratch) },
+	}, job.Timeout, p.kill)
+	err = p.run()
+	limit := met()
 	if err != nil {
 		return model.JobResult{}, err
 	}
-	collect(tree, job.Collect, &result)
+	return v.harvest(ctx, tree, cacheChanges, job, outcome(p.cmd.ProcessState, &p.stdout, &p.stderr, limit))
+}
 
-	if cache := v.tools.Cache; cache != nil {
-		// A job that was killed may have left entries half written.
-		if job.Trusted && result.Limit == "" && ctx.Err() == nil {
-			err = cache.Keep(cacheChanges.FS())
-		} else {
-			cache.Refresh(cacheChanges.FS())
-		}
+// inUse measures the file system in memory that takes all of a job's writes.
+func inUse(scratch *os.File) int64 {
+	const inodeSize = 1024
+	var stat unix.Statfs_t
+	if unix.Fstatfs(int(scratch.Fd()), &stat) != nil {
+		return 0
 	}
-	result.Sandbox, result.Elapsed = namespaces, time.Since(began)
-	return result, err
+	return int64(stat.Blocks-stat.Bfree)*int64(os.Getpagesize()) + int64(stat.Files-stat.Ffree)*inodeSize
 }

@@ -6,9 +6,10 @@ import (
 	"context"
 	"errors"
 
+	"agentschool/internal/sandbox/internal/child"
 	"agentschool/model"
 )
 
-func runInNamespaces(context.Context, *view, model.Job) (model.JobResult, error) {
-	return model.JobResult{}, errors.New("the sandbox needs Linux namespaces; run school in a Linux virtual machine or under WSL 2")
+func runInNamespaces(context.Context, *view, *child.Plan, model.Job, caps) (model.JobResult, error) {
+	return model.JobResult{}, errors.New("only Linux has namespaces")
 }

@@ -8,12 +8,10 @@ import (
 	"os"
 	"os/exec"
 	"syscall"
-	"time"
 
 	"golang.org/x/sys/unix"
 
 	"agentschool/internal/sandbox/internal/child"
-	"agentschool/model"
 )
 
 // process is the first process of a job's namespaces. Killing it kills them all,
@@ -27,22 +25,24 @@ type process struct {
 
 // startProcess returns once the plan is mounted. The job waits for run.
 func startProcess(ctx context.Context, plan *child.Plan) (*process, error) {
-	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	control, theirs, err := socketPair()
 	if err != nil {
-		return nil, fmt.Errorf("sandbox: cannot open a socket: %w", err)
+		return nil, err
 	}
-	theirs := os.NewFile(uintptr(ends[1]), "control")
 	ctx, kill := context.WithCancel(ctx)
 	p := &process{
 		cmd:     exec.CommandContext(ctx, "/proc/self/exe"),
 		kill:    kill,
-		control: os.NewFile(uintptr(ends[0]), "control"),
+		control: control,
 		stdout:  cappedOutput{stop: kill},
 		stderr:  cappedOutput{stop: kill},
 	}
 	p.cmd.Args, p.cmd.Env, p.cmd.Dir = plan.Args(), []string{}, "/"
 	p.cmd.Stdout, p.cmd.Stderr, p.cmd.ExtraFiles = &p.stdout, &p.stderr, []*os.File{theirs}
 	p.cmd.SysProcAttr = isolation()
+	if plan.Stdin != nil {
+		p.cmd.Stdin = plan.Stdin
+	}
 
 	err = p.cmd.Start()
 	theirs.Close()
@@ -53,9 +53,6 @@ func startProcess(ctx context.Context, plan *child.Plan) (*process, error) {
 		return p, nil
 	}
 	p.close()
-	if errors.Is(err, syscall.E2BIG) {
-		return nil, fmt.Errorf("sandbox: %w; put long arguments in a file", syscall.E2BIG)
-	}
 	return nil, unavailable(err)
 }
 
@@ -75,13 +72,6 @@ func isolation() *syscall.SysProcAttr {
 	}
 }
 
-func unavailable(cause error) error {
-	return fmt.Errorf("cannot start the sandbox: %w. It needs Linux 5.12 or later with unprivileged user namespaces: "+
-		"on Ubuntu run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`, "+
-		"elsewhere check that `sysctl user.max_user_namespaces` is above 0, and give Docker "+
-		"`--security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined`", cause)
-}
-
 func (p *process) awaitReady() error {
 	message := make([]byte, 4096)
 	n, err := p.control.Read(message)
@@ -98,32 +88,17 @@ func (p *process) awaitReady() error {
 func (p *process) root() string { return fmt.Sprintf("/proc/%d/root", p.cmd.Process.Pid) }
 
 // run starts the job and waits for all of its processes.
-func (p *process) run(timeout time.Duration) (model.JobResult, error) {
+func (p *process) run() error {
 	if _, err := p.control.Write([]byte{child.Ready}); err != nil {
-		return model.JobResult{}, unavailable(err)
+		return unavailable(err)
 	}
-	timer := time.AfterFunc(timeout, p.kill)
-	err := p.cmd.Wait()
-	late := !timer.Stop()
-	if p.cmd.ProcessState == nil {
-		return model.JobResult{}, fmt.Errorf("sandbox: cannot wait for the job: %w", err)
+	if err := p.cmd.Wait(); p.cmd.ProcessState == nil {
+		return fmt.Errorf("sandbox: cannot wait for the job: %w", err)
 	}
 	if complaint, _ := io.ReadAll(p.control); len(complaint) > 0 {
-		return model.JobResult{}, unavailable(errors.New(string(complaint)))
+		return unavailable(errors.New(string(complaint)))
 	}
-
-	result := model.JobResult{Stdout: p.stdout.data, Stderr: p.stderr.data, ExitCode: p.cmd.ProcessState.ExitCode()}
-	killed := !p.cmd.ProcessState.Exited()
-	if killed {
-		result.ExitCode = 128 + int(syscall.SIGKILL)
-	}
-	switch {
-	case p.stdout.exceeded || p.stderr.exceeded:
-		result.Limit = model.OutputLimit
-	case killed && late:
-		result.Limit = model.TimeLimit
-	}
-	return result, nil
+	return nil
 }
 
 func (p *process) close() {

@@ -1,14 +1,46 @@
 package sandbox
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
-	"slices"
+	"syscall"
 
 	"agentschool/model"
 )
+
+// populate adds the toolchain's files to a job's root, and the workspace's layer to its tree.
+func (v *view) populate(root string, tree *os.Root, job model.Job) error {
+	if err := v.furnish(root); err != nil {
+		return fmt.Errorf("sandbox: cannot set up the toolchain: %w", err)
+	}
+	if err := lay(tree, job.Workspace.Files, v.tools.Compiled); err != nil {
+		if errors.Is(err, syscall.EOVERFLOW) {
+			err = fmt.Errorf("%w; the files in %s must belong to you and to your primary group", err, job.Workspace.Root)
+		}
+		return fmt.Errorf("sandbox: cannot write the workspace: %w", err)
+	}
+	// The layer may have deleted the working folder, which is the work's fault and not ours.
+	return makeFolder(tree, path.Clean(job.Workspace.Dir))
+}
+
+// harvest takes what is wanted from a job that has ended: its files, and what it built if it is trusted.
+func (v *view) harvest(ctx context.Context, tree, cacheChanges *os.Root, job model.Job, result model.JobResult) (model.JobResult, error) {
+	collect(tree, job.Collect, &result)
+	cache := v.tools.Cache
+	if cache == nil {
+		return result, nil
+	}
+	// A job that was killed may have left entries half written.
+	if job.Trusted && result.Limit == "" && ctx.Err() == nil {
+		return result, cache.Keep(cacheChanges.FS())
+	}
+	cache.Refresh(cacheChanges.FS())
+	return result, nil
+}
 
 // lay writes a layer into a tree. As in git, a file or link that stands where a
 // folder is needed gives way, so nothing is written or deleted through a link.
@@ -71,26 +103,6 @@ func makeFolder(tree *os.Root, name string) error {
 		return err
 	}
 	return tree.Mkdir(name, 0o755)
-}
-
-// makeRoom puts an empty file or folder wherever a plan shows one inside the tree.
-func makeRoom(tree *os.Root, inTree []string) error {
-	for pair := range slices.Chunk(inTree, 2) {
-		source, name := pair[0], path.Clean(pair[1])
-		info, err := os.Stat(source)
-		if err != nil {
-			return err
-		}
-		if info.IsDir() {
-			err = makeFolder(tree, name)
-		} else {
-			err = lay(tree, model.Files{name: {}}, "")
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // collect reads the named files once the job has ended. Anything but a readable

@@ -40,6 +40,7 @@ func readPlan(args []string) *Plan {
 		list := lists[args[0][0]-'a']
 		*list = append(*list, args[1])
 	}
+	plan.Nested = len(args) == 1
 	return plan
 }
 
@@ -57,7 +58,7 @@ func setUp(plan *Plan, control *os.File) error {
 	if _, err := control.Read(signal); err != nil {
 		return err
 	}
-	if err := enter(plan); err != nil {
+	if err := enter(); err != nil {
 		return err
 	}
 	return dropPrivileges()

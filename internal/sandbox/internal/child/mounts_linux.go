@@ -8,8 +8,6 @@ import (
 
 const (
 	host = "/host"
-	// All that a job writes is held in memory, so nothing outlives it on disk.
-	scratchSize = "size=4g"
 
 	sysMountSetattr = 442
 	atRecursive     = 0x8000
@@ -34,7 +32,7 @@ func stage(plan *Plan) error {
 	var s steps
 	s.mount("", "/", "", syscall.MS_REC|syscall.MS_PRIVATE, "")
 	// The pivot uncovers the host's /tmp again, so layers may live there.
-	s.mount("tmpfs", "/tmp", "tmpfs", syscall.MS_NOSUID|syscall.MS_NODEV, scratchSize)
+	s.mount("tmpfs", "/tmp", "tmpfs", syscall.MS_NOSUID|syscall.MS_NODEV, ScratchSize)
 	s.mkdir("/tmp" + host)
 	s.do("pivot to", "/tmp", func() error { return syscall.PivotRoot("/tmp", "/tmp"+host) })
 	s.mkdir(Staged)
@@ -51,24 +49,20 @@ func stage(plan *Plan) error {
 
 	s.mkdir(Staged + "/proc")
 	s.mount("proc", Staged+"/proc", "proc", syscall.MS_NOSUID|syscall.MS_NODEV|syscall.MS_NOEXEC, "")
-	// A user namespace of its own would give the job capabilities again.
-	limit := Staged + "/proc/sys/user/max_user_namespaces"
-	s.do("set", limit, func() error { return os.WriteFile(limit, []byte("0"), 0) })
-	// When root starts the job, the job owns the kernel's settings under /proc.
-	s.readOnly(Staged+"/proc", 0)
+	if !plan.Nested {
+		// A user namespace of its own would give the job capabilities again.
+		limit := Staged + "/proc/sys/user/max_user_namespaces"
+		s.do("set", limit, func() error { return os.WriteFile(limit, []byte("0"), 0) })
+		// When root starts the job, the job owns the kernel's settings under /proc.
+		s.readOnly(Staged+"/proc", 0)
+	}
 	s.do("set hostname", Hostname, func() error { return syscall.Sethostname([]byte(Hostname)) })
 	return s.err
 }
 
 // enter makes Staged the read-only root, and lets go of the host's files.
-func enter(plan *Plan) error {
+func enter() error {
 	var s steps
-	// The parent has made room for these, through no link.
-	for pairs := plan.InTree; len(pairs) >= 2; pairs = pairs[2:] {
-		place := Staged + Tree + "/" + pairs[1]
-		s.mount(host+pairs[0], place, "", syscall.MS_BIND|syscall.MS_REC, "")
-		s.readOnly(place, atRecursive)
-	}
 	s.readOnly(Staged, 0)
 	s.do("enter", Staged, func() error { return syscall.Chdir(Staged) })
 	s.do("pivot to", Staged, func() error { return syscall.PivotRoot(".", ".") })

@@ -7,6 +7,8 @@
 // imports nothing beyond os and what os imports.
 package child
 
+import "os"
+
 // Name is the argv[0] that marks a process as the child.
 const Name = "school-sandbox"
 
@@ -24,6 +26,9 @@ const (
 	// CacheChanges receives what the job writes to Cache.
 	CacheChanges = "/changes" + Cache
 )
+
+// ScratchSize bounds all that a job writes. That is held in memory, so nothing outlives it on disk.
+const ScratchSize = "size=4g"
 
 // Hostname is what the job's machine is called.
 const Hostname = "school"
@@ -43,17 +48,18 @@ type Plan struct {
 	Shared      []string // host paths, shown read-only at the same place
 	TreeLayers  []string // host folders under Tree, topmost first
 	CacheLayers []string // host folders under Cache, topmost first
-	// InTree holds pairs: a host file or folder, then the path relative to Tree
-	// where it is shown read-only, over whatever the workspace has there.
-	InTree []string
-	Dir    string   // the working folder, relative to Tree
-	Path   []string // where to look for the program
-	Env    []string
-	Argv   []string
+	Dir         string   // the working folder, relative to Tree
+	Path        []string // where to look for the program
+	Env         []string
+	Argv        []string
+	// Nested lets the job make namespaces for jobs of its own, and leaves /proc
+	// writable for that. It is for the warm interpreter, never for a job's code.
+	Nested bool
+	Stdin  *os.File // the parent's to attach; nil gives an empty input
 }
 
 func (p *Plan) lists() []*[]string {
-	return []*[]string{&p.Shared, &p.TreeLayers, &p.CacheLayers, &p.InTree, &p.Path, &p.Env, &p.Argv}
+	return []*[]string{&p.Shared, &p.TreeLayers, &p.CacheLayers, &p.Path, &p.Env, &p.Argv}
 }
 
 // Args is the child's command line: after Dir, each value follows a letter that names its list.
@@ -63,6 +69,9 @@ func (p *Plan) Args() []string {
 		for _, value := range *list {
 			args = append(args, string(rune('a'+i)), value)
 		}
+	}
+	if p.Nested {
+		args = append(args, "nested") // the only word without a pair
 	}
 	return args
 }

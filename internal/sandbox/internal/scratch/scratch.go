@@ -1,0 +1,109 @@
+// Package scratch lends folders on disk to jobs that have no overlay to write on.
+package scratch
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"syscall"
+)
+
+// Folder is one job's own. Its path is used again by later jobs, because build
+// caches are keyed by path.
+type Folder struct {
+	Path string // absolute, with no link in it
+	lock *os.File
+}
+
+// Take returns the first of the user's folders that no process holds, empty.
+func Take() (*Folder, error) {
+	parent, err := usersParent()
+	if err != nil {
+		return nil, err
+	}
+	for i := 0; ; i++ {
+		path := filepath.Join(parent, strconv.Itoa(i))
+		lock, err := os.OpenFile(path+".lock", os.O_CREATE|os.O_RDWR, 0o600)
+		if err != nil {
+			return nil, err
+		}
+		err = syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+		// A folder that cannot be emptied is passed over, like one in use.
+		if err == nil && remove(path) == nil {
+			if err = os.Mkdir(path, 0o700); err == nil {
+				return &Folder{Path: path, lock: lock}, nil
+			}
+		}
+		lock.Close()
+		if err != nil && !errors.Is(err, syscall.EWOULDBLOCK) {
+			return nil, err
+		}
+	}
+}
+
+// usersParent is outside the home folder, because tools look for their settings in
+// every folder above a project and fail on those that they may not read.
+func usersParent() (string, error) {
+	temp, err := filepath.Abs(os.TempDir())
+	if err == nil {
+		temp, err = filepath.EvalSymlinks(temp)
+	}
+	if err != nil {
+		return "", err
+	}
+	parent := filepath.Join(temp, "school-jobs-"+strconv.Itoa(os.Geteuid()))
+	if err := os.MkdirAll(parent, 0o700); err != nil {
+		return "", err
+	}
+	var stat syscall.Stat_t
+	if syscall.Lstat(parent, &stat) != nil || stat.Mode&syscall.S_IFMT != syscall.S_IFDIR || stat.Mode&0o077 != 0 || int(stat.Uid) != os.Geteuid() {
+		return "", fmt.Errorf("%s is not a private folder of yours", parent)
+	}
+	return parent, nil
+}
+
+// Release deletes the folder. What a crash leaves, the next Take deletes.
+func (f *Folder) Release() {
+	_ = remove(f.Path)
+	// A process that is being forked shares the lock, so closing is not enough.
+	_ = syscall.Flock(int(f.lock.Fd()), syscall.LOCK_UN)
+	f.lock.Close()
+}
+
+// Size is the room that the folder takes on disk.
+func (f *Folder) Size() int64 {
+	var size int64
+	_ = filepath.WalkDir(f.Path, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type() != fs.ModeSymlink {
+			size += blocks(entry) * 512
+		}
+		return nil // a running job deletes files under the walk
+	})
+	return size
+}
+
+func blocks(entry fs.DirEntry) int64 {
+	if info, err := entry.Info(); err == nil {
+		if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+			return max(stat.Blocks, 1)
+		}
+	}
+	return 0
+}
+
+// remove also deletes folders that a job has made read-only.
+func remove(path string) error {
+	if os.RemoveAll(path) == nil {
+		return nil
+	}
+	_ = filepath.WalkDir(path, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	return os.RemoveAll(path)
+}

@@ -1,0 +1,114 @@
+package sandbox_test
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"agentschool/internal/sandbox"
+	"agentschool/internal/sandbox/sandboxtest"
+	"agentschool/model"
+)
+
+func at(t *testing.T, levels []string, test func(*testing.T, *sandbox.Sandbox)) {
+	t.Helper()
+	for _, level := range levels {
+		t.Run(level, func(t *testing.T) { test(t, sandboxtest.At(t, level)) })
+	}
+}
+
+func eachConfined(t *testing.T, test func(*testing.T, *sandbox.Sandbox)) {
+	t.Helper()
+	at(t, []string{"namespaces", "bubblewrap", "landlock"}, test)
+}
+
+func eachLevel(t *testing.T, test func(*testing.T, *sandbox.Sandbox)) {
+	t.Helper()
+	eachConfined(t, test)
+	at(t, []string{"none"}, test)
+}
+
+func TestLevelThatDoesNotWorkIsRefused(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	box := sandbox.New(t.TempDir())
+	for level, want := range map[string]string{"bubblewrap": "Install the bubblewrap", "docker": "use one of namespaces, bubblewrap"} {
+		box.Force(level)
+		_, err := box.Run(t.Context(), shell(":"))
+		if report := box.Report(t.Context()); err == nil || !strings.Contains(err.Error(), want) || report.Err == nil || report.Level != "" {
+			t.Errorf("%s: got %v and %+v", level, err, report)
+		}
+	}
+}
+
+// In a namespaces job no further user namespace can be made, as under Docker's defaults.
+func TestNextLevelIsTriedWhereNamespacesAreRefused(t *testing.T) {
+	if os.Getenv("INSIDE") != "" {
+		report := sandbox.New(t.TempDir()).Report(t.Context())
+		if report.Level != "landlock" || len(report.Stronger) != 2 || !strings.Contains(report.Stronger[0], "sysctl") {
+			t.Errorf("got %+v", report)
+		}
+		return
+	}
+	sandboxtest.At(t, "landlock")
+	self, err := os.ReadFile("/proc/self/exe")
+	must(t, err)
+	expect(t, sandboxtest.At(t, "namespaces"), model.Job{
+		Argv:      []string{"sh", "-c", "./self -test.run=^" + t.Name() + "$ >&2 && echo fell back"},
+		Env:       []string{"INSIDE=1"},
+		Workspace: model.Workspace{Files: model.Files{"self": {Data: self, Exec: true}}},
+	}, "fell back")
+}
+
+func TestWithNoLevelJobsAreRefused(t *testing.T) {
+	box := sandbox.New(t.TempDir())
+	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "gone")) // no level can be tried without it
+	if _, err := box.Run(t.Context(), shell(":")); err == nil || !strings.Contains(err.Error(), "SCHOOL_SANDBOX=none") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestReportSaysWhatDoesNotHold(t *testing.T) {
+	want := map[string][]string{"landlock": {"writes"}, "none": {"writes", "home folder", "network", "environment"}}
+	eachLevel(t, func(t *testing.T, box *sandbox.Sandbox) {
+		report := box.Report(t.Context())
+		var broken []string
+		for _, guarantee := range report.Guarantees {
+			if !guarantee.Holds {
+				broken = append(broken, guarantee.Name)
+			}
+		}
+		if report.Level != filepath.Base(t.Name()) || !slices.Equal(broken, want[report.Level]) || (len(report.Stronger) == 0) != (report.Level == "namespaces") {
+			t.Errorf("got %+v", report)
+		}
+	})
+}
+
+func TestUnconfinedLeavesTheFirstSandboxConfined(t *testing.T) {
+	box := sandboxtest.New(t)
+	job := shell(`cat "$1/diary"; :`, folder(t, map[string]string{"diary": "private"}))
+	expect(t, box.Unconfined(), job, "private")
+	expect(t, box, job, "")
+}
+
+func TestCacheOnACopyIsWarmedOnlyByTrustedJobs(t *testing.T) {
+	at(t, []string{"bubblewrap", "landlock"}, func(t *testing.T, _ *sandbox.Sandbox) {
+		t.Setenv("TMPDIR", t.TempDir()) // the same scratch folder for every job
+		box, own := coldSandbox(t, t.TempDir())
+		box.Force(filepath.Base(t.Name()))
+		job := goJob("package m\nfunc F() int { return 1 }", "build", "-x")
+		if !compiles(t, box, job) || len(cached(t, own)) > 0 {
+			t.Fatal("an untrusted job should compile, and keep nothing")
+		}
+		trusted := job
+		trusted.Trusted = true
+		output(t, box, trusted)
+		warm := cached(t, own)
+		output(t, box, goShell(`for f in "$GOCACHE"/??/*; do echo poison >$f; rm $f; echo poison >$f; done`))
+		if compiles(t, box, job) || !maps.Equal(cached(t, own), warm) {
+			t.Error("the trusted build's entries should serve later jobs unchanged")
+		}
+	})
+}
