@@ -14,6 +14,7 @@ import (
 var (
 	namedHeading    = regexp.MustCompile(`(?im)^[-*#> \t]*(?:\d+[.)] +)?step +(\d{1,4})\b[:.) \t-]*`)
 	numberedHeading = regexp.MustCompile(`(?m)^[# ]{0,4}(\d{1,4})[.)] +`)
+	listedStep      = regexp.MustCompile(`(?im)^[ \t]*[-*+] +step +(\d+)$`) // an item under After, not a heading
 	label           = regexp.MustCompile(`(?im)(?:^[-*+\d.) \t]*|[;|.,] +)(files?|symbols?|functions?|after|depends on|dependencies|verify|verification|verified by|serves|requirements?) *:`)
 	entry           = regexp.MustCompile(`(?i)^[-*+ ]*(new +)?(?:(?:func|def|function|method|class|type|file) +)?([\pL\pN_./-]*[\pL\pN_])(.*)`)
 	separator       = regexp.MustCompile(`[,;\n]| and `)
@@ -43,7 +44,7 @@ func Read(answer string) []model.PlanStep {
 			text.WriteString(facts.Unbold(strings.TrimRight(line, " \r\n")) + "\n")
 		}
 	}
-	answer = text.String()
+	answer = listedStep.ReplaceAllString(text.String(), "- $1")
 	heading := namedHeading
 	if !heading.MatchString(answer) {
 		heading = numberedHeading
