@@ -46,9 +46,14 @@ type answer struct {
 
 func gradeAll(t *testing.T, grader *scoring.Grader, task model.Task, answers []answer) {
 	t.Helper()
+	gradeIn(t, grader, open(task), task, answers)
+}
+
+func gradeIn(t *testing.T, grader *scoring.Grader, ws model.Workspace, task model.Task, answers []answer) {
+	t.Helper()
 	for _, a := range answers {
 		t.Run(a.name, func(t *testing.T) {
-			grade, err := grader.Grade(t.Context(), open(task), task, model.TextFiles(a.work), a.timeout)
+			grade, err := grader.Grade(t.Context(), ws, task, model.TextFiles(a.work), a.timeout)
 			if err != nil {
 				t.Fatal(err)
 			}

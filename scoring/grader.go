@@ -7,9 +7,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"agentschool/model"
+	"agentschool/scoring/internal/cargo"
 	"agentschool/scoring/internal/run"
 )
 
@@ -21,7 +23,10 @@ type Exec interface {
 }
 
 // Grader validates tasks and grades work. It is safe for concurrent use.
-type Grader struct{ exec Exec }
+type Grader struct {
+	exec   Exec
+	warmed sync.Map // of *warming, by tree
+}
 
 // New returns a Grader that runs everything through exec.
 func New(exec Exec) *Grader { return &Grader{exec: exec} }
@@ -37,8 +42,8 @@ func (g *Grader) Grade(ctx context.Context, ws model.Workspace, task model.Task,
 	if i < 0 {
 		return model.Grade{}, fmt.Errorf("task %s has no known test runner (%q); validate it before grading", task.ID, task.Checks.Runner)
 	}
-	work = admit(ws, work, task.Hidden)
-	req := run.Request{Workspace: ws.With(work).With(task.Hidden), Timeout: timeout}
+	work = admit(ws, work, task.Hidden, task.Command)
+	req := request(ws.With(work), task, task.Hidden, timeout)
 	if len(task.Checks.All.Targets)+len(task.Checks.All.Guards) == 0 {
 		req.Load = []string{}
 		for _, name := range work.Paths() {
@@ -53,6 +58,9 @@ func (g *Grader) Grade(ctx context.Context, ws model.Workspace, task model.Task,
 	}
 	grade := judge(report, task.Checks)
 	grade.Sandbox = sandbox
+	if hint := missingDependency(ws, report); hint != "" && !grade.Passed {
+		grade.Feedback = clip(hint+"\n"+grade.Feedback, feedbackLimit)
+	}
 	if len(task.Hidden) > 0 && !grade.Passed {
 		grade.Sealed = report.Fatal != nil || len(report.Broken) > 0 || replaces(ws, task.Hidden) ||
 			slices.ContainsFunc(grade.Tests, func(t model.TestResult) bool { return t.Hidden && t.Status != model.Passed })
@@ -60,23 +68,24 @@ func (g *Grader) Grade(ctx context.Context, ws model.Workspace, task model.Task,
 	return grade, nil
 }
 
+// request asks for a run of the task's tests, with hidden laid over ws.
+func request(ws model.Workspace, task model.Task, hidden model.Files, timeout time.Duration) run.Request {
+	return run.Request{Workspace: ws.With(cargo.TestsOnly(ws, hidden)), Timeout: timeout, Scope: task.Checks.Scope, Command: task.Command}
+}
+
 // run runs the tests once, and also returns the sandbox's level.
 func (g *Grader) run(ctx context.Context, r runner, req run.Request) (run.Report, string, error) {
 	req.Timeout = cmp.Or(max(req.Timeout, 0), defaultTimeout)
 	req.Sentinels = run.NewSentinels()
-	res, err := g.exec.Run(ctx, r.job(req))
+	home := r.home(req.Workspace)
+	req.Workspace, req.Load, req.Scope = home.inside(), home.paths(req.Load), home.paths(req.Scope)
+	res, err := home.run(ctx, g.exec, r.job(req))
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return run.Report{}, "", fmt.Errorf("running %s: %w", r.name, err)
 	}
-	switch res.Limit {
-	case "":
-		report, err := r.read(req, res)
-		return report, res.Sandbox, err
-	case model.TimeLimit:
-		return run.Aborted(run.TimedOut(req.Timeout, "")), res.Sandbox, nil
-	case model.OutputLimit:
-		return run.Aborted(run.Flooded()), res.Sandbox, nil
+	if res.Limit != "" {
+		return run.Aborted(run.Stopped(res.Limit, req.Timeout)), res.Sandbox, nil
 	}
-	cause := fmt.Sprintf("%s limit", res.Limit)
-	return run.Aborted(run.Problem{Text: "The run was stopped at its " + cause + ".", Signature: cause}), res.Sandbox, nil
+	report, err := r.read(req, res)
+	return report, res.Sandbox, err
 }

@@ -1,6 +1,7 @@
 package scoring
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,18 +22,16 @@ func invalid(format string, args ...any) error {
 // Validate finds a task's runner, targets and guards, by running the starting
 // tree and the reference twice each. ws is the task's tree, opened, and timeout
 // is as for Grade. Without a reference, the targets are the tests that fail now.
+// Of task.Checks it reads and keeps the Scope.
 //
 // The error wraps ErrInvalidTask or model.ErrNoToolchain where one is the cause.
 func (g *Grader) Validate(ctx context.Context, ws model.Workspace, task model.Task, timeout time.Duration) (model.Checks, error) {
-	r, ok := detect(ws.With(task.Hidden), task.Language)
+	r, ok := detect(ws.With(task.Hidden), task)
 	if !ok {
-		return model.Checks{}, invalid("no tests were found; add *_test.go files and a go.mod at the top, or test_*.py files")
+		return model.Checks{}, invalid("no tests were found; %s", addTests)
 	}
-	if r.warm != nil {
-		// Its outcome is of no interest: a starting tree need not build.
-		if _, err := g.exec.Run(ctx, r.warm(ws, task.Solution.With(task.Hidden))); err != nil {
-			return model.Checks{}, fmt.Errorf("compiling for %s: %w", r.name, err)
-		}
+	if err := g.warm(ctx, r, ws, task.Solution.With(task.Hidden)); err != nil {
+		return model.Checks{}, err
 	}
 	v := validation{grader: g, runner: r, ws: ws, task: task, timeout: timeout}
 	return v.checks(ctx)
@@ -48,20 +47,17 @@ type validation struct {
 }
 
 func (v *validation) checks(ctx context.Context) (model.Checks, error) {
-	before, err := v.twice(ctx, nil)
+	before, after, err := v.runs(ctx)
 	if err != nil {
 		return model.Checks{}, err
 	}
-	var after *run.Report
-	if len(v.task.Solution) > 0 {
-		report, err := v.twice(ctx, v.task.Solution)
-		if err != nil {
-			return model.Checks{}, err
-		}
-		after = &report
+	checks := model.Checks{Runner: v.runner.name, Scope: v.task.Checks.Scope, All: expect(before, after, v.flaky), Flaky: v.flaky}
+	err = v.sound(checks.All, before, after)
+	// Tests that fail for want of a dependency are no targets: no work can install it.
+	if hint := missingDependency(v.ws, *cmp.Or(after, &before)); hint != "" && (err != nil || after == nil && len(checks.All.Guards) == 0) {
+		err = invalid("%s", hint)
 	}
-	checks := model.Checks{Runner: v.runner.name, All: expect(before, after, v.flaky), Flaky: v.flaky}
-	if err := v.sound(checks.All, before, after); err != nil {
+	if err != nil {
 		return model.Checks{}, err
 	}
 	switch {
@@ -129,15 +125,36 @@ func (v *validation) visible(ctx context.Context, after *run.Report) (run.Report
 	return before, expect(before, after, v.flaky), nil
 }
 
-// twice runs work with the hidden tests, and notes the tests that disagree.
-func (v *validation) twice(ctx context.Context, work model.Files) (run.Report, error) {
-	first, err := v.once(ctx, work, v.task.Hidden)
-	if err != nil {
-		return run.Report{}, err
+// runs runs the starting tree and the reference, if there is one, with the hidden
+// tests. They run again unless the task has shown itself invalid.
+func (v *validation) runs(ctx context.Context) (before run.Report, after *run.Report, err error) {
+	if before, err = v.once(ctx, nil, v.task.Hidden); err != nil {
+		return before, nil, err
+	}
+	if len(v.task.Solution) > 0 {
+		report, err := v.once(ctx, v.task.Solution, v.task.Hidden)
+		if err != nil {
+			return before, nil, err
+		}
+		after = &report
+		if want := expect(before, after, nil); len(want.Targets) == 0 {
+			return before, after, nil
+		}
+		if err := v.again(ctx, v.task.Solution, report); err != nil {
+			return before, nil, err
+		}
+	}
+	return before, after, v.again(ctx, nil, before)
+}
+
+// again repeats a run, and notes the tests that disagree with the first.
+func (v *validation) again(ctx context.Context, work model.Files, first run.Report) error {
+	if len(first.Tests) == 0 && first.Fatal == nil {
+		return nil // nothing built or loaded, which is no matter of chance
 	}
 	second, err := v.once(ctx, work, v.task.Hidden)
 	if err != nil {
-		return run.Report{}, err
+		return err
 	}
 	for _, name := range slices.Concat(first.Names(), second.Names()) {
 		if first.Passed(name) != second.Passed(name) {
@@ -146,11 +163,11 @@ func (v *validation) twice(ctx context.Context, work model.Files) (run.Report, e
 	}
 	slices.Sort(v.flaky)
 	v.flaky = slices.Compact(v.flaky)
-	return first, nil
+	return nil
 }
 
 func (v *validation) once(ctx context.Context, work, hidden model.Files) (run.Report, error) {
-	ws := v.ws.With(admit(v.ws, work, hidden)).With(hidden)
-	report, _, err := v.grader.run(ctx, v.runner, run.Request{Workspace: ws, Timeout: v.timeout})
+	ws := v.ws.With(admit(v.ws, work, hidden, v.task.Command))
+	report, _, err := v.grader.run(ctx, v.runner, request(ws, v.task, hidden, v.timeout))
 	return report, err
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"agentschool/model"
@@ -36,7 +35,7 @@ func buildProblem(ws model.Workspace, output string) run.Problem {
 				break
 			}
 			message, line = match[3], match[1]+":"+match[2]+": "+match[3]
-			if source := sourceLine(ws, match[1], match[2]); source != "" {
+			if source := run.SourceLine(ws, match[1], match[2]); source != "" {
 				line += "\n  " + source
 			}
 		}
@@ -105,7 +104,7 @@ func locate(ws model.Workspace, trace string) string {
 		for file != "" && !slices.Contains(paths, file) {
 			_, file, _ = strings.Cut(file, "/")
 		}
-		place := "at " + file + ":" + line + ": " + sourceLine(ws, file, line)
+		place := "at " + file + ":" + line + ": " + run.SourceLine(ws, file, line)
 		switch {
 		case file == "" || line == "1": // the compiler puts an empty loop on line 1
 		case !HoldsTests(file):
@@ -117,14 +116,4 @@ func locate(ws model.Workspace, trace string) string {
 		}
 	}
 	return cmp.Or(code, test)
-}
-
-func sourceLine(ws model.Workspace, name, number string) string {
-	file, err := ws.Read(name)
-	lines := strings.Split(string(file.Data), "\n")
-	n, _ := strconv.Atoi(number) // 0 is out of range
-	if err != nil || n < 1 || n > len(lines) {
-		return ""
-	}
-	return strings.TrimSpace(lines[n-1])
 }

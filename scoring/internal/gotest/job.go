@@ -51,15 +51,30 @@ func HoldsTests(file string) bool {
 	})
 }
 
-// Job builds every package and runs its tests.
+// Job builds the packages in scope and runs their tests.
 func Job(req run.Request) model.Job {
 	return model.Job{
 		Workspace: req.Workspace.With(sentinelFiles(req.Workspace)),
 		Toolchain: model.Go,
-		Argv:      []string{"go", "test", "-json", "-count=1", "-timeout=" + req.Timeout.String(), "./..."},
+		Argv:      append([]string{"go", "test", "-json", "-count=1", "-timeout=" + req.Timeout.String()}, packages(req)...),
 		Env:       req.Sentinels.Env(),
 		Timeout:   req.Timeout + compileTime,
 	}
+}
+
+// packages turns the scope into patterns. A file or a folder stands for its package alone.
+func packages(req run.Request) []string {
+	if len(req.Scope) == 0 || req.Load != nil {
+		return []string{"./..."}
+	}
+	var patterns []string
+	for _, name := range req.Scope {
+		if path.Ext(name) == ".go" {
+			name = path.Dir(name)
+		}
+		patterns = append(patterns, "./"+name)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(patterns)))
 }
 
 // Warm compiles the starting tree, and the packages that the secret files and

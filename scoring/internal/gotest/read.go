@@ -38,7 +38,11 @@ func Read(req run.Request, res model.JobResult) (run.Report, error) {
 	for name, events := range packages {
 		switch last := events[len(events)-1]; {
 		case last.FailedBuild != "":
-			report.Broken[name] = buildProblem(req.Workspace, strings.Join(builds[last.FailedBuild], ""))
+			output := strings.Join(builds[last.FailedBuild], "")
+			if strings.Contains(output, "GOPROXY=off") {
+				output += string(res.Stderr) // only there is the missing module named
+			}
+			report.Broken[name] = buildProblem(req.Workspace, output)
 		case last.Action == "skip" && last.Test == "": // it has no test files
 		default:
 			readPackage(req, name, events, report)

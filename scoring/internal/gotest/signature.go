@@ -2,7 +2,8 @@ package gotest
 
 import (
 	"regexp"
-	"strings"
+
+	"agentschool/scoring/internal/run"
 )
 
 // A package is kept in a signature, because a rule that names it teaches more
@@ -30,16 +31,7 @@ func buildSignature(message string) string {
 	if named := namesPackage.FindString(message); named != "" {
 		return "build: " + named
 	}
-	return classify("build", message, buildKinds)
+	return run.Classify("build", message, buildKinds)
 }
 
-func crashSignature(message string) string { return classify("panic", message, crashKinds) }
-
-func classify(stage, message string, kinds []string) string {
-	for _, kind := range kinds {
-		if strings.Contains(message, kind) {
-			return stage + ": " + kind
-		}
-	}
-	return stage
-}
+func crashSignature(message string) string { return run.Classify("panic", message, crashKinds) }

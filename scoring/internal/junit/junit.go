@@ -21,12 +21,12 @@ var forbidden = regexp.MustCompile(`[\x{FFFE}\x{FFFF}]|&#0*(?:[0-8]|1[124-9]|2\d
 // with no class that ended in error is a suite that did not load. A report that
 // is unreadable, or wrong about the sentinels, is not believed.
 func Read(data []byte, sentinels run.Sentinels, explain func(text string) run.Problem) run.Report {
-	suites, err := junit.IngestReader(bytes.NewReader(forbidden.ReplaceAll([]byte(run.Clean(string(data))), nil)))
+	tests, err := parse(data)
 	if err != nil {
 		return run.Aborted(run.EndedEarly())
 	}
 	report, checks := run.NewReport(), run.NewReport()
-	for _, test := range cases(suites) {
+	for _, test := range tests {
 		result := result(test, explain)
 		switch {
 		case test.Name == sentinels.Pass || test.Name == sentinels.Fail:
@@ -37,10 +37,15 @@ func Read(data []byte, sentinels run.Sentinels, explain func(text string) run.Pr
 			report.Add(test.Classname+run.Separator+test.Name, result)
 		}
 	}
-	if !checks.Passed(sentinels.Pass) || checks.Result(sentinels.Fail).Status != model.Failed {
+	if !sentinels.Held(checks) {
 		return run.Aborted(run.EndedEarly())
 	}
 	return report
+}
+
+func parse(data []byte) ([]junit.Test, error) {
+	suites, err := junit.IngestReader(bytes.NewReader(forbidden.ReplaceAll([]byte(run.Clean(string(data))), nil)))
+	return cases(suites), err
 }
 
 func cases(suites []junit.Suite) []junit.Test {

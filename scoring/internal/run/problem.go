@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"agentschool/model"
 )
 
 // Signatures that runners share.
@@ -27,9 +29,21 @@ func TimedOut(limit time.Duration, where string) Problem {
 	return Problem{Text: strings.TrimSpace(text), Signature: Timeout}
 }
 
-// Flooded is the problem of tests that printed more than the sandbox keeps.
-func Flooded() Problem {
-	return Problem{Text: "Too much output: the run was stopped. Look for a print in an endless loop.", Signature: "output flood"}
+// Stopped is the problem of a run that met one of the sandbox's caps.
+func Stopped(limit model.Limit, timeout time.Duration) Problem {
+	switch limit {
+	case model.TimeLimit:
+		return TimedOut(timeout, "")
+	case model.OutputLimit:
+		return Problem{"Too much output: the run was stopped. Look for a print in an endless loop.", "output flood"}
+	case model.MemoryLimit:
+		return Problem{"Out of memory: the run was stopped. Look for data that grows without end.", "memory limit"}
+	case model.ProcessLimit:
+		return Problem{"Too many processes or threads: the run was stopped. Look for a loop that starts them.", "process limit"}
+	case model.DiskLimit:
+		return Problem{"Out of disk space: the run was stopped. Look for a file that grows without end.", "disk limit"}
+	}
+	return Problem{fmt.Sprintf("The run was stopped at its %s limit.", limit), string(limit) + " limit"}
 }
 
 // EndedEarly is the problem of a run that cannot be believed.

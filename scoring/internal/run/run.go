@@ -3,6 +3,8 @@ package run
 
 import (
 	"crypto/rand"
+	"slices"
+	"strings"
 	"time"
 
 	"agentschool/model"
@@ -20,6 +22,17 @@ type Request struct {
 	// Load, when not nil, says that there are no tests, and names the files
 	// that must at least build or import.
 	Load []string
+	// Scope names the test files or folders to run; empty is all.
+	Scope []string
+	// Command is the project's own test command, if it has one.
+	Command string
+}
+
+// InScope reports whether the run covers a test file.
+func (r Request) InScope(file string) bool {
+	return len(r.Scope) == 0 || slices.ContainsFunc(r.Scope, func(scope string) bool {
+		return scope == "." || strings.HasPrefix(file+"/", scope+"/")
+	})
 }
 
 // Sentinels names two tests that a runner adds after the real ones. A report
@@ -36,4 +49,9 @@ func NewSentinels() Sentinels {
 // place in the build cache, unchanged.
 func (s Sentinels) Env() []string {
 	return []string{"SCHOOL_SENTINEL_A=" + s.Pass, "SCHOOL_SENTINEL_B=" + s.Fail}
+}
+
+// Held reports whether the sentinels, under their bare names, ended as they must.
+func (s Sentinels) Held(r Report) bool {
+	return r.Tests[s.Pass].Status == model.Passed && r.Tests[s.Fail].Status == model.Failed
 }

@@ -1,0 +1,86 @@
+package scoring
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"agentschool/model"
+	"agentschool/scoring/internal/run"
+)
+
+// ecosystem says how one language reports a missing dependency, and how to install it.
+type ecosystem struct {
+	missing   *regexp.Regexp // its first group is the name
+	manifests []string
+	// installers pairs a file with the command for projects that have it, best first.
+	installers [][2]string
+}
+
+var ecosystems = []ecosystem{
+	{
+		regexp.MustCompile(`(?:downloading |go: )([\w.-]+\.\w+/[^\s@:]+)[@ ]v`),
+		[]string{"go.mod"}, [][2]string{{"go.mod", "go mod download"}},
+	},
+	{
+		regexp.MustCompile(`No module named '(\w+)'`),
+		[]string{"pyproject.toml", "setup.py", "setup.cfg", "requirements*", "environment.yml", "Pipfile"},
+		[][2]string{
+			{"uv.lock", "uv sync"}, {"poetry.lock", "poetry install"}, {"environment.yml", "conda env update"},
+			{"", "python3 -m pip install NAME"},
+		},
+	},
+	{
+		regexp.MustCompile(`Cannot find (?:module|package) '((?:@[\w.-]+/)?\w[\w.-]*)`),
+		[]string{"package.json"}, [][2]string{{"pnpm-lock.yaml", "pnpm install"}, {"yarn.lock", "yarn install"}, {"", "npm install"}},
+	},
+	{
+		regexp.MustCompile("(?:no matching package named|failed to download|failed to get) `([\\w-]+)"),
+		[]string{"Cargo.toml", "Cargo.lock"}, [][2]string{{"", "cargo fetch"}},
+	},
+}
+
+// missingDependency names a dependency that the project declares and the tests
+// could not find, with the command that installs it. An import that no manifest
+// declares is the work's own mistake.
+func missingDependency(ws model.Workspace, report run.Report) string {
+	var said strings.Builder
+	for _, problem := range faults(report, nil) {
+		said.WriteString(problem.Text + "\n")
+	}
+	for _, name := range report.Names() {
+		said.WriteString(report.Tests[name].Problem.Text)
+	}
+	for _, e := range ecosystems {
+		for _, match := range e.missing.FindAllStringSubmatch(said.String(), 8) {
+			if name := match[1]; e.declares(ws, name) {
+				return fmt.Sprintf("The dependency %s is not installed; run `%s` in the project.", name, e.installer(ws, name))
+			}
+		}
+	}
+	return ""
+}
+
+func (e ecosystem) declares(ws model.Workspace, name string) bool {
+	spelled := strings.ReplaceAll(regexp.QuoteMeta(name), "_", "[_-]")
+	mention := regexp.MustCompile(`(?im)(?:^|[\s"'\[.])` + spelled + `(?:$|[^\w-])`)
+	// A project's own name is in its manifest too, and may be what the task is to write.
+	own := regexp.MustCompile(`(?im)^\W*name"?\s*[=:]\s*["']` + spelled + `["']`)
+	return slices.ContainsFunc(ws.Paths(), func(file string) bool {
+		if !matches(path.Base(file), e.manifests) {
+			return false
+		}
+		manifest, err := ws.Read(file)
+		return err == nil && mention.Match(manifest.Data) && (path.Ext(file) == ".lock" || !own.Match(manifest.Data))
+	})
+}
+
+func (e ecosystem) installer(ws model.Workspace, name string) string {
+	paths := ws.Paths()
+	i := slices.IndexFunc(e.installers, func(installer [2]string) bool {
+		return installer[0] == "" || slices.ContainsFunc(paths, func(file string) bool { return path.Base(file) == installer[0] })
+	})
+	return strings.ReplaceAll(e.installers[max(i, 0)][1], "NAME", name)
+}

@@ -1,0 +1,85 @@
+package cargo
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"agentschool/model"
+	"agentschool/scoring/internal/run"
+)
+
+// separator takes any attribute that the work left dangling at a file's end.
+const separator = "\nconst _: () = ();\n"
+
+// RestoreTests returns the work with the tests inside its Rust files replaced by
+// those of the workspace, and without its changes to modules that are all tests.
+func RestoreTests(ws model.Workspace, work model.Files) model.Files {
+	restored := model.Files{}
+	for name, file := range work {
+		if path.Ext(name) == ".rs" {
+			if isTestModule(ws, name) {
+				continue
+			}
+			file.Data = []byte(graft(string(file.Data), run.Text(ws, name)))
+		}
+		restored[name] = file
+	}
+	return restored
+}
+
+// TestsOnly returns hidden files to lay over the work. One that stands for a Rust
+// source file gives only its tests, or it would replace the work.
+func TestsOnly(work model.Workspace, hidden model.Files) model.Files {
+	layer := hidden.With(nil)
+	for name, file := range hidden {
+		if path.Ext(name) != ".rs" || !strings.Contains("/"+name, "/src/") || path.Base(name) == "tests.rs" || isTestModule(work, name) {
+			continue
+		}
+		if source, err := work.Read(name); err == nil {
+			file.Data = []byte(graft(string(source.Data), string(file.Data)))
+			layer[name] = file
+		}
+	}
+	return layer
+}
+
+// graft returns source with the tests of trusted in place of its own. Its lines keep their numbers.
+func graft(source, trusted string) string {
+	var code, tests strings.Builder
+	modules := map[string]string{}
+	for _, it := range items(trusted) {
+		if it.test {
+			tests.WriteString(it.text)
+		} else if it.body > 0 {
+			modules[it.module] = it.inside()
+		}
+	}
+	for _, it := range items(source) {
+		switch {
+		case it.test:
+			code.WriteString(strings.Repeat("\n", strings.Count(it.text, "\n")))
+		case it.body > 0:
+			code.WriteString(it.text[:it.body] + graft(it.inside(), modules[it.module]) + "}")
+		default:
+			code.WriteString(it.text)
+		}
+	}
+	if tests.Len() == 0 {
+		return code.String()
+	}
+	return code.String() + separator + tests.String() + "\n"
+}
+
+// isTestModule reports whether the file lies in a module declared as `#[cfg(test)] mod name;`.
+func isTestModule(ws model.Workspace, file string) bool {
+	for module := strings.TrimSuffix(file, ".rs"); module != "." && module != "/"; module = path.Dir(module) {
+		dir := path.Dir(module)
+		for _, parent := range []string{dir + ".rs", path.Join(dir, "mod.rs"), path.Join(dir, "lib.rs"), path.Join(dir, "main.rs")} {
+			if slices.ContainsFunc(items(run.Text(ws, parent)), func(it item) bool { return it.test && it.module == path.Base(module) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
