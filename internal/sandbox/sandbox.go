@@ -81,6 +81,7 @@ func (s *Sandbox) runAt(ctx context.Context, level string, v *view, job model.Jo
 			return result, err
 		}
 	}
+	job.Env = append([]string{"PWD=" + filepath.Join(Tree, job.Workspace.Dir)}, job.Env...)
 	plan, err := v.plan(job)
 	if err != nil {
 		return model.JobResult{}, err
