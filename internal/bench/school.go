@@ -1,0 +1,174 @@
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"time"
+)
+
+const timeoutSeconds = "3"
+
+// answer is a line of humaneval-answers.jsonl.gz.
+type answer struct {
+	Task      string `json:"task_id"`
+	Model     string `json:"model"`
+	Solution  string `json:"solution"`
+	Published bool   `json:"published_pass"`
+}
+
+// attempt is a line that `school grade` writes.
+type attempt struct{ Outcome, Feedback string }
+
+// grading is a built `school` with HumanEval imported and validated.
+type grading struct {
+	dir, tasks string
+	answers    []answer
+	attempts   []attempt // of the answers, from a run that also warms the machine up
+}
+
+// graded is one run of `school grade`.
+type graded struct {
+	cost
+	attempts []attempt
+	peakKB   int // 0 where /proc does not tell
+}
+
+func (s *session) humanEval(ctx context.Context) (*grading, error) {
+	data := os.Getenv("SCHOOL_DATA")
+	if data == "" {
+		return nil, skipped("set SCHOOL_DATA to a folder with HumanEval.jsonl.gz and humaneval-answers.jsonl.gz; see docs/performance.md")
+	}
+	if s.grading != nil {
+		return s.grading, nil
+	}
+	data, err := filepath.Abs(data)
+	if err != nil {
+		return nil, err
+	}
+	g := &grading{dir: s.scratch, tasks: filepath.Join(data, "HumanEval.jsonl.gz")}
+	if g.answers, err = readAnswers(filepath.Join(data, "humaneval-answers.jsonl.gz")); err != nil {
+		return nil, err
+	}
+	if err := command(ctx, "", "go", "build", "-o", filepath.Join(g.dir, "school"), "agentschool/cmd/school"); err != nil {
+		return nil, err
+	}
+	for _, args := range [][]string{{"course", "import", g.tasks, "--name", "he"}, {"course", "check", "he"}} {
+		if output, err := g.school(ctx, "validated", args...).CombinedOutput(); err != nil {
+			return nil, fmt.Errorf("school %v: %w\n%s", args, err, output)
+		}
+	}
+	first, err := g.grade(ctx, g.answers, 2)
+	if err != nil {
+		return nil, err
+	}
+	g.attempts, s.grading = first.attempts, g
+	return g, nil
+}
+
+func (g *grading) school(ctx context.Context, home string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, filepath.Join(g.dir, "school"), args...)
+	cmd.Dir, cmd.Env = g.dir, append(os.Environ(), "SCHOOL_HOME="+filepath.Join(g.dir, home))
+	return cmd
+}
+
+// grade runs `school grade` on a fresh copy of the validated store. A numbered
+// comment makes each answer unique, so no grade can stand in for another.
+func (g *grading) grade(ctx context.Context, answers []answer, jobs int) (graded, error) {
+	home, file := filepath.Join(g.dir, "home"), filepath.Join(g.dir, "answers.jsonl")
+	defer os.RemoveAll(home)
+	if err := os.CopyFS(home, os.DirFS(filepath.Join(g.dir, "validated"))); err != nil {
+		return graded{}, err
+	}
+	err := writeLines(file, answers, func(i int, a answer) any {
+		a.Solution += fmt.Sprintf("\n# %d\n", i)
+		return a
+	})
+	if err != nil {
+		return graded{}, err
+	}
+	var run graded
+	var stdout, stderr bytes.Buffer
+	cmd := g.school(ctx, "home", "grade", "--course", "he", file, "--json", "--jobs", strconv.Itoa(jobs), "--timeout", timeoutSeconds+"s")
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if run.cost, err = timed(func() error { return runWatched(cmd, &run.peakKB) }); err != nil {
+		return graded{}, fmt.Errorf("school grade: %w\n%s", err, &stderr)
+	}
+	if run.attempts, err = readLines[attempt](&stdout); err != nil {
+		return graded{}, err
+	}
+	if len(run.attempts) != len(answers) {
+		return graded{}, fmt.Errorf("school grade wrote %d lines for %d answers", len(run.attempts), len(answers))
+	}
+	for _, a := range run.attempts {
+		if a.Outcome == "ungraded" {
+			return graded{}, fmt.Errorf("an answer was not graded: %s", a.Feedback)
+		}
+	}
+	return run, nil
+}
+
+var highWaterMark = regexp.MustCompile(`VmHWM:\s+(\d+)`)
+
+// runWatched notes the process's own peak memory. What wait reports would include the answers'.
+func runWatched(cmd *exec.Cmd, peakKB *int) error {
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	done := make(chan error)
+	go func() { done <- cmd.Wait() }()
+	for {
+		select {
+		case err := <-done:
+			return err
+		case <-time.After(100 * time.Millisecond):
+			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
+			if match := highWaterMark.FindSubmatch(status); match != nil {
+				*peakKB, _ = strconv.Atoi(string(match[1]))
+			}
+		}
+	}
+}
+
+func readAnswers(path string) ([]answer, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := gzip.NewReader(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return readLines[answer](text)
+}
+
+func readLines[T any](r io.Reader) ([]T, error) {
+	var lines []T
+	for decoder := json.NewDecoder(r); decoder.More(); {
+		var line T
+		if err := decoder.Decode(&line); err != nil {
+			return nil, err
+		}
+		lines = append(lines, line)
+	}
+	return lines, nil
+}
+
+func writeLines(path string, answers []answer, line func(int, answer) any) error {
+	var text bytes.Buffer
+	for i, a := range answers {
+		if err := json.NewEncoder(&text).Encode(line(i, a)); err != nil {
+			return err
+		}
+	}
+	return os.WriteFile(path, text.Bytes(), 0o644)
+}
