@@ -9,6 +9,9 @@ import (
 	"agentschool/scoring/internal/facts"
 )
 
+// spareFacts is how many true claims an analysis may make beside the point.
+const spareFacts = 1
+
 var falseClaims = map[claims.Verb]string{
 	claims.Defined: "false definition", claims.Signature: "false signature", claims.Calls: "false call",
 	claims.Imports: "false import", claims.Contains: "false quotation",
@@ -36,8 +39,18 @@ func (g *Grader) markClaims(ctx context.Context, ws model.Workspace, _ model.Tas
 		m.require("covers: "+want.Claim.String(), true, gap, "required fact missing")
 	}
 	if reference != "" {
-		// An answer may back each required fact with one more, such as where a caller is defined.
-		m.limit("facts", m.sound, 2*len(required)+1)
+		counted := slices.DeleteFunc(results, func(r claims.Result) bool { return r.Correction != "" || supports(r.Fact, required) })
+		m.limit("facts", len(counted), len(required)+spareFacts)
 	}
 	return m, nil
+}
+
+// supports reports whether a fact only adds detail on a required symbol, such as
+// where a caller is defined. A fact of the sort asked for could be a guess at the answer.
+func supports(fact claims.Claim, required []claims.Result) bool {
+	about := func(r claims.Result) bool {
+		return fact.Symbol != "" && (fact.Symbol == r.Fact.Symbol || facts.Last(fact.Symbol) == r.Fact.Object)
+	}
+	asked := func(r claims.Result) bool { return fact.Verb == r.Fact.Verb }
+	return slices.ContainsFunc(required, about) && !slices.ContainsFunc(required, asked)
 }

@@ -149,12 +149,14 @@ func TestAnAnalysisScoresForTruthAndCoverageTogether(t *testing.T) {
 		"Pay is defined in pay.go\n" + right: 100,
 		"":                                   0,
 		trivia:                               0,
-		right + trivia:                       25,
-		"Refund calls Pay":                   50,
-		"Refund calls Pay\nPay is defined in pay.go":                                    50,
-		right + "Add calls Pay":                                                         66,
+		right + trivia:                       9,
+		right + "Pay calls Add, Get":         56,
+		right + "Pay calls Add\nRefund has signature Refund()\nPay has signature Pay(*Cart[int])": 100,
+		"Refund calls Pay":                           50,
+		"Refund calls Pay\nPay is defined in pay.go": 50,
+		right + "Add calls Pay":                      66,
 		right + "shop.Refund calls shop.Pay\nRefund in pay.go calls Pay\nAdd calls Pay": 66,
-		strings.Repeat(right, 2000):                                                     0,
+		strings.Repeat(right, 2000): 0,
 	} {
 		if got := gradeWritten(t, scoring.New(nil), task, text); got.Score != want {
 			t.Errorf("%.200q: got %d, want %d\n%s", text, got.Score, want, got.Feedback)

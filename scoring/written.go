@@ -85,9 +85,10 @@ func written(files model.Files) string {
 // marks gathers what checking an answer shows. The score is the product of three
 // shares: of its parts that hold, of what is required that it covers, and its focus.
 type marks struct {
-	tests                                 []model.TestResult
-	parts, sound, required, covered       int
-	unfocused                             float64 // the share of the score lost to padding
+	tests                           []model.TestResult
+	parts, sound, required, covered int
+	// Focus is (allowed / named) squared, for the limit that is passed furthest. Both are 0 if none is.
+	allowed, named                        int
 	remarks, sealed                       []string
 	signature, sealedSignature, sandboxed string
 }
@@ -138,8 +139,9 @@ func (m *marks) limit(things string, named, allowed int) {
 	if named <= allowed {
 		return
 	}
-	share := float64(allowed) / float64(named)
-	m.unfocused = max(m.unfocused, 1-share*share)
+	if allowed*m.named <= m.allowed*named {
+		m.allowed, m.named = allowed, named
+	}
 	text := fmt.Sprintf("The answer names %d %s, where the task needs at most %d.", named, things, allowed)
 	m.seal("padded answer", text)
 	m.tests = append(m.tests, model.TestResult{Name: "keeps to the task's " + things, Status: model.Failed, Hidden: true, Output: text})
@@ -155,10 +157,10 @@ func (m *marks) grade(kind model.Kind, referenced bool) model.Grade {
 	if m.required > 0 {
 		earned, possible = earned*m.covered, possible*m.required
 	}
-	g.Score = int(float64(earned) * (1 - m.unfocused) / float64(possible))
-	if !g.Passed {
-		g.Score = min(g.Score, 99)
+	if m.named > 0 {
+		earned, possible = earned*m.allowed*m.allowed, possible*m.named*m.named
 	}
+	g.Score = earned / possible
 	if more := len(lines) - maxRemarks; more > 0 {
 		lines = append(lines[:maxRemarks], fmt.Sprintf("And %d more.", more))
 	}

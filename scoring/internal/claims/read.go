@@ -85,7 +85,7 @@ var (
 	sentence = regexp.MustCompile(`[.;!] `)
 	comma    = regexp.MustCompile(`,? and |, `)
 	item     = regexp.MustCompile(`(?i)^(?:the )?(?:` + noun + ` )?([\pL\pN_./@-]*[\pL\pN_])` + trail + `(.*)`)
-	notAName = regexp.MustCompile(`^(?:[Ii]t|[Tt]his|[Tt]hat|[Ww]hich|[Ww]ho|[Ww]hat|[Nn]othing|[Nn]obody|[Nn]one|no|a|an|the|them|` + noun + `|NAME|FILE|OTHER|MODULE)$`)
+	notAName = regexp.MustCompile(`^(?:[Ii]t|[Tt]his|[Tt]hat|[Ww]hich|[Ww]ho|[Ww]hat|[Nn]othing|[Nn]obody|[Nn]one|no|a|an|the|them|other|several|these|both|` + noun + `|NAME|FILE|OTHER|MODULE)$`)
 	quoted   = regexp.MustCompile("^`+([^`]+)`")
 )
 

@@ -28,6 +28,7 @@ var spellings = map[string]string{
 	"f calls g\n- f calls g":                                     "f calls g",
 	"Here are the functions that call round:":                    "",
 	"This function calls the helper. Nothing else calls it.":     "",
+	"The function round directly calls other functions:":         "",
 	"Tip does not call round":                                    "",
 	"NAME calls OTHER\nFILE imports MODULE":                      "",
 }
