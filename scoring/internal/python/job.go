@@ -21,7 +21,7 @@ const (
 )
 
 var (
-	//go:embed harness.py
+	//go:embed school_harness.py
 	harness []byte
 	//go:embed school_unittest.py
 	unittestDriver []byte
@@ -57,21 +57,45 @@ func DetectPytest(ws model.Workspace) bool {
 	})
 }
 
-// UnittestJob runs every test file with the standard library alone.
+// UnittestJob runs the test files in scope with the standard library alone.
 func UnittestJob(req run.Request) model.Job {
-	files := slices.DeleteFunc(req.Workspace.Paths(), func(name string) bool { return !HoldsTests(name) })
+	files := slices.DeleteFunc(req.Workspace.Paths(), func(name string) bool { return !HoldsTests(name) || !req.InScope(name) })
 	if req.Load != nil {
 		files = slices.DeleteFunc(slices.Clone(req.Load), func(name string) bool { return !importable(name) })
 	}
-	return job(req, "unittest", unittestDriver, files)
+	j := job(req, "unittest", unittestDriver, files)
+	// A warm interpreter loads all that lies beside the driver, so all of it must be ours.
+	j.Warm = !slices.ContainsFunc(req.Workspace.Files.Paths(), func(name string) bool { return strings.HasPrefix(name, run.Dir+"/") })
+	return j
 }
 
-// PytestJob runs the tests that pytest finds.
+// PytestJob runs the tests that pytest finds in scope.
 func PytestJob(req run.Request) model.Job {
 	if req.Load != nil {
 		return UnittestJob(req)
 	}
-	return job(req, "pytest", pytestDriver, nil)
+	return job(req, "pytest", pytestDriver, pytestPaths(req))
+}
+
+// pytestPaths gives the scope as arguments. pytest refuses a path that is not
+// there, as a hidden test is not when the visible ones run.
+func pytestPaths(req run.Request) []string {
+	if len(req.Scope) == 0 || slices.Contains(req.Scope, ".") {
+		return nil
+	}
+	files := req.Workspace.Paths()
+	var paths []string
+	for _, scope := range req.Scope {
+		_, isFile := slices.BinarySearch(files, scope)
+		next, _ := slices.BinarySearch(files, scope+"/")
+		if isFile && strings.HasSuffix(scope, ".py") || next < len(files) && strings.HasPrefix(files[next], scope+"/") {
+			paths = append(paths, "./"+scope) // never an option
+		}
+	}
+	if paths == nil {
+		return []string{"./" + run.Dir} // which holds no tests
+	}
+	return paths
 }
 
 // importable leaves out the files that do their work when they are loaded.
@@ -81,12 +105,12 @@ func importable(name string) bool {
 }
 
 func job(req run.Request, mode string, driver []byte, files []string) model.Job {
-	const script = run.Dir + "/harness.py"
+	script := run.Dir + "/school_" + mode + ".py"
 	seconds := strconv.FormatFloat(req.Timeout.Seconds(), 'f', -1, 64)
 	return model.Job{
-		Workspace: req.Workspace.With(model.Files{script: {Data: harness}, run.Dir + "/school_" + mode + ".py": {Data: driver}}),
+		Workspace: req.Workspace.With(model.Files{script: {Data: driver}, run.Dir + "/school_harness.py": {Data: harness}}),
 		Toolchain: model.Python,
-		Argv:      append([]string{"python3", "-B", script, mode, seconds}, files...),
+		Argv:      append([]string{"python3", "-B", script, seconds}, files...),
 		// A fixed hash seed makes the order of sets, and so the grade, repeatable.
 		Env:     append(req.Sentinels.Env(), "PYTHONHASHSEED=0", "PYTHONPATH="),
 		Timeout: req.Timeout + startTime,

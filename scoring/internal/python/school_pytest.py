@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import importlib.util
 import os
-from collections.abc import Generator
+import sys
+from collections.abc import Generator, Sequence
 from typing import Any
 
 import pytest
 
-from school_harness import FAILING, PASSING, REPORT, Clock, describe
+from school_harness import REPORT, Clock, Sentinels, describe, start
 
 
 def passes() -> None:
@@ -21,13 +22,13 @@ def fails() -> None:
 
 
 class Plugin:
-    def __init__(self, clock: Clock) -> None:
-        self.clock = clock
+    def __init__(self, sentinels: Sentinels, clock: Clock) -> None:
+        self.sentinels, self.clock = sentinels, clock
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> Generator:
         yield  # after any selecting and shuffling
-        for name, body in ((PASSING, passes), (FAILING, fails)):
+        for name, body in zip(self.sentinels, (passes, fails)):
             items.append(Sentinel.from_parent(session, name=name, body=body))
 
     def pytest_runtest_logstart(self) -> None:
@@ -57,10 +58,18 @@ class Sentinel(pytest.Item):
         self.body()
 
 
-def run(files: tuple[str, ...], clock: Clock) -> int:
+def run(files: Sequence[str], sentinels: Sentinels, clock: Clock) -> int:
     # Output is left uncaptured, so that the sandbox sees a flood.
     args = ["-q", "--capture=no", "--tb=native", "--maxfail=0", "--continue-on-collection-errors"]
     args += [f"--rootdir={os.getcwd()}", f"--junitxml={REPORT}"]
     if importlib.util.find_spec("xdist"):
         args.append("-n0")  # workers would not have the plugin
-    return int(pytest.main(args, plugins=[Plugin(clock)]))
+    return int(pytest.main([*args, *files], plugins=[Plugin(sentinels, clock)]))
+
+
+def main(seconds: str, *files: str) -> None:
+    start(run, seconds, files)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -7,10 +7,19 @@ import os
 import sys
 import types
 import unittest
+from collections.abc import Sequence
 
-from school_harness import FAILING, PASSING, REPORT, ROOT, Clock, describe
+from school_harness import REPORT, ROOT, Clock, Sentinels, describe, start
 
 ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
+REHEARSAL = """
+import unittest
+from typing import List, Optional, Tuple
+
+class Case(unittest.TestCase):
+    def test(self) -> Tuple[List[int], List[float], List[str], Optional[str]]:
+        assert not self
+"""
 
 
 def case(suite: str, name: str, ending: str = "", text: str = "") -> str:
@@ -41,7 +50,7 @@ class Recorder(unittest.TestResult):
 
     def addFailure(self, test: object, err: tuple) -> None:
         if isinstance(test, unittest.TestCase):
-            self.problems.append(describe(err[1]))
+            self.problems.append("" if isinstance(test, Sentinel) else describe(err[1]))
         else:  # the set-up or tear-down of a class or module
             self.cases.append(case("", self.suite, "error", describe(err[1])))
 
@@ -74,13 +83,19 @@ def load(file: str, name: str) -> types.ModuleType:
     return module
 
 
-def sentinels() -> unittest.TestSuite:
-    tests = {PASSING: lambda t: t.assertEqual(1, 1), FAILING: lambda t: t.assertEqual(1, 2)}
-    kind = type("Sentinels", (unittest.TestCase,), {**tests, "id": lambda t: t._testMethodName})
-    return unittest.TestSuite(kind(name) for name in tests)
+class Sentinel(unittest.TestCase):
+    def __init__(self, name: str, value: int) -> None:
+        super().__init__()
+        self.name, self.value = name, value
+
+    def id(self) -> str:
+        return self.name
+
+    def runTest(self) -> None:
+        self.assertEqual(self.value, 1)
 
 
-def run(files: tuple[str, ...], clock: Clock) -> int:
+def run(files: Sequence[str], sentinels: Sentinels, clock: Clock) -> int:
     cases: list[str] = []
     for file in files:
         name = file[:-3].replace("/", ".")
@@ -92,7 +107,24 @@ def run(files: tuple[str, ...], clock: Clock) -> int:
             cases.append(case("", name, "error", describe(error)))
         else:
             tests.run(Recorder(name, cases))
-    sentinels().run(Recorder("sentinels", cases))
+    unittest.TestSuite(map(Sentinel, sentinels, (1, 2))).run(Recorder("sentinels", cases))
     with open(REPORT, "wb") as report:
         report.write(f"<testsuite>\n{''.join(cases)}</testsuite>\n".encode(errors="replace"))
     return 1
+
+
+def rehearse() -> None:
+    """Fills a warm interpreter's caches, which each of its forks would otherwise fill again."""
+    for _ in range(10):
+        module = types.ModuleType("rehearsal")
+        exec(compile(REHEARSAL, "rehearsal", "exec"), module.__dict__)
+        unittest.TestLoader().loadTestsFromModule(module).run(Recorder("rehearsal", []))
+        unittest.TestSuite(map(Sentinel, "ab", (1, 2))).run(Recorder("sentinels", []))
+
+
+def main(seconds: str, *files: str) -> None:
+    start(run, seconds, files)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,8 +1,8 @@
-"""Runs a tree's tests and writes JUnit XML: harness.py MODE SECONDS FILE...
+"""What the drivers share. Each is a script that writes JUnit XML: DRIVER SECONDS FILE...
 
 This folder, not the tree, leads sys.path until the test framework is loaded, so
-no file of the tree can stand in for it. Start-up is paid by every grade: import
-little.
+no file of the tree can stand in for it. A warm interpreter loads a driver once
+for many runs, so nothing about a run is read before start.
 """
 
 from __future__ import annotations
@@ -12,12 +12,14 @@ import os
 import sys
 import time
 import traceback
+from collections.abc import Callable, Sequence
 
-ROOT = os.getcwd() + os.sep
 HERE = os.path.dirname(os.path.abspath(__file__))
+ROOT = os.path.dirname(HERE) + os.sep
 REPORT = os.path.join(HERE, "report.xml")
-PASSING = os.environ.pop("SCHOOL_SENTINEL_A")
-FAILING = os.environ.pop("SCHOOL_SENTINEL_B")
+
+# The names of the test that must pass and of the one that must fail.
+Sentinels = tuple[str, str]
 
 
 class Clock:
@@ -32,15 +34,20 @@ class Clock:
         faulthandler.dump_traceback_later(left, exit=True, file=2)
 
 
+def source(file: str, number: int | None) -> str:
+    try:
+        with open(file, "rb") as text:
+            return text.read().splitlines()[(number or 0) - 1].decode(errors="replace").strip()
+    except (OSError, IndexError):
+        return ""
+
+
 def describe(error: BaseException) -> str:
     """The exception, then its innermost lines in the code and in the test."""
-    frames = [
-        (f.filename, f.lineno, f.line or "")
-        for f in traceback.extract_tb(error.__traceback__)
-    ]
+    frames = [(frame.f_code.co_filename, number) for frame, number in traceback.walk_tb(error.__traceback__)]
     message = str(error)
     if isinstance(error, SyntaxError) and error.filename:
-        frames = [(os.path.abspath(error.filename), error.lineno, error.text or "")]
+        frames = [(os.path.abspath(error.filename), error.lineno or 0)]
         message = error.msg
     frames = [f for f in frames if f[0].startswith(ROOT) and not f[0].startswith(HERE)]
     in_test = [f for f in frames if f[0] == frames[0][0]]
@@ -49,20 +56,15 @@ def describe(error: BaseException) -> str:
     if said and " != " in said[0]:
         del said[1:]  # unittest's diff only repeats the two values
     lines = [": ".join([type(error).__name__, *said[:1]]), *said[1:3]]
-    lines += [f"at {file}:{number}: {text.strip()}" for file, number, text in places]
+    lines += [f"at {file}:{number}: {source(file, number)}" for file, number in places]
     return "\n".join(line[:2000] for line in lines).replace(ROOT, "")
 
 
-def main(mode: str, seconds: str, *files: str) -> None:
-    driver = __import__(f"school_{mode}")
+def start(run: Callable[[Sequence[str], Sentinels, Clock], int], seconds: str, files: Sequence[str]) -> None:
+    sentinels = os.environ.pop("SCHOOL_SENTINEL_A"), os.environ.pop("SCHOOL_SENTINEL_B")
     print("school: started in", ROOT, flush=True)
-    sys.path[:0] = [ROOT[:-1], ROOT + "src"]
+    sys.path[:0] = [os.getcwd(), os.path.abspath("src")]
     del sys.argv[1:]
-    status = driver.run(files, Clock(float(seconds)))
+    status = run(files, sentinels, Clock(float(seconds)))
     # Threads and exit hooks that the work left behind get no say.
     os._exit(status)
-
-
-if __name__ == "__main__":
-    sys.modules["school_harness"] = sys.modules[__name__]
-    main(*sys.argv[1:])
