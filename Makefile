@@ -1,4 +1,4 @@
-.PHONY: build test test-live lint
+.PHONY: build test test-live bench lint
 
 build:
 	go build -o school ./cmd/school
@@ -10,6 +10,10 @@ test:
 test-live:
 	@test -n "$(MODEL)" || { echo 'Name a model, as in: make test-live MODEL=ollama/qwen2.5-coder:3b' >&2; exit 2; }
 	SCHOOL_LIVE_MODEL='$(MODEL)' go test ./internal/cli -run '^TestLive$$' -count=1 -timeout=2h -v
+
+# SCHOOL_DATA names the folder of public data sets; see docs/performance.md.
+bench:
+	go run ./internal/bench $(ONLY)
 
 lint:
 	go build ./...

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"slices"
 
 	"agentschool/internal/app"
 	"agentschool/tui/internal/look"
@@ -10,6 +11,7 @@ import (
 
 type doctorBackend interface {
 	Doctor(ctx context.Context, offline bool) []app.Diagnosis
+	CompareSuite(ctx context.Context) app.Diagnosis
 }
 
 // doctorReport is the library's entry for doctor.
@@ -19,6 +21,7 @@ type doctorReport struct {
 	query     work.Query
 	online    bool
 	diagnoses []app.Diagnosis
+	suite     []app.Diagnosis
 }
 
 func (d *doctorReport) item() shelfItem {
@@ -33,6 +36,15 @@ func (d *doctorReport) examine(offline bool) {
 		func(diagnoses []app.Diagnosis) { d.diagnoses = diagnoses })
 }
 
+// compare runs the project's tests, once outside the sandbox, so only a key asks for that.
+func (d *doctorReport) compare(sh *shell) {
+	var found app.Diagnosis
+	sh.start("Running the project's tests", func(ctx context.Context) error {
+		found = d.backend.CompareSuite(ctx)
+		return ctx.Err()
+	}, func() { d.suite = []app.Diagnosis{found} })
+}
+
 func (d *doctorReport) view(width int) string {
 	if state := unready(&d.query, false, "doctor's report", width); state != "" {
 		return state
@@ -43,7 +55,7 @@ func (d *doctorReport) view(width int) string {
 		p.Text(look.Faint, 0, "No server was called. Press d to call them too.")
 	}
 	p.Add("")
-	for _, diagnosis := range d.diagnoses {
+	for _, diagnosis := range slices.Concat(d.suite, d.diagnoses) {
 		p.Item(statusMark(diagnosis.Status), look.Plain, diagnosis.Name+": "+diagnosis.Detail)
 		p.Text(look.Accent, 2, diagnosis.Fix)
 	}

@@ -194,3 +194,7 @@ func (f *fake) Doctor(_ context.Context, offline bool) []app.Diagnosis {
 	}
 	return []app.Diagnosis{{Name: "python" + f.noise, Status: "warn", Detail: "not found" + f.noise, Fix: "install it" + f.noise}}
 }
+
+func (f *fake) CompareSuite(context.Context) app.Diagnosis {
+	return app.Diagnosis{Name: "project's tests", Status: app.OK, Detail: "3 of 3 pass"}
+}

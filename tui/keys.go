@@ -38,7 +38,7 @@ func keyTable(screens int) []binding {
 
 		bind(sessionTitle, "n", "new run", "Pick a student and tasks, and start", func(r *root) { r.runForm.open("") }).guarded(sessionBusy),
 		bind(sessionTitle, "c", "continue", "Continue a run that was cancelled or stopped", func(r *root) { r.session.resume() }).
-			guarded(func(r *root) string { return when(!r.session.resumable(), "There is no stopped run to continue.") }),
+			guarded(func(r *root) string { return when(!r.session.resumable(), "No run has stopped in this session. Starting an earlier one again resumes it.") }),
 		quickStart(sessionTitle),
 
 		bind(attemptsTitle, "o", "older", "Load older attempts", func(r *root) { r.attempts.older() }).
@@ -50,6 +50,7 @@ func keyTable(screens int) []binding {
 			guarded(func(r *root) string { return r.library.whyNoCheck() }),
 		bind(libraryTitle, "a", "answers", "Grade answers made elsewhere", func(r *root) { r.library.askForAnswers() }).guarded(sessionBusy),
 		bind(libraryTitle, "d", "doctor", "Run doctor, calling the configured servers", func(r *root) { r.library.examine() }),
+		bind(libraryTitle, "t", "", "Run this project's tests inside and outside the sandbox, and compare", func(r *root) { r.library.compareSuite() }),
 
 		bind(anyScreen, "x", "cancel", "Cancel the work shown above the footer", func(r *root) { r.newestJob().Cancel() }).
 			guarded(func(r *root) string { return when(r.newestJob() == nil, "Nothing is running.") }),

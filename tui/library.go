@@ -103,6 +103,12 @@ func (s *libraryScreen) examine() {
 	s.doctor.examine(false)
 }
 
+func (s *libraryScreen) compareSuite() {
+	s.rows.SetFilter("")
+	s.rows.Select(s.doctor.item().id())
+	s.doctor.compare(s.shell)
+}
+
 func (s *libraryScreen) whyNoCheck() string {
 	if s.checking.Running() {
 		return "A check is running. Wait for it, or press x to cancel it."

@@ -2,6 +2,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,6 +68,7 @@ func Open(ctx context.Context, places config.Places) (*App, error) {
 }
 
 func (a *App) use(c config.Config) {
+	a.sandbox.Force(cmp.Or(os.Getenv("SCHOOL_SANDBOX"), c.Sandbox))
 	s := &settings{Config: c, roster: roster.New(c)}
 	s.runner = batch.Runner{Store: a.store, Conductor: &conductor.Conductor{
 		Store:    a.store,

@@ -10,14 +10,19 @@ import (
 )
 
 func (c *cli) doctor() *cobra.Command {
-	var offline bool
+	var offline, suite bool
 	cmd := &cobra.Command{
 		Use: "doctor", Short: "Check the sandbox, toolchains and models, and show who receives your code", Args: named(),
 		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) (err error) {
-			for _, d := range a.Doctor(ctx, offline) {
+			report := a.Doctor(ctx, offline)
+			if suite {
+				c.out.note("Running the project's tests twice...")
+				report = append(report, a.CompareSuite(ctx))
+			}
+			for _, d := range report {
 				fix := ""
 				if d.Fix != "" {
-					fix = "\n      " + d.Fix
+					fix = "\n" + indent(indent(indent(d.Fix)))
 				}
 				c.out.result(d, "%-4s  %s: %s%s", d.Status, d.Name, d.Detail, fix)
 				if d.Status == app.Fail {
@@ -28,5 +33,6 @@ func (c *cli) doctor() *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&offline, "offline", false, "call no model server")
+	cmd.Flags().BoolVar(&suite, "suite", false, "also run this project's tests inside and outside the sandbox, and compare them")
 	return cmd
 }

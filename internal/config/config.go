@@ -19,7 +19,9 @@ type Config struct {
 	Tries    int                `yaml:"tries"`
 	Jobs     int                `yaml:"jobs"`
 	Context  int                `yaml:"context"`
-	Gate     Gate               `yaml:"gate"`
+	// Sandbox forces a level. Empty takes the strongest that works.
+	Sandbox string `yaml:"sandbox"`
+	Gate    Gate   `yaml:"gate"`
 }
 
 // Student is a named model or command. A critic may go by such a name too.

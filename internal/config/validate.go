@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"agentschool/internal/llm"
+	"agentschool/internal/sandbox"
 	"agentschool/internal/spell"
 	"agentschool/model"
 )
@@ -33,6 +34,8 @@ func (c Config) problem() *problem {
 		return at("jobs must be at least 1", "jobs")
 	case c.Context < 500:
 		return at("context counts characters and must be at least 500", "context")
+	case c.Sandbox != "" && !slices.Contains(sandbox.Levels(), c.Sandbox):
+		return at(fmt.Sprintf("there is no sandbox level %q; %s", c.Sandbox, spell.Hint(c.Sandbox, sandbox.Levels())), "sandbox")
 	case !(c.Gate.MinConfidence >= 0 && c.Gate.MinConfidence <= 1):
 		return at("min_confidence must be from 0 to 1", "gate", "min_confidence")
 	}
