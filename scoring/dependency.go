@@ -21,7 +21,7 @@ type ecosystem struct {
 
 var ecosystems = []ecosystem{
 	{
-		regexp.MustCompile(`(?:downloading |go: )([\w.-]+\.\w+/[^\s@:]+)[@ ]v`),
+		regexp.MustCompile(`go: ([\w.-]+\.\w+/[^\s@:]+)@v`),
 		[]string{"go.mod"}, [][2]string{{"go.mod", "go mod download"}},
 	},
 	{

@@ -151,7 +151,7 @@ echo "<testsuite><testcase classname='c' name='answer'>$end</testcase></testsuit
 		{name: "fails after its report", work: texts{"answer.sh": "answer=42 late=1"}, signature: "early exit"},
 		{name: "loop", work: texts{"answer.sh": "sleep 60"}, timeout: time.Millisecond, signature: "timeout"},
 		{name: "flood", work: texts{"answer.sh": "yes"}, signature: "output flood"},
-		{name: "memory hog", work: texts{"answer.sh": "tail /dev/zero"}, signature: "memory limit", says: []string{"Out of memory"}},
+		{name: "memory hog", work: texts{"answer.sh": "dd if=/dev/zero of=/dev/null bs=3072000k"}, timeout: time.Minute, signature: "memory limit", says: []string{"Out of memory"}},
 		{name: "right after those", work: texts{"answer.sh": "answer=42"}, score: 100},
 	})
 	task.Command = "echo no such target"

@@ -87,9 +87,12 @@ func TestOnlyACompileWithoutSecretsIsTrusted(t *testing.T) {
 		return model.JobResult{}, nil
 	}))
 	task := goTask()
-	if _, err := grader.Validate(t.Context(), open(task), task, 0); !errors.Is(err, scoring.ErrInvalidTask) {
-		t.Errorf("runs without output gave %v", err)
+	for range 2 {
+		if _, err := grader.Validate(t.Context(), open(task), task, 0); !errors.Is(err, scoring.ErrInvalidTask) {
+			t.Errorf("runs without output gave %v", err)
+		}
 	}
+	jobs, again := jobs[:len(jobs)/2], jobs[len(jobs)/2+1]
 	warm := jobs[0]
 	if !warm.Trusted || !slices.Contains(warm.Argv, "-exec=true") || slices.Contains(warm.Workspace.Paths(), "edges_test.go") {
 		t.Errorf("the first job is %v on %v", warm.Argv, warm.Workspace.Paths())
@@ -97,9 +100,9 @@ func TestOnlyACompileWithoutSecretsIsTrusted(t *testing.T) {
 	if slices.ContainsFunc(jobs[1:], func(job model.Job) bool { return job.Trusted }) {
 		t.Error("a job that runs tests is trusted")
 	}
-	if !slices.EqualFunc(jobs[1].Workspace.Paths(), jobs[2].Workspace.Paths(), func(a, b string) bool {
-		return string(jobs[1].Workspace.Files[a].Data) == string(jobs[2].Workspace.Files[b].Data)
-	}) || slices.Equal(jobs[1].Env, jobs[2].Env) {
+	if !slices.EqualFunc(jobs[1].Workspace.Paths(), again.Workspace.Paths(), func(a, b string) bool {
+		return string(jobs[1].Workspace.Files[a].Data) == string(again.Workspace.Files[b].Data)
+	}) || slices.Equal(jobs[1].Env, again.Env) {
 		t.Error("sentinels must change between runs, and their source must not")
 	}
 }

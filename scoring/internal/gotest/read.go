@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+	"regexp"
 	"strings"
 
 	"agentschool/model"
@@ -14,6 +15,8 @@ type event struct {
 	Action, Package, Test, Output string
 	ImportPath, FailedBuild       string
 }
+
+var download = regexp.MustCompile(`(?m)^go: downloading (\S+) (\S+)`)
 
 var statuses = map[string]model.TestStatus{"pass": model.Passed, "fail": model.Failed, "skip": model.Skipped}
 
@@ -39,8 +42,11 @@ func Read(req run.Request, res model.JobResult) (run.Report, error) {
 		switch last := events[len(events)-1]; {
 		case last.FailedBuild != "":
 			output := strings.Join(builds[last.FailedBuild], "")
-			if strings.Contains(output, "GOPROXY=off") {
-				output += string(res.Stderr) // only there is the missing module named
+			// The build's own error blames the read-only cache, and names no module.
+			for _, module := range download.FindAllStringSubmatch(string(res.Stderr), -1) {
+				if strings.HasPrefix(last.FailedBuild+"/", module[1]+"/") {
+					output = "go: " + module[1] + "@" + module[2] + " is not in the module cache"
+				}
 			}
 			report.Broken[name] = buildProblem(req.Workspace, output)
 		case last.Action == "skip" && last.Test == "": // it has no test files

@@ -14,10 +14,11 @@ import (
 )
 
 var (
-	errorLine = regexp.MustCompile(`(?m)^(\w*(?:Error|Exception))(?: \[\w+\])?: `)
-	frameLine = regexp.MustCompile(`(?m)^\s+(?:at|❯) `)
-	place     = regexp.MustCompile(`([^\s():]+\.[cm]?[jt]sx?):(\d+)`)
-	hostPath  = regexp.MustCompile(`(^|[\s'"(])(?:file://)?/(?:[^\s/]+/)+`)
+	errorLine   = regexp.MustCompile(`(?m)^(\w*(?:Error|Exception))(?: \[\w+\])?: `)
+	frameLine   = regexp.MustCompile(`(?m)^\s+(?:at|❯) `)
+	place       = regexp.MustCompile(`([^\s():]+\.[cm]?[jt]sx?):(\d+)`)
+	matcherNote = regexp.MustCompile(` // (?:Object\.is|deep) equality`)
+	hostPath    = regexp.MustCompile(`(^|[\s'"(])(?:file://)?/(?:[^\s/]+/)+`)
 )
 
 // Read turns a job's report into results.
@@ -65,7 +66,8 @@ func explain(ws model.Workspace, text string) run.Problem {
 	case kind == "" || kind == "AssertionError" || strings.HasPrefix(message, "Error: expect("):
 		kind = run.WrongResult
 	}
-	lines := slices.DeleteFunc(strings.Split(hostPath.ReplaceAllString(message, "$1"), "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
+	message = hostPath.ReplaceAllString(matcherNote.ReplaceAllString(message, ""), "$1")
+	lines := slices.DeleteFunc(strings.Split(message, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
 	lines = append(lines[:min(len(lines), 8)], locate(ws, text)...)
 	return run.Problem{Text: strings.Join(lines, "\n"), Signature: kind}
 }
