@@ -1,0 +1,118 @@
+package repo
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+
+	"agentschool/model"
+)
+
+// ErrAlready reports that the files are as a change would leave them.
+var ErrAlready = errors.New("the files are that way already")
+
+// Change takes files from one state to another. Both hold the same paths.
+type Change struct{ From, To model.Files }
+
+// NewChange returns the change that lays work over a workspace.
+func NewChange(ws model.Workspace, work model.Files) (Change, error) {
+	c := Change{From: model.Files{}, To: work}
+	for name := range work {
+		file, err := ws.Read(name)
+		if file.Deleted = errors.Is(err, fs.ErrNotExist); err != nil && !file.Deleted {
+			return c, err
+		}
+		c.From[name] = file
+	}
+	return c, nil
+}
+
+// Reverse returns the change that undoes c.
+func (c Change) Reverse() Change { return Change{From: c.To, To: c.From} }
+
+// Apply makes a change in a checkout, all of it or none. It refuses if a file
+// is in neither state. A file that is in the new state already is left, so a
+// change that a crash cut short can be finished or undone.
+func (c Change) Apply(checkout string) error {
+	root, err := os.OpenRoot(checkout)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	var due, drifted []string
+	for _, name := range c.To.Paths() {
+		switch {
+		case holds(root, name, c.To[name]):
+		case holds(root, name, c.From[name]):
+			due = append(due, name)
+		default:
+			drifted = append(drifted, name)
+		}
+	}
+	if len(drifted) > 0 {
+		return fmt.Errorf("nothing was changed, as these files have changed since: %s", strings.Join(drifted, ", "))
+	}
+	if len(due) == 0 {
+		return ErrAlready
+	}
+	for i, name := range due {
+		if err := write(root, name, c.To[name]); err != nil {
+			for _, done := range due[:i] {
+				err = errors.Join(err, write(root, done, c.From[done]))
+			}
+			return fmt.Errorf("cannot write %s, so the other files were put back: %w", name, err)
+		}
+	}
+	return nil
+}
+
+func holds(root *os.Root, name string, want model.File) bool {
+	info, err := root.Lstat(name)
+	if want.Deleted || err != nil {
+		return want.Deleted && errors.Is(err, fs.ErrNotExist)
+	}
+	if !info.Mode().IsRegular() || (info.Mode()&0o100 != 0) != want.Exec {
+		return false
+	}
+	data, err := root.ReadFile(name)
+	return err == nil && bytes.Equal(data, want.Data)
+}
+
+// write replaces a file in one step, keeping its permissions, or removes it with the folders that this empties.
+func write(root *os.Root, name string, file model.File) error {
+	if file.Deleted {
+		err := root.Remove(name)
+		for dir := path.Dir(name); dir != "." && root.Remove(dir) == nil; {
+			dir = path.Dir(dir)
+		}
+		return err
+	}
+	if err := root.MkdirAll(path.Dir(name), 0o777); err != nil {
+		return err
+	}
+	temp := path.Join(path.Dir(name), ".school-new-"+path.Base(name))
+	defer func() { _ = root.Remove(temp) }() // it is gone unless a step failed
+	if err := root.WriteFile(temp, file.Data, 0o666); err != nil {
+		return err
+	}
+	info, err := root.Stat(name)
+	if err != nil {
+		if info, err = root.Stat(temp); err != nil {
+			return err
+		}
+	}
+	mode := info.Mode().Perm()
+	if isExec := mode&0o100 != 0; isExec != file.Exec {
+		if mode &^= 0o111; file.Exec {
+			mode |= mode & 0o444 >> 2
+		}
+	}
+	if err := root.Chmod(temp, mode); err != nil {
+		return err
+	}
+	return root.Rename(temp, name)
+}
