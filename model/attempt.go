@@ -32,6 +32,7 @@ type Attempt struct {
 	Sandbox      string       `json:"sandbox"`
 	Signature    string       `json:"signature"`
 	Purpose      Purpose      `json:"purpose"`
+	Project      string       `json:"project,omitempty"` // the id of the project that its tree came from
 	Setup        string       `json:"setup"`
 	Tries        int          `json:"tries"`
 	// Usage and Seconds are the student's alone; review and grade are left out.

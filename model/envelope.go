@@ -11,6 +11,9 @@ type Phase string
 // The phases, in the order in which they run.
 const (
 	ValidatePhase Phase = "validate" // once for a task, before any plan
+	SurveyPhase   Phase = "survey"   // finds a live task's targets
+	TestPhase     Phase = "test"     // the teacher writes one
+	ApprovePhase  Phase = "approve"  // the user reads it
 	BriefPhase    Phase = "brief"
 	WorkPhase     Phase = "work"
 	CheckPhase    Phase = "check" // the visible tests
@@ -50,6 +53,9 @@ type Envelope struct {
 	Work     Work    `json:"work,omitzero"`
 	Feedback string  `json:"feedback,omitempty"`
 	Answer   *Answer `json:"answer,omitempty"`
+	// Tests are those that the user named, and Wants what the student has asked to read.
+	Tests []string `json:"tests,omitempty"`
+	Wants []string `json:"wants,omitempty"`
 	// Writable holds patterns of the paths that the phase may change.
 	Writable []string `json:"writable,omitempty"`
 	Limits   Limits   `json:"limits"`
@@ -80,16 +86,19 @@ type Work struct {
 	// Refusal says why no edit could be taken from this try.
 	Refusal   string `json:"refusal,omitempty"`
 	Truncated bool   `json:"truncated,omitempty"`
+	// Wants names files or symbols that the student asks to read before it edits. Such work has a Refusal too.
+	Wants []string `json:"wants,omitempty"`
 }
 
 // Output is what a phase produced: the one part that belongs to its phase, or a fault.
 type Output struct {
-	Checks *Checks `json:"checks,omitempty"`
-	Brief  *Brief  `json:"brief,omitempty"`
-	Work   *Work   `json:"work,omitempty"`
-	Review *Review `json:"review,omitempty"`
-	Grade  *Grade  `json:"grade,omitempty"`
-	Gate   *Gate   `json:"gate,omitempty"`
+	Checks   *Checks `json:"checks,omitempty"`
+	Brief    *Brief  `json:"brief,omitempty"`
+	Work     *Work   `json:"work,omitempty"`
+	Review   *Review `json:"review,omitempty"`
+	Grade    *Grade  `json:"grade,omitempty"`
+	Gate     *Gate   `json:"gate,omitempty"`
+	Approved *bool   `json:"approved,omitempty"`
 	// Fault is a failure of ours or the provider's. It never counts against the student.
 	Fault   string        `json:"fault,omitempty"`
 	Usage   Usage         `json:"usage,omitzero"`

@@ -1,5 +1,7 @@
 package model
 
+import "context"
+
 // EventKind says what an Event reports.
 type EventKind string
 
@@ -10,6 +12,7 @@ const (
 	StepText     EventKind = "text"     // Text continues what Step is writing
 	StepFinished EventKind = "finished" // Output is set, and stored
 	AttemptDone  EventKind = "attempt"  // Attempt is set, and stored
+	Asked        EventKind = "asked"    // Question is set, and Step waits for its answer
 	TaskSkipped  EventKind = "skipped"  // Text says why
 	Notice       EventKind = "notice"   // Text is for the user, about the whole batch
 )
@@ -27,6 +30,31 @@ type Event struct {
 	Text     string
 	Output   *Output
 	Attempt  *Attempt
+	Question *Question
+}
+
+// Question is put to the person at the keyboard.
+type Question struct {
+	Text string
+	// Detail is what to read first, such as a test.
+	Detail string
+	// Edit, if set, names files to open in the editor, and the answer is whether it ended well.
+	Edit []string
+	// Answer takes one value without blocking.
+	Answer chan<- bool
+}
+
+// Ask puts a question through an event sink and waits for the answer.
+func Ask(ctx context.Context, emit Sink, q Question) (bool, error) {
+	answer := make(chan bool, 1)
+	q.Answer = answer
+	emit(Event{Kind: Asked, Question: &q})
+	select {
+	case yes := <-answer:
+		return yes, ctx.Err()
+	case <-ctx.Done():
+		return false, ctx.Err()
+	}
 }
 
 // Sink receives events. A batch never calls its sink from two goroutines at once.

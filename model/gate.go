@@ -40,6 +40,10 @@ func (p Policy) Decide(c Case) Gate {
 		holds = append(holds, "nothing was proved: "+c.Fault)
 	case c.Grade == nil:
 		rejections = append(rejections, "there is no usable work")
+	case c.Grade.Passed && c.Grade.Unproven:
+		holds = append(holds, "nothing broke, but no test shows that the task is done")
+	case c.Grade.Passed && c.Grade.ModelWritten:
+		holds = append(holds, "a model wrote the target, and nobody has approved it")
 	case !c.Grade.Passed:
 		rejections = append(rejections, fmt.Sprintf("the grade failed, with a score of %d", c.Grade.Score))
 	}

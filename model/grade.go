@@ -33,6 +33,10 @@ type Grade struct {
 	// like failures on different tasks share it. It is empty on a pass.
 	Signature string `json:"signature,omitempty"`
 	Sandbox   string `json:"sandbox"`
+	// Unproven is set when there were no targets, so that a pass shows only that nothing broke.
+	Unproven bool `json:"unproven,omitempty"`
+	// ModelWritten is as in Checks.
+	ModelWritten bool `json:"model_written,omitempty"`
 	// Flags are the inspector's. They leave the score alone, and block auto.
 	Flags []Flag `json:"flags,omitempty"`
 }

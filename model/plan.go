@@ -19,6 +19,8 @@ type WorkerKind string
 // The kinds of worker.
 const (
 	Chat     WorkerKind = "chat"
+	Command  WorkerKind = "command" // a command-line coding agent
+	Human    WorkerKind = "human"
 	Baseline WorkerKind = "baseline"
 	Prober   WorkerKind = "prober"
 	Imported WorkerKind = "imported" // its work was made elsewhere
@@ -46,8 +48,21 @@ type Answer struct {
 	Reply      *string `json:"reply,omitempty"` // raw chat text
 }
 
-// Fix is the action that turns a statement into a patch.
-const Fix = "fix"
+// The actions.
+const (
+	Fix      = "fix"     // a statement to a patch
+	Explain  = "explain" // a question to claims about the code
+	MakePlan = "plan"    // a goal to steps
+)
+
+// Aim says how a live task gets its targets.
+type Aim struct {
+	// Tests are named by the user. With none, the targets are the tests that fail.
+	Tests []string `json:"tests,omitempty"`
+	// Teacher writes a test if none fails, and Approve puts that test to the user.
+	Teacher Worker `json:"teacher,omitzero"`
+	Approve bool   `json:"approve,omitempty"`
+}
 
 // Plan is one run of an action on a task. With its records it holds all that
 // deciding needs, so a plan resumes as it began, whatever config says by then.
@@ -59,6 +74,7 @@ type Plan struct {
 	Student Worker   `json:"student"`
 	Critics []Worker `json:"critics,omitempty"`
 	Answer  *Answer  `json:"answer,omitempty"`
+	Aim     Aim      `json:"aim,omitzero"`
 	Limits  Limits   `json:"limits"`
 	Policy  Policy   `json:"policy"`
 }
@@ -66,6 +82,7 @@ type Plan struct {
 // Limits bound a plan.
 type Limits struct {
 	Tries   int           `json:"tries"`
+	Reads   int           `json:"reads,omitempty"`   // times in a try that the student may ask to read more
 	Context int           `json:"context"`           // characters in a brief
 	Timeout time.Duration `json:"timeout,omitempty"` // of one test run; zero is the grader's default
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
+	"time"
 )
 
 // Kind is the sort of work that a task asks for.
@@ -40,6 +41,7 @@ type TaskInfo struct {
 	Language string `json:"language"`
 	// Siblings is the id shared by tasks that count as one.
 	Siblings string `json:"siblings,omitempty"`
+	Marks    []Mark `json:"marks,omitempty"`
 }
 
 // Cluster is the id under which the task counts in statistics.
@@ -74,6 +76,12 @@ func (t Task) Blind() Task {
 	return t
 }
 
+// NoRunner is the Runner of a live task in a project that has no tests.
+const NoRunner = "none"
+
+// LiveCourse is the course of live tasks. It holds no stored task.
+const LiveCourse = "live"
+
 // Checks is what validation learned by running a task's tests.
 type Checks struct {
 	Runner string `json:"runner"`
@@ -87,6 +95,10 @@ type Checks struct {
 	Flaky []string `json:"flaky,omitempty"`
 	// Failure is what the visible tests say of the starting tree.
 	Failure string `json:"failure,omitempty"`
+	// Elapsed is how long one run took, if known. Work gets a few times that.
+	Elapsed time.Duration `json:"elapsed,omitempty"`
+	// ModelWritten is set when a model wrote the targets and no person has approved them.
+	ModelWritten bool `json:"model_written,omitempty"`
 }
 
 // Expected names the tests that work must pass.

@@ -35,7 +35,8 @@ func New(exec Exec) *Grader { return &Grader{exec: exec} }
 // task's tree, opened. Grading task.Blind() runs the visible tests alone, and
 // where there are none it checks that the work builds or imports.
 //
-// timeout bounds the tests but not compiling; 0 means 30 seconds. An error is
+// timeout bounds the tests but not compiling; 0 means 30 seconds, or three
+// times what a slow suite is known to take. An error is
 // never the work's fault.
 func (g *Grader) Grade(ctx context.Context, ws model.Workspace, task model.Task, work model.Files, timeout time.Duration) (model.Grade, error) {
 	i := slices.IndexFunc(runners, func(r runner) bool { return r.name == task.Checks.Runner })
@@ -70,12 +71,14 @@ func (g *Grader) Grade(ctx context.Context, ws model.Workspace, task model.Task,
 
 // request asks for a run of the task's tests, with hidden laid over ws.
 func request(ws model.Workspace, task model.Task, hidden model.Files, timeout time.Duration) run.Request {
+	if timeout <= 0 {
+		timeout = max(defaultTimeout, 3*task.Checks.Elapsed)
+	}
 	return run.Request{Workspace: ws.With(cargo.TestsOnly(ws, hidden)), Timeout: timeout, Scope: task.Checks.Scope, Command: task.Command}
 }
 
 // run runs the tests once, and also returns the sandbox's level.
 func (g *Grader) run(ctx context.Context, r runner, req run.Request) (run.Report, string, error) {
-	req.Timeout = cmp.Or(max(req.Timeout, 0), defaultTimeout)
 	req.Sentinels = run.NewSentinels()
 	home := r.home(req.Workspace)
 	req.Workspace, req.Load, req.Scope = home.inside(), home.paths(req.Load), home.paths(req.Scope)

@@ -9,13 +9,13 @@ import (
 	"agentschool/model"
 )
 
-const attemptColumns = `course, task, kind, domain, level, split, language, siblings, plan, student, setup, purpose,
+const attemptColumns = `course, task, kind, domain, level, split, language, siblings, marks, project, plan, student, setup, purpose,
 	outcome, score, rating, verdict, review_passed, gate, flags, feedback, signature, sandbox, tries,
 	input_tokens, output_tokens, cost_usd, seconds, at`
 
 // attemptFields follows attemptColumns, and ends with the id.
 func attemptFields(a *model.Attempt) []any {
-	return append(infoFields(&a.TaskInfo), &a.Plan, &a.Student, &a.Setup, &a.Purpose,
+	return append(infoFields(&a.TaskInfo), &a.Project, &a.Plan, &a.Student, &a.Setup, &a.Purpose,
 		&a.Outcome, &a.Score, &a.Rating, &a.Verdict, &a.ReviewPassed, &a.Gate, asJSON{&a.Flags}, &a.Feedback, &a.Signature, &a.Sandbox, &a.Tries,
 		&a.InputTokens, &a.OutputTokens, &a.CostUSD, &a.Seconds, asMillis{&a.At}, &a.ID)
 }

@@ -47,15 +47,16 @@ func (s *Store) AddTasks(ctx context.Context, tasks []model.Task) (added, change
 
 func putTask(ctx context.Context, tx *sql.Tx, t model.TaskInfo, body string) error {
 	_, err := tx.ExecContext(ctx, `
-		INSERT INTO tasks (course, id, kind, domain, level, split, language, siblings, body, position)
-		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, (SELECT coalesce(max(rowid), 0) FROM tasks))
-		ON CONFLICT DO UPDATE SET kind = ?3, domain = ?4, level = ?5, split = ?6, language = ?7, siblings = ?8, body = ?9, checks = NULL`,
+		INSERT INTO tasks (course, id, kind, domain, level, split, language, siblings, marks, body, position)
+		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, (SELECT coalesce(max(rowid), 0) FROM tasks))
+		ON CONFLICT DO UPDATE SET kind = ?3, domain = ?4, level = ?5, split = ?6, language = ?7, siblings = ?8, marks = ?9,
+			body = ?10, checks = NULL`,
 		append(infoFields(&t), body)...)
 	return err
 }
 
 func infoFields(t *model.TaskInfo) []any {
-	return []any{&t.Course, &t.ID, &t.Kind, &t.Domain, &t.Level, &t.Split, &t.Language, &t.Siblings}
+	return []any{&t.Course, &t.ID, &t.Kind, &t.Domain, &t.Level, &t.Split, &t.Language, &t.Siblings, asJSON{&t.Marks}}
 }
 
 // Courses lists the courses by name.
@@ -68,7 +69,7 @@ func (s *Store) Courses(ctx context.Context) ([]model.Course, error) {
 // Tasks lists a course's tasks, easiest first and then as they were added.
 func (s *Store) Tasks(ctx context.Context, course string) ([]model.TaskInfo, error) {
 	return list(ctx, s.db, infoFields, `
-		SELECT course, id, kind, domain, level, split, language, siblings
+		SELECT course, id, kind, domain, level, split, language, siblings, marks
 		FROM tasks WHERE course = ? ORDER BY level, position`, course)
 }
 

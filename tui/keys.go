@@ -38,7 +38,9 @@ func keyTable(screens int) []binding {
 
 		bind(sessionTitle, "n", "new run", "Pick a student and tasks, and start", func(r *root) { r.runForm.open("") }).guarded(sessionBusy),
 		bind(sessionTitle, "c", "continue", "Continue a run that was cancelled or stopped", func(r *root) { r.session.resume() }).
-			guarded(func(r *root) string { return when(!r.session.resumable(), "No run has stopped in this session. Starting an earlier one again resumes it.") }),
+			guarded(func(r *root) string {
+				return when(!r.session.resumable(), "No run has stopped in this session. Starting an earlier one again resumes it.")
+			}),
 		quickStart(sessionTitle),
 
 		bind(attemptsTitle, "o", "older", "Load older attempts", func(r *root) { r.attempts.older() }).

@@ -103,7 +103,7 @@ func (f *runForm) taskChoices() []widget.Choice {
 }
 
 func (f *runForm) submit() (err error) {
-	run := app.CourseRun{Student: f.student.Value(), Course: f.course.Value(), Split: model.Split(f.split.Value())}
+	run := app.CourseRun{Crew: app.Crew{Student: f.student.Value()}, Course: f.course.Value(), Split: model.Split(f.split.Value())}
 	if len(f.taskChoices()) == 1 {
 		return fmt.Errorf("%s has no %s tasks; pick another split", run.Course, run.Split)
 	}

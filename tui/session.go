@@ -54,7 +54,7 @@ func (s *sessionScreen) list() list    { return &s.rows }
 func (s *sessionScreen) refresh()      {}
 
 func (s *sessionScreen) quickStart() {
-	s.runCourse(app.CourseRun{Course: "starter", Student: string(model.Baseline), Critics: []string{string(model.Prober)}})
+	s.runCourse(app.CourseRun{Course: "starter", Crew: app.Crew{Student: string(model.Baseline), Critics: []string{string(model.Prober)}}})
 }
 
 func (s *sessionScreen) runCourse(run app.CourseRun) {

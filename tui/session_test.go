@@ -26,7 +26,7 @@ func (d driver) ran(want ...app.CourseRun) {
 	}
 }
 
-var quickRun = app.CourseRun{Course: "starter", Student: "baseline", Critics: []string{"prober"}}
+var quickRun = app.CourseRun{Course: "starter", Crew: app.Crew{Student: "baseline", Critics: []string{"prober"}}}
 
 func TestOneKeyStartsWhileTheSurveyIsRunning(t *testing.T) {
 	drive(t, &fake{firstRun: true, block: blocking("survey")}, func(d driver) {
@@ -138,7 +138,7 @@ func TestRunForm(t *testing.T) {
 	})
 	drive(t, &fake{}, func(d driver) {
 		d.press("5 n tab tab tab c l tab tab 2 tab n o n e enter")
-		d.ran(app.CourseRun{Student: "junior", Course: "starter", Split: model.PracticeSplit, Tasks: []string{"clamp"}, Tries: 2, NoReview: true})
+		d.ran(app.CourseRun{Crew: app.Crew{Student: "junior", Tries: 2, NoReview: true}, Course: "starter", Split: model.PracticeSplit, Tasks: []string{"clamp"}})
 		d.sees("[1 Session]")
 	})
 }

@@ -62,8 +62,8 @@ var courseName = regexp.MustCompile(`^[\pL\pN][\pL\pN ._+/-]{0,99}$`)
 
 func checkCourseName(name string) error {
 	switch {
-	case name == course.StarterName:
-		return Usagef("%q is the built-in course; choose another name", name)
+	case name == course.StarterName, name == model.LiveCourse:
+		return Usagef("%q is a built-in course; choose another name", name)
 	case !courseName.MatchString(name):
 		return Usagef("%q cannot name a course; use letters, digits, dots and dashes", name)
 	}

@@ -68,19 +68,24 @@ func (a *App) Attempts(ctx context.Context, f model.AttemptFilter) ([]model.Atte
 }
 
 // Transcript returns an attempt with all its records.
-func (a *App) Transcript(ctx context.Context, id int64) (t model.Transcript, err error) {
+func (a *App) Transcript(ctx context.Context, id int64) (model.Transcript, error) {
+	t, _, err := a.transcript(ctx, id)
+	return t, err
+}
+
+func (a *App) transcript(ctx context.Context, id int64) (t model.Transcript, plan model.Plan, err error) {
 	if t.Attempt, err = a.store.Attempt(ctx, id); errors.Is(err, store.ErrNotFound) {
-		return t, Usagef("there is no attempt %d; `school attempts` lists them", id)
-	} else if err != nil {
-		return t, err
+		err = Usagef("there is no attempt %d; `school attempts` lists them", id)
 	}
-	plan, err := a.store.Plan(ctx, t.Attempt.Plan)
 	if err != nil {
-		return t, err
+		return t, plan, err
+	}
+	if plan, err = a.store.Plan(ctx, t.Attempt.Plan); err != nil {
+		return t, plan, err
 	}
 	t.Statement = plan.Task.Statement
 	t.Records, err = a.store.Records(ctx, plan.ID)
-	return t, err
+	return t, plan, err
 }
 
 // Profile returns a student's results by level, domain and day.

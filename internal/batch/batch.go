@@ -15,7 +15,7 @@ import (
 	"agentschool/store"
 )
 
-// Item is a plan to make, on a task that has yet to be loaded and validated.
+// Item is a plan to make, on a task that has yet to be loaded and validated. A live plan brings its task.
 type Item struct {
 	Course, Task string
 	Plan         model.Plan
@@ -89,7 +89,10 @@ func (r Runner) runItem(ctx context.Context, b store.Batch, position int, item I
 	}
 	if errors.Is(err, store.ErrNotFound) {
 		plan = item.Plan
-		if plan.Task, err = v.task(ctx, item, emit); err == nil {
+		if err = nil; plan.Purpose != model.Live {
+			plan.Task, err = v.task(ctx, item, emit)
+		}
+		if err == nil {
 			plan.ID, err = r.Store.AddPlan(ctx, b.ID, position, plan)
 		}
 	}

@@ -17,7 +17,7 @@ func (r Runner) Validate(ctx context.Context, task model.Task) (model.Checks, er
 	task.Checks = model.Checks{}
 	e := model.Envelope{Step: model.Step{Phase: model.ValidatePhase}, Task: task}
 	e.Key = fmt.Sprintf("%s/%s/%s", r.Store.UUID(), e.Step.Phase, model.Hash(e))
-	out, err := r.Conductor.Executor.Execute(ctx, e, func(string) {})
+	out, err := r.Conductor.Executor.Execute(ctx, e, func(model.Event) {})
 	if err != nil {
 		return model.Checks{}, err
 	}

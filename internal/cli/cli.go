@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -59,7 +60,8 @@ func Main() int {
 }
 
 type cli struct {
-	out *output
+	out   *output
+	stdin *bufio.Reader
 	// started is set once the arguments have been accepted.
 	started bool
 }
@@ -103,7 +105,8 @@ func (c *cli) root() *cobra.Command {
 		}),
 	}
 	root.PersistentFlags().BoolVar(&c.out.json, "json", false, "write JSON Lines to standard output")
-	root.AddCommand(c.setup(), c.doctor(), c.run(), c.grade(), c.attempts(), c.show(), c.course(), c.students(), c.profile(), c.sleep())
+	root.AddCommand(c.setup(), c.doctor(), c.run(), c.grade(), c.attempts(), c.show(), c.apply(), c.undo(), c.keep(),
+		c.course(), c.students(), c.profile(), c.sleep())
 	return root
 }
 

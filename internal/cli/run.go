@@ -2,59 +2,93 @@ package cli
 
 import (
 	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
 
+	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"agentschool/internal/app"
+	"agentschool/internal/textfile"
 )
 
 func (c *cli) run() *cobra.Command {
 	var run app.CourseRun
+	var live app.LiveRun
 	cmd := &cobra.Command{
-		Use:   "run --course COURSE",
-		Short: "Have a student attempt tasks, reviewed and graded",
-		Long: "Have a student attempt a course's practice split, the tasks that it has attempted least first.\n" +
+		Use:   "run [TEXT | FILE | -]",
+		Short: "Have a student attempt a task in your project, or a course",
+		Long: "Have a student attempt a live task on a snapshot of your working tree, which stays as it is until `school apply`.\n" +
+			"The task is TEXT, or is read from FILE or standard input, which may hold the JSON of `gh issue list`.\n" +
+			"With --course, it attempts that course's practice split, the tasks that it has attempted least first.\n" +
 			"After an interruption, the same command goes on where it stopped.",
-		Example: "  school run --course starter --limit 3\n  school run --course starter --task wrap --student ollama/qwen2.5-coder:3b",
-		Args:    named(),
-		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
-			w := newWatcher(c.out)
-			return w.finish(a.RunCourse(ctx, run, w.asTheyEnd))
-		}),
+		Example: `  school run "fix the off-by-one in the parser"
+  gh issue list --json number,title,body | school run -
+  school run --course starter --limit 3 --student ollama/qwen2.5-coder:3b`,
 	}
-	required(cmd, &run.Course, "course", "the course to take tasks from")
+	cmd.RunE = c.open(func(ctx context.Context, a *app.App, args []string) (err error) {
+		w := newWatcher(c.out)
+		sink := c.attended(ctx, w.asTheyEnd)
+		if run.Course != "" {
+			if len(args) > 0 {
+				return app.Usagef("give either a task's text or --course, not both; --task names a course's task")
+			}
+			if err := notGiven(cmd, "is for a live task, not for --course", "action", "test", "approve-test", "domain", "level"); err != nil {
+				return err
+			}
+			return w.finish(a.RunCourse(ctx, run, sink))
+		}
+		if err := notGiven(cmd, "needs --course", "split", "task", "limit"); err != nil {
+			return err
+		}
+		live.Crew = run.Crew
+		if live.Text, err = requestText(args); err != nil {
+			return err
+		}
+		return w.finishLive(a.RunLive(ctx, live, sink), live.Action)
+	})
 	flags := cmd.Flags()
-	flags.StringVar((*string)(&run.Split), "split", "", "practice, quiz or exam (default: practice)")
-	flags.StringArrayVar(&run.Tasks, "task", nil, "attempt this task; may be repeated")
-	flags.Var(count{&run.Limit}, "limit", "attempt at most this many tasks")
-	flags.Var(count{&run.Tries}, "tries", "tries for each task (default: tries in the config, or 3)")
+	flags.SortFlags = false
 	flags.StringVar(&run.Student, "student", "", "a student's name, or PROVIDER/MODEL")
 	flags.StringArrayVar(&run.Critics, "critic", nil, "a critic to join prober: a name or PROVIDER/MODEL; may be repeated")
 	flags.BoolVar(&run.NoReview, "no-review", false, "grade without any review")
+	flags.Var(count{&run.Tries}, "tries", "tries for each task (default: tries in the config, or 3)")
 	jobsFlag(cmd, &run.Jobs)
+	flags.StringVar(&live.Action, "action", "fix", "what a live task asks for: fix, explain or plan")
+	flags.StringArrayVar(&live.Tests, "test", nil, "a failing test that must pass (default: all that fail); may be repeated")
+	flags.BoolVar(&live.ApproveTest, "approve-test", false, "read and approve the test that the teacher writes when none fails")
+	flags.StringVar(&live.Domain, "domain", "", "a live task's domain (default: derived from the change)")
+	flags.Var(count{&live.Level}, "level", "a live task's level, from 1 to 5 (default: derived from the change)")
+	flags.StringVar(&run.Course, "course", "", "the course to take tasks from")
+	flags.StringVar((*string)(&run.Split), "split", "", "practice, quiz or exam (default: practice)")
+	flags.StringArrayVar(&run.Tasks, "task", nil, "attempt this task of the course; may be repeated")
+	flags.Var(count{&run.Limit}, "limit", "attempt at most this many of the course's tasks")
 	return cmd
 }
 
-func (c *cli) grade() *cobra.Command {
-	var run app.GradeRun
-	cmd := &cobra.Command{
-		Use:   "grade --course COURSE ANSWERS.jsonl",
-		Short: "Grade answers that were made elsewhere",
-		Long: "Grade a file with one JSON object to a line: task_id, optionally model, and one of\n" +
-			"completion, solution, patch and reply. Results come in the order of the file.",
-		Args: named("ANSWERS.jsonl"),
-		RunE: c.open(func(ctx context.Context, a *app.App, args []string) error {
-			if run.Timeout < 0 {
-				return app.Usagef("--timeout cannot be negative; give one such as 3s")
-			}
-			run.Path = args[0]
-			w := newWatcher(c.out)
-			return w.finish(a.GradeAnswers(ctx, run, w.inOrder()))
-		}),
+func notGiven(cmd *cobra.Command, why string, flags ...string) error {
+	for _, name := range flags {
+		if cmd.Flags().Changed(name) {
+			return app.Usagef("--%s %s", name, why)
+		}
 	}
-	required(cmd, &run.Course, "course", "the course that the answers are to")
-	cmd.Flags().DurationVar(&run.Timeout, "timeout", 0, "time for one answer's tests, such as 3s (default: 30s)")
-	cmd.Flags().StringArrayVar(&run.Critics, "critic", nil, "review each answer: prober, a name or PROVIDER/MODEL; may be repeated")
-	jobsFlag(cmd, &run.Jobs)
-	return cmd
+	return nil
+}
+
+// requestText is the arguments' own text, or that of the file or the standard input that they name.
+func requestText(args []string) (string, error) {
+	text := strings.Join(args, " ")
+	if info, err := os.Stat(text); err == nil && !info.IsDir() {
+		return textfile.Read(text)
+	}
+	if text != "-" && (text != "" || term.IsTerminal(os.Stdin.Fd())) {
+		return text, nil
+	}
+	data, err := io.ReadAll(os.Stdin)
+	if err != nil {
+		return "", fmt.Errorf("cannot read the task from standard input: %w", err)
+	}
+	return textfile.Decode(data)
 }

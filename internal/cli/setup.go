@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 
@@ -67,27 +65,6 @@ func describeSurvey(s setup.Survey) string {
 		lines = append(lines, fmt.Sprintf("%d. %s", i+1, offer.Title))
 	}
 	return strings.Join(lines, "\n")
-}
-
-// ask reads one line from the terminal, and gives up on Ctrl+C.
-func (c *cli) ask(ctx context.Context, question string) (string, error) {
-	fmt.Fprint(c.out.stderr, question)
-	var line string
-	read := make(chan error, 1)
-	go func() {
-		var err error
-		line, err = bufio.NewReader(os.Stdin).ReadString('\n')
-		read <- err
-	}()
-	select {
-	case <-ctx.Done():
-		return "", ctx.Err()
-	case err := <-read:
-		if err != nil {
-			return "", app.Usagef("no answer was given, so nothing was changed")
-		}
-		return strings.TrimSpace(line), nil
-	}
 }
 
 // progressBar redraws one line on a terminal, and elsewhere writes each stage once.

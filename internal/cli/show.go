@@ -16,11 +16,7 @@ func (c *cli) show() *cobra.Command {
 	var full bool
 	cmd := &cobra.Command{
 		Use: "show ATTEMPT", Short: "Show an attempt: its tries, diff, tests, reviews and gate", Args: named("ATTEMPT"),
-		RunE: c.open(func(ctx context.Context, a *app.App, args []string) error {
-			id, err := attemptID(args[0])
-			if err != nil {
-				return err
-			}
+		RunE: c.onAttempt(func(ctx context.Context, a *app.App, id int64) error {
 			t, err := a.Transcript(ctx, id)
 			if err != nil {
 				return err
@@ -56,10 +52,18 @@ func describeRecord(r model.Record, full bool) (title, body string) {
 	switch out := r.Output; {
 	case out.Fault != "":
 		return fmt.Sprintf("Fault in the %s phase", r.Step.Phase), out.Fault
+	case out.Checks != nil:
+		return "Targets", describeChecks(*out.Checks)
+	case out.Approved != nil:
+		return "Approval", map[bool]string{true: "you approved the test", false: "you turned the test down"}[*out.Approved]
+	case out.Work != nil && r.Step.Phase == model.TestPhase:
+		return "Test by " + r.Author, describeWork(*out.Work, full)
 	case out.Work != nil:
 		return fmt.Sprintf("Try %d", r.Step.Try), describeWork(*out.Work, full)
 	case out.Grade != nil && r.Step.Phase == model.CheckPhase:
-		return "Visible tests", cmp.Or(out.Grade.Feedback, "passed")
+		return "Check", cmp.Or(out.Grade.Feedback, "passed")
+	case out.Grade != nil && out.Grade.Unproven && out.Grade.Passed:
+		return "Grade: none", describeGrade(*out.Grade)
 	case out.Grade != nil:
 		return fmt.Sprintf("Grade: %d (sandbox: %s)", out.Grade.Score, out.Grade.Sandbox), describeGrade(*out.Grade)
 	case out.Review != nil:
@@ -69,6 +73,18 @@ func describeRecord(r model.Record, full bool) (title, body string) {
 		return "Gate: " + string(out.Gate.Decision), strings.Join(out.Gate.Reasons, "\n")
 	}
 	return "", ""
+}
+
+func describeChecks(c model.Checks) string {
+	switch {
+	case len(c.All.Targets) > 0:
+		return fmt.Sprintf("%s (and %d guards, under %s)", strings.Join(c.All.Targets, ", "), len(c.All.Guards), c.Runner)
+	case c.Failure != "":
+		return "none. " + c.Failure
+	case c.Runner == model.NoRunner:
+		return "none: the project has no tests"
+	}
+	return fmt.Sprintf("none: all %d tests pass", len(c.All.Guards))
 }
 
 func describeWork(w model.Work, full bool) string {

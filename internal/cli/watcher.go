@@ -15,10 +15,16 @@ type watcher struct {
 	outcomes map[model.Outcome]int
 	attempts int
 	skipped  int
+	short    int // not solved, or rejected
 	last     int64
+	// applicable is the last attempt that changed something and was not rejected.
+	applicable int64
+	changed    map[string]bool // by task
 }
 
-func newWatcher(out *output) *watcher { return &watcher{out: out, outcomes: map[model.Outcome]int{}} }
+func newWatcher(out *output) *watcher {
+	return &watcher{out: out, outcomes: map[model.Outcome]int{}, changed: map[string]bool{}}
+}
 
 // asTheyEnd shows each stage as it starts and each attempt as it is stored.
 func (w *watcher) asTheyEnd(e model.Event) {
@@ -28,6 +34,13 @@ func (w *watcher) asTheyEnd(e model.Event) {
 	case model.StepStarted:
 		if doing := stage(e); doing != "" {
 			w.out.note("[%d/%d] %s: %s", e.Position+1, e.Total, e.Task, doing)
+		}
+	case model.StepFinished:
+		if work := e.Output.Work; e.Step.Phase == model.WorkPhase && work != nil && len(work.Files) > 0 {
+			w.changed[e.Task] = true
+		}
+		if e.Step.Phase == model.SurveyPhase && e.Output.Checks != nil {
+			w.out.note("[%d/%d] %s: targets: %s", e.Position+1, e.Total, e.Task, describeChecks(*e.Output.Checks))
 		}
 	case model.TaskSkipped:
 		w.skipped++
@@ -64,6 +77,10 @@ func stage(e model.Event) string {
 	switch e.Step.Phase {
 	case model.ValidatePhase:
 		return "validating the task"
+	case model.SurveyPhase:
+		return "running the tests as they stand"
+	case model.TestPhase:
+		return "the teacher is writing a test"
 	case model.WorkPhase:
 		return fmt.Sprintf("%s is on try %d", e.Student, e.Step.Try)
 	case model.ReviewPhase:
@@ -76,6 +93,12 @@ func (w *watcher) attempt(a model.Attempt) {
 	w.attempts++
 	w.outcomes[a.Outcome]++
 	w.last = a.ID
+	if a.Gate == model.Suggest && w.changed[a.TaskInfo.ID] {
+		w.applicable = a.ID
+	}
+	if a.Outcome != model.Solved || a.Gate == model.Reject {
+		w.short++
+	}
 	why := a.Signature
 	if a.Outcome == model.Ungraded {
 		why = a.Feedback
@@ -85,6 +108,9 @@ func (w *watcher) attempt(a model.Attempt) {
 	}
 	for _, flag := range a.Flags {
 		why += "\n      flagged " + flag
+	}
+	for _, mark := range a.Marks {
+		why += "  [" + string(mark) + "]"
 	}
 	w.out.result(a, "#%-4d %-8s  score %3s  verdict %-7s  %s by %s%s", a.ID, a.Outcome, number(a.Score), a.Verdict, a.TaskInfo.ID, a.Student, why)
 }
@@ -108,4 +134,18 @@ func (w *watcher) finish(err error) error {
 	}
 	w.out.note("%s. See one with `school show %d`.", strings.Join(parts, ", "), w.last)
 	return err
+}
+
+// finishLive sums up live work, for which anything short of a solution is bad news.
+func (w *watcher) finishLive(err error, action string) error {
+	if err := w.finish(err); err != nil {
+		return err
+	}
+	if action == model.Fix && w.applicable > 0 {
+		w.out.note("Your files are as they were. `school apply %d` changes them.", w.applicable)
+	}
+	if w.short+w.skipped > 0 {
+		return notGood("not every task was solved and accepted")
+	}
+	return nil
 }

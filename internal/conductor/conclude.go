@@ -1,6 +1,12 @@
 package conductor
 
-import "agentschool/model"
+import (
+	"cmp"
+	"slices"
+
+	"agentschool/internal/classify"
+	"agentschool/model"
+)
 
 // conclude applies the gate to a plan whose other steps are done, and sums up its attempt.
 func (h history) conclude() (model.Gate, model.Attempt) {
@@ -18,7 +24,7 @@ func (h history) conclude() (model.Gate, model.Attempt) {
 			a.Usage = a.Add(r.Output.Usage)
 			a.Seconds += r.Output.Elapsed.Seconds()
 		}
-		if r.Output.Work != nil {
+		if r.Step.Phase == model.WorkPhase && r.Output.Work != nil {
 			last = *r.Output.Work
 		}
 	}
@@ -42,5 +48,38 @@ func (h history) conclude() (model.Gate, model.Attempt) {
 		}
 		a.Score, a.Rating = new(c.Grade.Score), new(c.Panel.Rating(c.Grade.Score))
 	}
+	if c.Grade != nil && c.Grade.Passed && c.Grade.Unproven {
+		a.Outcome, a.Score, a.Rating = model.Ungraded, nil, nil
+	}
+	h.label(&a, c)
 	return gate, a
+}
+
+// label adds an attempt's caveats, and the domain and level that a live task has not had so far.
+func (h history) label(a *model.Attempt, c model.Case) {
+	a.Project, a.Marks = h.plan.Task.Tree.Project, slices.Clone(a.Marks)
+	if c.Grade != nil && c.Grade.ModelWritten {
+		a.Marks = append(a.Marks, model.ModelWritten)
+	}
+	if c.Student.Kind == model.Command {
+		a.Marks = append(a.Marks, model.OpenBook)
+	}
+	if c.Student.Kind == model.Baseline && slices.Contains(a.Marks, model.Planted) {
+		a.Marks = append(a.Marks, model.NotComparable)
+	}
+	if a.Domain == "" || a.Level == 0 {
+		task, work := Result(h.plan, h.records)
+		domain, level := classify.Change(task.Statement, work.Diff)
+		a.Domain, a.Level = cmp.Or(a.Domain, domain), cmp.Or(a.Level, level)
+	}
+}
+
+// Result returns a plan's task as its records have completed it, and the work that stands.
+func Result(plan model.Plan, records []model.Record) (model.Task, model.Work) {
+	h := history{plan, records}
+	task, _ := h.aim()
+	if work, ok := h.standing(); ok {
+		return task, *h.output(work).Work
+	}
+	return task, model.Work{}
 }

@@ -11,10 +11,10 @@ import (
 	"agentschool/model"
 )
 
-// Executor turns an envelope into an output, streaming its text. An error
+// Executor turns an envelope into an output, with events on the way. An error
 // means that the phase could not be done now and may be run again later.
 type Executor interface {
-	Execute(ctx context.Context, e model.Envelope, onText func(string)) (model.Output, error)
+	Execute(ctx context.Context, e model.Envelope, emit model.Sink) (model.Output, error)
 }
 
 // Store keeps a plan's records.
@@ -40,7 +40,7 @@ type Conductor struct {
 
 // Run takes a stored plan from wherever it stands to its end. The caller holds
 // its lease. Steps that run at once call emit at once.
-func (c *Conductor) Run(ctx context.Context, plan model.Plan, emit func(model.Event)) (model.Attempt, error) {
+func (c *Conductor) Run(ctx context.Context, plan model.Plan, emit model.Sink) (model.Attempt, error) {
 	records, err := c.Store.Records(ctx, plan.ID)
 	if err != nil {
 		return model.Attempt{}, err
@@ -70,16 +70,24 @@ func (c *Conductor) Run(ctx context.Context, plan model.Plan, emit func(model.Ev
 	}
 }
 
-func (c *Conductor) step(ctx context.Context, plan model.Plan, e model.Envelope, emit func(model.Event)) (model.Record, error) {
+func (c *Conductor) step(ctx context.Context, plan model.Plan, e model.Envelope, emit model.Sink) (model.Record, error) {
 	e.Key = fmt.Sprintf("%s/%d/0/%s", c.Store.UUID(), plan.ID, e.Step)
-	emit(model.Event{Kind: model.StepStarted, Step: e.Step})
+	within := func(event model.Event) {
+		event.Step = e.Step
+		emit(event)
+	}
+	within(model.Event{Kind: model.StepStarted})
 	var out model.Output
 	var err error
-	if e.Step.Phase == model.BriefPhase {
+	switch e.Step.Phase {
+	case model.BriefPhase:
 		out.Brief = new(model.Brief)
 		*out.Brief, err = c.Briefer.Brief(ctx, plan, e)
-	} else {
-		out, err = c.Executor.Execute(ctx, e, func(text string) { emit(model.Event{Kind: model.StepText, Step: e.Step, Text: text}) })
+	case model.ApprovePhase:
+		out.Approved = new(bool)
+		*out.Approved, err = model.Ask(ctx, within, approval(e))
+	default:
+		out, err = c.Executor.Execute(ctx, e, within)
 	}
 	if err != nil {
 		return model.Record{}, err
@@ -87,7 +95,7 @@ func (c *Conductor) step(ctx context.Context, plan model.Plan, e model.Envelope,
 	return c.record(ctx, plan, e, fence(e, out), nil, emit)
 }
 
-func (c *Conductor) record(ctx context.Context, plan model.Plan, e model.Envelope, out model.Output, ended *model.Attempt, emit func(model.Event)) (model.Record, error) {
+func (c *Conductor) record(ctx context.Context, plan model.Plan, e model.Envelope, out model.Output, ended *model.Attempt, emit model.Sink) (model.Record, error) {
 	r := model.Record{Step: e.Step, Inputs: e.Inputs, Author: e.Worker.Name, Envelope: model.Hash(e), Output: out, At: c.Now().Truncate(time.Millisecond)}
 	if ended != nil {
 		ended.At = r.At

@@ -28,7 +28,7 @@ func (s *script) Brief(context.Context, model.Plan, model.Envelope) (model.Brief
 	return model.Brief{}, nil
 }
 
-func (s *script) Execute(_ context.Context, e model.Envelope, _ func(string)) (model.Output, error) {
+func (s *script) Execute(_ context.Context, e model.Envelope, _ model.Sink) (model.Output, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.override != nil {
@@ -78,7 +78,7 @@ func start(t *testing.T, s *script) func() (model.Attempt, error) {
 	}
 	secret := model.TextFiles(map[string]string{"secret": "x"})
 	plan := model.Plan{
-		Task:    model.Task{Hidden: secret, Solution: secret, Checks: model.Checks{All: model.Expected{Targets: []string{"secret"}}}},
+		Task:    model.Task{Hidden: secret, Solution: secret, Checks: model.Checks{Runner: "go test", All: model.Expected{Targets: []string{"secret"}}}},
 		Critics: []model.Worker{{Name: "prober"}}, Limits: model.Limits{Tries: len(s.tries)},
 	}
 	if plan.ID, err = db.AddPlan(t.Context(), b.ID, 0, plan); err != nil {

@@ -20,7 +20,11 @@ func fence(e model.Envelope, out model.Output) model.Output {
 	switch e.Step.Phase {
 	case model.BriefPhase:
 		own.Brief = out.Brief
-	case model.WorkPhase:
+	case model.SurveyPhase:
+		own.Checks = out.Checks
+	case model.ApprovePhase:
+		own.Approved = out.Approved
+	case model.WorkPhase, model.TestPhase:
 		own.Work = out.Work
 	case model.CheckPhase, model.GradePhase:
 		own.Grade = out.Grade

@@ -53,7 +53,7 @@ func (h history) fault() string {
 // standing returns the last usable work, which an unusable reply leaves standing.
 func (h history) standing() (model.Step, bool) {
 	for _, r := range slices.Backward(h.records) {
-		if w := r.Output.Work; w != nil && w.Refusal == "" {
+		if w := r.Output.Work; r.Step.Phase == model.WorkPhase && w != nil && w.Refusal == "" {
 			return r.Step, true
 		}
 	}

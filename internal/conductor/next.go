@@ -1,6 +1,7 @@
 package conductor
 
 import (
+	"fmt"
 	"slices"
 
 	"agentschool/model"
@@ -14,6 +15,11 @@ func Next(plan model.Plan, records []model.Record) []model.Envelope {
 		return nil
 	}
 	if h.fault() == "" {
+		task, due := h.aim()
+		if len(due) > 0 {
+			return due
+		}
+		h.plan.Task = task
 		if due := h.tries(); len(due) > 0 {
 			return due
 		}
@@ -28,20 +34,11 @@ func Next(plan model.Plan, records []model.Record) []model.Envelope {
 func (h history) tries() []model.Envelope {
 	var standing, failure []model.Step // the last usable work, and what was said against it
 	for try := 1; try <= h.plan.Limits.Tries; try++ {
-		brief, work, check := step(try, model.BriefPhase), step(try, model.WorkPhase), step(try, model.CheckPhase)
-		inputs := slices.Concat(standing, failure)
-		if h.plan.Answer == nil {
-			if h.output(brief) == nil {
-				return []model.Envelope{h.envelope(brief, inputs...)}
-			}
-			inputs = append(inputs, brief)
+		work, due := h.work(try, slices.Concat(standing, failure))
+		if len(due) > 0 {
+			return due
 		}
-		made := h.output(work)
-		if made == nil {
-			e := h.envelope(work, inputs...)
-			e.Worker, e.Answer, e.Writable = h.plan.Student, h.plan.Answer, writable(h.plan.Task.Kind)
-			return []model.Envelope{e}
-		}
+		made, check := h.output(work), step(try, model.CheckPhase)
 		if made.Work.Refusal != "" {
 			failure = append(slices.DeleteFunc(failure, func(s model.Step) bool { return s.Phase == model.WorkPhase }), work)
 			continue
@@ -59,6 +56,39 @@ func (h history) tries() []model.Envelope {
 		standing, failure = []model.Step{work}, []model.Step{check}
 	}
 	return nil
+}
+
+// work returns the step that holds a try's work, or what is due to get there.
+// Each time that the student asks to read more, a new brief and another step follow.
+func (h history) work(try int, inputs []model.Step) (model.Step, []model.Envelope) {
+	var wants []string
+	for reads := 0; ; reads++ {
+		brief, work := step(try, model.BriefPhase), step(try, model.WorkPhase)
+		if reads > 0 {
+			brief.Part = fmt.Sprint("read-", reads)
+			work.Part = brief.Part
+		}
+		given := inputs
+		if h.plan.Answer == nil {
+			if h.output(brief) == nil {
+				e := h.envelope(brief, inputs...)
+				e.Wants = wants
+				return work, []model.Envelope{e}
+			}
+			given = append(slices.Clone(inputs), brief)
+		}
+		made := h.output(work)
+		if made == nil {
+			e := h.envelope(work, given...)
+			e.Worker, e.Answer, e.Writable = h.plan.Student, h.plan.Answer, writable(h.plan.Task.Kind)
+			e.Limits.Reads -= reads
+			return work, []model.Envelope{e}
+		}
+		if len(made.Work.Wants) == 0 || reads >= h.plan.Limits.Reads {
+			return work, nil
+		}
+		wants = append(wants, made.Work.Wants...)
+	}
 }
 
 func writable(kind model.Kind) []string {

@@ -16,9 +16,11 @@ type Config struct {
 	Student  string             `yaml:"student"`
 	Students map[string]Student `yaml:"students"`
 	Critics  []string           `yaml:"critics"`
-	Tries    int                `yaml:"tries"`
-	Jobs     int                `yaml:"jobs"`
-	Context  int                `yaml:"context"`
+	// Roles names the model or command that fills a role other than the student's.
+	Roles   Roles `yaml:"roles"`
+	Tries   int   `yaml:"tries"`
+	Jobs    int   `yaml:"jobs"`
+	Context int   `yaml:"context"`
 	// Sandbox forces a level. Empty takes the strongest that works.
 	Sandbox string `yaml:"sandbox"`
 	Gate    Gate   `yaml:"gate"`
@@ -37,6 +39,11 @@ type Student struct {
 	Temperature *float64 `yaml:"temperature,omitempty"`
 	Seed        *int     `yaml:"seed,omitempty"`
 	Concurrency int      `yaml:"concurrency,omitempty"`
+}
+
+// Roles holds names as Critics does.
+type Roles struct {
+	Teacher string `yaml:"teacher"`
 }
 
 // Gate holds the bar for reviews and the opt-in to applying work unasked.

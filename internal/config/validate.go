@@ -49,6 +49,9 @@ func (c Config) problem() *problem {
 	if err := c.checkName(c.Student); c.Student != "" && err != nil {
 		return at(err.Error(), "student")
 	}
+	if _, err := c.Lookup(c.Roles.Teacher); c.Roles.Teacher != "" && err != nil {
+		return at(err.Error(), "roles", "teacher")
+	}
 	for _, name := range c.Critics {
 		if err := c.checkName(name); err != nil {
 			return at(err.Error(), "critics")

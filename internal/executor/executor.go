@@ -32,9 +32,9 @@ type Executor struct {
 // Execute runs one phase. What waiting or the user can mend (a cancel, a dead
 // server, a missing toolchain) is an error, so that the phase stays to be done.
 // Any other failure is an output with a fault.
-func (x *Executor) Execute(ctx context.Context, e model.Envelope, onText func(string)) (model.Output, error) {
+func (x *Executor) Execute(ctx context.Context, e model.Envelope, emit model.Sink) (model.Output, error) {
 	began := time.Now()
-	out, err := x.run(ctx, e, onText)
+	out, err := x.run(ctx, e, emit)
 	switch {
 	case ctx.Err() != nil:
 		return model.Output{}, ctx.Err()
@@ -47,7 +47,8 @@ func (x *Executor) Execute(ctx context.Context, e model.Envelope, onText func(st
 	return out, nil
 }
 
-func (x *Executor) run(ctx context.Context, e model.Envelope, onText func(string)) (model.Output, error) {
+func (x *Executor) run(ctx context.Context, e model.Envelope, emit model.Sink) (model.Output, error) {
+	onText := func(text string) { emit(model.Event{Kind: model.StepText, Text: text}) }
 	ws, err := x.Trees.Open(ctx, e.Task.Tree)
 	if err != nil {
 		return model.Output{}, err
@@ -60,6 +61,16 @@ func (x *Executor) run(ctx context.Context, e model.Envelope, onText func(string
 		}
 		checks, err := x.Grader.Validate(ctx, ws, e.Task, e.Limits.Timeout)
 		return model.Output{Checks: &checks}, err
+	case model.SurveyPhase:
+		checks, err := x.survey(ctx, e, ws)
+		return model.Output{Checks: &checks}, err
+	case model.TestPhase:
+		seat, err := x.Roster.Seat(e.Worker.Name, library.Teacher)
+		if err != nil {
+			return model.Output{}, err
+		}
+		work, usage, err := student.Chat{Model: seat.Client, Role: seat.Role.Body, MaxTokens: seat.MaxTokens}.WriteTest(ctx, e, ws, onText)
+		return model.Output{Work: &work, Usage: usage}, err
 	case model.WorkPhase:
 		s, err := x.student(e.Worker)
 		if err != nil {
@@ -68,12 +79,7 @@ func (x *Executor) run(ctx context.Context, e model.Envelope, onText func(string
 		work, usage, err := s.Try(ctx, e, ws, onText)
 		return model.Output{Work: &work, Usage: usage}, err
 	case model.CheckPhase, model.GradePhase:
-		if e.Task.Kind.Written() {
-			grade, err := x.Grader.GradeWritten(ctx, ws, e.Task, e.Work.Files)
-			return model.Output{Grade: &grade}, err
-		}
-		grade, err := x.Grader.Grade(ctx, ws, e.Task, e.Work.Files, e.Limits.Timeout)
-		x.flag(&grade, e, ws)
+		grade, err := x.grade(ctx, e, ws)
 		return model.Output{Grade: &grade}, err
 	case model.ReviewPhase:
 		review, usage, err := x.review(ctx, e, ws, onText)

@@ -80,6 +80,21 @@ func (r *Roster) Critics(names []string) ([]model.Worker, error) {
 	return panel, nil
 }
 
+// Teacher finds who writes tests for a student: the one that the config names, or
+// else the strongest, which is the top of the student's ladder. It is zero if there is no model at all.
+func (r *Roster) Teacher(student model.Worker) (model.Worker, error) {
+	top := student.Name
+	for r.config.Students[top].EscalateTo != "" && !config.BuiltIn(r.config.Students[top].EscalateTo) {
+		top = r.config.Students[top].EscalateTo
+	}
+	for _, name := range slices.Concat([]string{r.config.Roles.Teacher, top}, r.Names(), r.config.Critics) {
+		if name != "" && !config.BuiltIn(name) {
+			return r.chat(name, library.Teacher)
+		}
+	}
+	return model.Worker{}, nil
+}
+
 func (r *Roster) chat(name, roleName string) (model.Worker, error) {
 	seat, err := r.Seat(name, roleName)
 	if err != nil {

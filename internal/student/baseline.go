@@ -38,6 +38,9 @@ func (c candidate) String() string {
 
 // Try searches. It returns work with no files if no edit helps.
 func (b Baseline) Try(ctx context.Context, e model.Envelope, start model.Workspace, onText func(string)) (model.Work, model.Usage, error) {
+	if len(e.Task.Checks.All.Targets) == 0 {
+		return model.Work{Summary: "No visible test fails, so nothing guides the search."}, model.Usage{}, nil
+	}
 	var log strings.Builder
 	say := func(format string, args ...any) {
 		line := fmt.Sprintf(format+"\n", args...)

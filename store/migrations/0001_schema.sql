@@ -20,6 +20,7 @@ CREATE TABLE tasks (
     split    TEXT NOT NULL,
     language TEXT NOT NULL,
     siblings TEXT NOT NULL,
+    marks    TEXT NOT NULL, -- a JSON array
     body     TEXT NOT NULL, -- a blob's hash, as in every table
     checks   TEXT,          -- null until the task is validated
     PRIMARY KEY (course, id)
@@ -73,6 +74,8 @@ CREATE TABLE attempts (
     split         TEXT NOT NULL,
     language      TEXT NOT NULL,
     siblings      TEXT NOT NULL,
+    marks         TEXT NOT NULL,
+    project       TEXT NOT NULL,
     student       TEXT NOT NULL,
     setup         TEXT NOT NULL,
     purpose       TEXT NOT NULL,

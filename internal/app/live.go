@@ -1,0 +1,94 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"strings"
+
+	"agentschool/internal/batch"
+	"agentschool/internal/course"
+	"agentschool/model"
+	"agentschool/scoring"
+)
+
+// LiveRun asks for work on the project around the current folder. Zero values are the defaults.
+type LiveRun struct {
+	Crew
+	// Text is a statement, or the JSON that `gh issue list` writes.
+	Text   string
+	Action string
+	// Tests name the targets. ApproveTest puts a test that the teacher writes to the user, as an Asked event.
+	Tests       []string
+	ApproveTest bool
+	Domain      string
+	Level       int
+}
+
+var actionKinds = map[string]model.Kind{model.Fix: model.Code, model.Explain: model.Analysis, model.MakePlan: model.Planning}
+
+// RunLive attempts live tasks on a snapshot of the working tree, which it leaves as it is.
+func (a *App) RunLive(ctx context.Context, run LiveRun, sink model.Sink) error {
+	s := a.settings()
+	requests, err := course.Requests(run.Text)
+	if err != nil {
+		return usageError{err}
+	}
+	run.Action = cmp.Or(run.Action, model.Fix)
+	kind, known := actionKinds[run.Action]
+	if !known {
+		return Usagef("there is no action %q; choose from fix, explain, plan", run.Action)
+	}
+	if err := checkLevel(run.Level); err != nil {
+		return err
+	}
+	p, err := a.snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	plan, err := s.newPlan(ctx, run.Crew, sink)
+	if err != nil {
+		return err
+	}
+	plan.Action, plan.Purpose, plan.Aim = run.Action, model.Live, model.Aim{Tests: run.Tests, Approve: run.ApproveTest}
+	if plan.Aim.Teacher, err = s.roster.Teacher(plan.Student); err != nil {
+		return err
+	}
+	info := model.TaskInfo{
+		Course: model.LiveCourse, Kind: kind, Split: model.PracticeSplit, Domain: strings.ToLower(run.Domain), Level: run.Level, Language: p.language(),
+	}
+	if _, err := a.runnable(ctx, []model.TaskInfo{info}, plan.Student, sink); err != nil {
+		return err
+	}
+	items := func(yield func(batch.Item, error) bool) {
+		for _, r := range requests {
+			info.ID = r.Name
+			plan.Task = model.Task{TaskInfo: info, Statement: r.Statement, Tree: p.tree, Command: p.settings.Test}
+			if !yield(batch.Item{Task: r.Name, Plan: plan}, nil) {
+				return
+			}
+		}
+	}
+	return s.runner.Run(ctx, batch.Request{
+		Key: model.Hash([]any{run, plan, p.tree}), Jobs: s.jobs(run.Crew, plan),
+		Items: func([]string) (int, iter.Seq2[batch.Item, error]) { return len(requests), items },
+	}, sink)
+}
+
+func checkLevel(level int) error {
+	if level < 0 || level > 5 {
+		return Usagef("a level is from 1 to 5, not %d", level)
+	}
+	return nil
+}
+
+// language is that of the folder in which the project's tests run.
+func (p project) language() string {
+	var paths []string
+	for _, path := range p.workspace.Listing {
+		if p.Dir == "" || strings.HasPrefix(path, p.Dir+"/") {
+			paths = append(paths, path)
+		}
+	}
+	return scoring.Language(paths)
+}

@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"agentschool/internal/app"
+)
+
+// onAttempt is the body of a command whose one argument is an attempt.
+func (c *cli) onAttempt(act func(ctx context.Context, a *app.App, id int64) error) func(*cobra.Command, []string) error {
+	return c.open(func(ctx context.Context, a *app.App, args []string) error {
+		id, err := attemptID(args[0])
+		if err != nil {
+			return err
+		}
+		return act(ctx, a, id)
+	})
+}
+
+func (c *cli) apply() *cobra.Command {
+	var force bool
+	cmd := &cobra.Command{
+		Use: "apply ATTEMPT", Short: "Write a live attempt's work into your files, all of it or none", Args: named("ATTEMPT"),
+		RunE: c.onAttempt(func(ctx context.Context, a *app.App, id int64) error {
+			applied, err := a.Apply(ctx, id, force)
+			if err == nil {
+				c.reportChange(applied, "Applied", "is applied already")
+				c.out.note("`school undo %d` takes it out again.", id)
+			}
+			return err
+		}),
+	}
+	cmd.Flags().BoolVar(&force, "force", false, "apply work that the gate rejected")
+	return cmd
+}
+
+func (c *cli) undo() *cobra.Command {
+	return &cobra.Command{
+		Use: "undo ATTEMPT", Short: "Take an applied attempt out of your files again", Args: named("ATTEMPT"),
+		RunE: c.onAttempt(func(ctx context.Context, a *app.App, id int64) error {
+			applied, err := a.Undo(ctx, id)
+			if err == nil {
+				c.reportChange(applied, "Undid", "is not applied")
+			}
+			return err
+		}),
+	}
+}
+
+func (c *cli) reportChange(a app.Applied, done, already string) {
+	if a.Changed {
+		c.out.result(a, "%s attempt %d in %s: %s", done, a.Attempt, a.Checkout, strings.Join(a.Files, ", "))
+	} else {
+		c.out.result(a, "Attempt %d %s, so nothing was changed.", a.Attempt, already)
+	}
+}
+
+func (c *cli) keep() *cobra.Command {
+	var course string
+	cmd := &cobra.Command{
+		Use: "keep ATTEMPT", Short: "Keep a solved live attempt, with its test, as a task of a course", Args: named("ATTEMPT"),
+		RunE: c.onAttempt(func(ctx context.Context, a *app.App, id int64) error {
+			task, err := a.Keep(ctx, id, course)
+			if err == nil {
+				c.out.result(task, "Kept as the task %s of the course %s.", task.ID, task.Course)
+			}
+			return err
+		}),
+	}
+	cmd.Flags().StringVar(&course, "course", "kept", "the course to add it to")
+	return cmd
+}

@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"agentschool/internal/app"
+)
+
+func (c *cli) grade() *cobra.Command {
+	var run app.GradeRun
+	cmd := &cobra.Command{
+		Use:   "grade --course COURSE ANSWERS.jsonl",
+		Short: "Grade answers that were made elsewhere",
+		Long: "Grade a file with one JSON object to a line: task_id, optionally model, and one of\n" +
+			"completion, solution, patch and reply. Results come in the order of the file.",
+		Args: named("ANSWERS.jsonl"),
+		RunE: c.open(func(ctx context.Context, a *app.App, args []string) error {
+			if run.Timeout < 0 {
+				return app.Usagef("--timeout cannot be negative; give one such as 3s")
+			}
+			run.Path = args[0]
+			w := newWatcher(c.out)
+			return w.finish(a.GradeAnswers(ctx, run, w.inOrder()))
+		}),
+	}
+	required(cmd, &run.Course, "course", "the course that the answers are to")
+	cmd.Flags().DurationVar(&run.Timeout, "timeout", 0, "time for one answer's tests, such as 3s (default: 30s)")
+	cmd.Flags().StringArrayVar(&run.Critics, "critic", nil, "review each answer: prober, a name or PROVIDER/MODEL; may be repeated")
+	jobsFlag(cmd, &run.Jobs)
+	return cmd
+}

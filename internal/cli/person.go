@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"agentschool/internal/app"
+	"agentschool/internal/editor"
+	"agentschool/model"
+)
+
+// ask reads one line from standard input, and gives up on Ctrl+C.
+func (c *cli) ask(ctx context.Context, question string) (string, error) {
+	fmt.Fprint(c.out.stderr, question)
+	if c.stdin == nil {
+		c.stdin = bufio.NewReader(os.Stdin)
+	}
+	var line string
+	read := make(chan error, 1)
+	go func() {
+		var err error
+		line, err = c.stdin.ReadString('\n')
+		read <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case err := <-read:
+		if err != nil && line == "" {
+			return "", app.Usagef("no answer was given, so nothing was changed")
+		}
+		return strings.TrimSpace(line), nil
+	}
+}
+
+// attended returns a sink that puts questions to the person, and hands every other event to the next.
+func (c *cli) attended(ctx context.Context, next model.Sink) model.Sink {
+	return func(e model.Event) {
+		if e.Kind != model.Asked {
+			next(e)
+			return
+		}
+		q := e.Question
+		if q.Detail != "" {
+			c.out.note("\n%s\n", q.Detail)
+		}
+		if len(q.Edit) == 0 {
+			answer, _ := c.ask(ctx, q.Text+" [y/N] ") // no answer is no
+			q.Answer <- strings.HasPrefix(strings.ToLower(answer), "y")
+			return
+		}
+		c.out.note("%s", q.Text)
+		cmd := editor.Command(q.Edit...)
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stderr, os.Stderr // standard output is for results
+		q.Answer <- cmd.Run() == nil
+	}
+}

@@ -1,0 +1,89 @@
+package conductor
+
+import (
+	"fmt"
+
+	"agentschool/model"
+)
+
+// teacherTries is how often the teacher may try to write a test that fails.
+const teacherTries = 2
+
+// aim returns the task with its targets, or what is due to find them. A course's
+// task has them already. A live task takes the tests that are named or fail, or
+// else one that the teacher writes before any patch exists, or else goes without.
+func (h history) aim() (model.Task, []model.Envelope) {
+	task := h.plan.Task
+	if task.Checks.Runner != "" || task.Kind.Written() {
+		return task, nil
+	}
+	survey := step(0, model.SurveyPhase)
+	found := h.output(survey)
+	if found == nil || found.Checks == nil {
+		e := h.envelope(survey)
+		e.Tests = h.plan.Aim.Tests
+		return task, []model.Envelope{e}
+	}
+	task.Checks = *found.Checks
+	if len(task.Checks.All.Targets) > 0 || h.plan.Aim.Teacher.Name == "" {
+		return task, nil
+	}
+	h.plan.Task = task
+	objection := ""
+	for n := 1; n <= teacherTries; n++ {
+		var due []model.Envelope
+		if task, objection, due = h.teach(fmt.Sprint("test-", n), objection); objection == "" {
+			return task, due
+		}
+	}
+	return task, nil
+}
+
+// teach follows one try at a test. It returns the task with that test, or an objection to it, or what is due.
+func (h history) teach(part, earlier string) (task model.Task, objection string, due []model.Envelope) {
+	task = h.plan.Task
+	at := func(phase model.Phase) model.Step { return model.Step{Phase: phase, Part: part} }
+	brief, test, survey, approve := at(model.BriefPhase), at(model.TestPhase), at(model.SurveyPhase), at(model.ApprovePhase)
+	if h.output(brief) == nil {
+		return task, "", []model.Envelope{h.envelope(brief)}
+	}
+	written := h.output(test)
+	if written == nil || written.Work == nil {
+		e := h.envelope(test, brief)
+		e.Worker, e.Feedback, e.Writable = h.plan.Aim.Teacher, earlier, []string{"**/*regression*"}
+		return task, "", []model.Envelope{e}
+	}
+	if written.Work.Refusal != "" {
+		return task, written.Work.Refusal, nil
+	}
+	found := h.output(survey)
+	if found == nil || found.Checks == nil {
+		return task, "", []model.Envelope{h.envelope(survey, test)}
+	}
+	checks := *found.Checks
+	if len(checks.All.Targets) == 0 {
+		return task, checks.Failure, nil
+	}
+	if h.plan.Aim.Approve {
+		answered := h.output(approve)
+		if answered == nil {
+			e := h.envelope(approve, test)
+			e.Feedback = checks.Failure
+			return task, "", []model.Envelope{e}
+		}
+		if !*answered.Approved {
+			return task, "The user says that it does not test what the task asks.", nil
+		}
+	}
+	checks.ModelWritten = !h.plan.Aim.Approve
+	task.Checks, task.Tree.Files = checks, task.Tree.Files.With(written.Work.Files)
+	return task, "", nil
+}
+
+func approval(e model.Envelope) model.Question {
+	detail := ""
+	for _, path := range e.Work.Files.Paths() {
+		detail += fmt.Sprintf("%s\n\n%s\n", path, e.Work.Files[path].Data)
+	}
+	return model.Question{Text: "Does this test show what the task asks?", Detail: detail + "As things are:\n" + e.Feedback}
+}

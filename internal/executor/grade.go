@@ -1,0 +1,48 @@
+package executor
+
+import (
+	"context"
+	"strings"
+
+	"agentschool/internal/critic/inspect"
+	"agentschool/model"
+)
+
+// survey finds a live task's targets: among the tests that there are, or in the one that the teacher wrote.
+func (x *Executor) survey(ctx context.Context, e model.Envelope, ws model.Workspace) (model.Checks, error) {
+	if len(e.Work.Files) > 0 {
+		return x.Grader.AimAt(ctx, ws, e.Task, e.Work.Files)
+	}
+	return x.Grader.Aim(ctx, ws, e.Task, e.Tests)
+}
+
+func (x *Executor) grade(ctx context.Context, e model.Envelope, ws model.Workspace) (grade model.Grade, err error) {
+	checks := e.Task.Checks
+	switch {
+	case e.Task.Kind.Written():
+		return x.Grader.GradeWritten(ctx, ws, e.Task, e.Work.Files)
+	case checks.Runner == model.NoRunner:
+		grade.Passed = true // of no test; Unproven says so
+	default:
+		grade, err = x.Grader.Grade(ctx, ws, e.Task, e.Work.Files, e.Limits.Timeout)
+	}
+	// A check's feedback goes back to the student, so the rest is for the final grade alone.
+	if e.Step.Phase != model.GradePhase {
+		return grade, err
+	}
+	grade.Flags = inspect.Work(e.Task, ws, e.Work.Files, e.Work.Summary)
+	grade.ModelWritten, grade.Unproven = checks.ModelWritten, len(checks.All.Targets) == 0
+	note := ""
+	switch {
+	case grade.Unproven && checks.Runner == model.NoRunner:
+		grade.Score, note = 0, "The project has no tests, so nothing was proved. Add a test that fails until the task is done."
+	case grade.Unproven && grade.Passed:
+		grade.Score, note = 0, "Nothing broke, and nothing was proved. Add a test that fails until the task is done."
+	case grade.Unproven:
+		grade.Score = 0
+	case grade.ModelWritten:
+		note = "The target is a test that a model wrote, and it may be wrong. Read it before you rely on this grade."
+	}
+	grade.Feedback = strings.TrimSpace(grade.Feedback + "\n" + note)
+	return grade, err
+}
