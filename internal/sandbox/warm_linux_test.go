@@ -198,10 +198,14 @@ print(sum(p.isdigit() for p in os.listdir("/proc")))`)
 
 func TestWarmJobsMeetTheCaps(t *testing.T) {
 	box := warmBox(t)
+	box.LowerCaps(256<<20, 10, 8<<20)
 	born := forked(t, box, warmJob(""), "")
 	for limit, code := range map[model.Limit]string{
-		model.TimeLimit:   "import time; time.sleep(600)",
-		model.OutputLimit: "while True: print('x' * 65536)",
+		model.TimeLimit:    "import time; time.sleep(600)",
+		model.OutputLimit:  "while True: print('x' * 65536)",
+		model.MemoryLimit:  "import time; held = b'x' * (300 << 20); time.sleep(600)",
+		model.ProcessLimit: "import time; [os.fork() for _ in range(4)]; time.sleep(600)",
+		model.DiskLimit:    "[open(p + '/big', 'wb').write(bytes(5 << 20)) for p in ('.', '/tmp')]",
 	} {
 		job := warmJob(code)
 		if limit == model.TimeLimit {
