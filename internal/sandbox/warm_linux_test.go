@@ -178,7 +178,7 @@ assert devices == {os.stat(".").st_dev}, mounts
 for s in signal.SIGINT, signal.SIGSTOP, signal.SIGKILL:
     os.kill(1, s)
 print("held")`, private, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
-	if forked(t, box, job, "held") != forked(t, box, job, "held") {
+	if first := forked(t, box, job, "held"); forked(t, box, job, "held") != first {
 		t.Error("the interpreter was harmed")
 	}
 }
