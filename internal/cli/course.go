@@ -78,22 +78,3 @@ func (c *cli) courseCheck() *cobra.Command {
 	jobsFlag(cmd, &jobs)
 	return cmd
 }
-
-func (c *cli) courseImport() *cobra.Command {
-	var name string
-	cmd := &cobra.Command{
-		Use: "import PATH --name COURSE", Short: "Import task files or a public data set", Args: named("PATH"),
-		Long: "Import a task file, a folder of them, or HumanEval in JSON Lines (plain or gzip).\n" +
-			"An import is all or nothing. Tasks are validated when they are first used.",
-		RunE: c.open(func(ctx context.Context, a *app.App, args []string) error {
-			r, err := a.ImportCourse(ctx, args[0], name)
-			if err != nil {
-				return err
-			}
-			c.out.result(r, "%s: %d added, %d changed; it has %d practice, %d quiz and %d exam tasks.", r.Name, r.Added, r.Changed, r.Practice, r.Quiz, r.Exam)
-			return nil
-		}),
-	}
-	required(cmd, &name, "name", "the course to add the tasks to")
-	return cmd
-}
