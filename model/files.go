@@ -70,10 +70,22 @@ func (w Workspace) With(top Files) Workspace {
 
 // Paths lists the workspace's files in order.
 func (w Workspace) Paths() []string {
-	paths := slices.AppendSeq(slices.Clone(w.Listing), maps.Keys(w.Files))
-	paths = slices.DeleteFunc(paths, func(path string) bool { return w.Files[path].Deleted })
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	rest := w.Listing
+	if !slices.IsSorted(rest) {
+		rest = slices.Sorted(slices.Values(rest))
+	}
+	paths := make([]string, 0, len(rest)+len(w.Files))
+	for _, path := range w.Files.Paths() {
+		i, listed := slices.BinarySearch(rest, path)
+		paths = append(paths, rest[:i]...)
+		if listed {
+			i++
+		}
+		if rest = rest[i:]; !w.Files[path].Deleted {
+			paths = append(paths, path)
+		}
+	}
+	return append(paths, rest...)
 }
 
 // Read returns one file. A missing file gives fs.ErrNotExist, and a link that

@@ -83,12 +83,14 @@ func admit(ws model.Workspace, work, hidden model.Files, testCommand string) mod
 	}
 	admitted = cargo.RestoreTests(ws, admitted)
 	paths := ws.With(admitted).With(hidden).Paths()
-	for _, name := range paths {
-		for dir := path.Dir(name); dir != "." && dir != "/"; dir = path.Dir(dir) {
-			if _, isFile := slices.BinarySearch(paths, dir); isFile {
-				delete(admitted, dir)
-				delete(admitted, name)
-			}
+	for name := range admitted {
+		next, _ := slices.BinarySearch(paths, name+"/")
+		clash := next < len(paths) && strings.HasPrefix(paths[next], name+"/") && !admitted[name].Deleted
+		for dir := path.Dir(name); dir != "." && !clash; dir = path.Dir(dir) {
+			_, clash = slices.BinarySearch(paths, dir)
+		}
+		if clash {
+			delete(admitted, name)
 		}
 	}
 	return admitted
