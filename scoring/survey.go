@@ -4,10 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 	"time"
 
 	"agentschool/model"
+	"agentschool/scoring/internal/gotest"
+	"agentschool/scoring/internal/node"
+	"agentschool/scoring/internal/python"
 )
 
 // ErrNoTests marks a tree in which no runner finds a test.
@@ -52,4 +57,53 @@ func (g *Grader) Survey(ctx context.Context, ws model.Workspace, task model.Task
 	}
 	survey.Failure = strings.TrimSpace(missingDependency(ws, report) + "\n" + judge(report, model.Checks{All: failed, Visible: failed}).Feedback)
 	return survey, nil
+}
+
+// Affected returns a Scope for changes to some files of ws: their Go packages,
+// or the test files that are among them or name one of them. It is empty, which
+// is all, where it cannot tell.
+func Affected(ws model.Workspace, changed []string) []string {
+	paths := ws.Paths()
+	var scope []string
+	for _, file := range changed {
+		var tests []string
+		switch language := languages[path.Ext(file)]; {
+		case language == model.Go, strings.Contains("/"+file, "/testdata/"):
+			above, _, _ := strings.Cut("/"+file, "/testdata/")
+			dir := path.Clean("./" + above)
+			if above == "/"+file {
+				dir = path.Dir(file)
+			}
+			if slices.ContainsFunc(paths, func(p string) bool { return path.Dir(p) == dir && gotest.HoldsTests(p) }) {
+				tests = []string{dir}
+			}
+		case language == "" && !IsTest(file):
+			continue
+		case python.HoldsTests(file), node.HoldsTests(file):
+			tests = []string{file}
+		case language != model.Rust && !IsTest(file):
+			tests = testsNaming(ws, paths, file)
+		}
+		if len(tests) == 0 {
+			return nil
+		}
+		scope = append(scope, tests...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(scope)))
+}
+
+// testsNaming lists the Python and JavaScript test files that hold a module's name.
+func testsNaming(ws model.Workspace, paths []string, module string) []string {
+	name := strings.TrimSuffix(path.Base(module), path.Ext(module))
+	if name == "__init__" || name == "index" {
+		name = path.Base(path.Dir(module))
+	}
+	name = strings.TrimLeft(name, "_")
+	return slices.DeleteFunc(slices.Clone(paths), func(p string) bool {
+		if !python.HoldsTests(p) && !node.HoldsTests(p) {
+			return true
+		}
+		file, err := ws.Read(p)
+		return err != nil || !strings.Contains(p+string(file.Data), name)
+	})
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"agentschool/model"
+	"agentschool/scoring/internal/gotest"
 	"agentschool/scoring/internal/run"
 )
 
@@ -17,6 +18,43 @@ var ErrInvalidTask = errors.New("invalid task")
 
 func invalid(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrInvalidTask, fmt.Sprintf(format, args...))
+}
+
+// Flaw is a kind of invalid task, in words that can head a count. An error that is an ErrInvalidTask may wrap one.
+type Flaw string
+
+func (f Flaw) Error() string { return string(f) }
+
+// LacksDependency is the one flaw that lies with the machine and not with the task.
+const LacksDependency Flaw = "a dependency is not installed"
+
+// because gives an error its flaw, and leaves its text.
+func because(flaw Flaw, err error) error { return fmt.Errorf("%w%.0w", err, flaw) }
+
+// unvetted is go test without vet, which rejects old code that was right in its
+// day, and would pass off a planted bug as a build error.
+var unvetted = runner{
+	name: "go test -vet=off", language: model.Go, manifest: "go.mod",
+	detect:     func(model.Workspace) bool { return false },
+	holdsTests: gotest.HoldsTests,
+	warm:       func(ws model.Workspace, secret model.Files) model.Job { return vetOff(gotest.Warm(ws, secret)) },
+	job:        func(req run.Request) model.Job { return vetOff(gotest.Job(req)) },
+	read:       gotest.Read,
+}
+
+func init() { runners = append(runners, unvetted) }
+
+func vetOff(job model.Job) model.Job {
+	job.Argv = slices.Insert(job.Argv, 2, "-vet=off")
+	return job
+}
+
+// lenient returns the runner for a task that was made from a repository.
+func (r runner) lenient() runner {
+	if r.language == model.Go {
+		return unvetted
+	}
+	return r
 }
 
 // Validate finds a task's runner, targets and guards, by running the starting
@@ -28,7 +66,10 @@ func invalid(format string, args ...any) error {
 func (g *Grader) Validate(ctx context.Context, ws model.Workspace, task model.Task, timeout time.Duration) (model.Checks, error) {
 	r, ok := detect(ws.With(task.Hidden), task)
 	if !ok {
-		return model.Checks{}, invalid("no tests were found; %s", addTests)
+		return model.Checks{}, because("no tests were found", invalid("no tests were found; %s", addTests))
+	}
+	if ws.Root != "" && len(task.Solution) > 0 {
+		r = r.lenient()
 	}
 	if err := g.warm(ctx, r, ws, task.Solution.With(task.Hidden)); err != nil {
 		return model.Checks{}, err
@@ -44,6 +85,7 @@ type validation struct {
 	task    model.Task
 	timeout time.Duration
 	flaky   []string
+	elapsed time.Duration // of the longest run that ended properly
 }
 
 func (v *validation) checks(ctx context.Context) (model.Checks, error) {
@@ -52,10 +94,13 @@ func (v *validation) checks(ctx context.Context) (model.Checks, error) {
 		return model.Checks{}, err
 	}
 	checks := model.Checks{Runner: v.runner.name, Scope: v.task.Checks.Scope, All: expect(before, after, v.flaky), Flaky: v.flaky}
+	if v.ws.Root != "" {
+		checks.Elapsed = v.elapsed
+	}
 	err = v.sound(checks.All, before, after)
 	// Tests that fail for want of a dependency are no targets: no work can install it.
 	if hint := missingDependency(v.ws, *cmp.Or(after, &before)); hint != "" && (err != nil || after == nil && len(checks.All.Guards) == 0) {
-		err = invalid("%s", hint)
+		err = because(LacksDependency, invalid("%s", hint))
 	}
 	if err != nil {
 		return model.Checks{}, err
@@ -89,7 +134,7 @@ func (v *validation) sound(all model.Expected, before run.Report, after *run.Rep
 			must = model.Expected{Targets: regressions, Ignored: all.Ignored}
 		}
 		if grade := judge(*after, model.Checks{All: must}); !grade.Passed {
-			return invalid("the reference solution does not pass:\n%s", grade.Feedback)
+			return because("the tests fail after the change", invalid("the reference solution does not pass:\n%s", grade.Feedback))
 		}
 	}
 	switch {
@@ -98,9 +143,9 @@ func (v *validation) sound(all model.Expected, before run.Report, after *run.Rep
 	case after == nil && before.Fatal != nil:
 		return invalid("the tests cannot be listed without a reference solution:\n%s", shorten(before.Fatal.Text))
 	case len(v.flaky) > 0:
-		return invalid("only flaky tests fail before the work: %q", v.flaky)
+		return because("only flaky tests fail", invalid("only flaky tests fail before the work: %q", v.flaky))
 	}
-	return invalid("no test fails before the work; add one that shows what is asked for")
+	return because("no test fails before the change", invalid("no test fails before the work; add one that shows what is asked for"))
 }
 
 // visible runs the tests without the hidden files, and returns how the starting
@@ -168,6 +213,10 @@ func (v *validation) again(ctx context.Context, work model.Files, first run.Repo
 
 func (v *validation) once(ctx context.Context, work, hidden model.Files) (run.Report, error) {
 	ws := v.ws.With(admit(v.ws, work, hidden, v.task.Command))
+	began := time.Now()
 	report, _, err := v.grader.run(ctx, v.runner, request(ws, v.task, hidden, v.timeout))
+	if report.Fatal == nil && len(report.Broken) == 0 {
+		v.elapsed = max(v.elapsed, time.Since(began))
+	}
 	return report, err
 }

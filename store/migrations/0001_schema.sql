@@ -26,6 +26,13 @@ CREATE TABLE tasks (
     PRIMARY KEY (course, id)
 ) STRICT;
 
+-- The commits and bugs that have been tried for a course, whether or not they became tasks.
+CREATE TABLE tried (
+    course    TEXT NOT NULL,
+    candidate TEXT NOT NULL,
+    PRIMARY KEY (course, candidate)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE batches (
     id       INTEGER PRIMARY KEY AUTOINCREMENT,
     request  TEXT NOT NULL, -- the hash of what was asked, by which it is resumed

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"agentschool/internal/app"
+	"agentschool/model"
+)
+
+func (c *cli) courseMine() *cobra.Command {
+	var req app.Making
+	cmd := &cobra.Command{
+		Use: "mine", Short: "Make tasks from this repository's commits", Args: named(),
+		Long: "Make a task of each commit that changes code and tests, newest first: its message is the statement\n" +
+			"and its tests are hidden. Tasks are stored as they arrive, and a later run tries only other commits.",
+		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
+			made, err := a.Mine(ctx, req, c.makingProgress())
+			return c.reportMade(made, err, "older commits")
+		}),
+	}
+	makingFlags(cmd, &req, "the folder's name", 40)
+	return cmd
+}
+
+func makingFlags(cmd *cobra.Command, req *app.Making, name string, limit int) {
+	cmd.Flags().StringVar(&req.Name, "name", "", "the course to add the tasks to (default: "+name+")")
+	cmd.Flags().Var(count{&req.Limit}, "limit", fmt.Sprintf("stop after this many new tasks (default: %d)", limit))
+	jobsFlag(cmd, &req.Jobs)
+}
+
+// makingProgress writes a line for each stage, and one every few seconds within it.
+func (c *cli) makingProgress() func(app.Progress) {
+	const every = 3 * time.Second
+	var stage string
+	began, last := time.Now(), time.Now()
+	return func(p app.Progress) {
+		if p.Stage == stage && time.Since(last) < every {
+			return
+		}
+		stage, last = p.Stage, time.Now()
+		if p.Total == 0 {
+			c.out.note("%s", p.Stage)
+			return
+		}
+		c.out.note("%s: %d of %d, %d kept, %s", p.Stage, p.Done, p.Total, p.Kept, time.Since(began).Round(time.Second))
+	}
+}
+
+// reportMade sums up mining or planting. left names the candidates that were not tried.
+func (c *cli) reportMade(m app.Made, err error, left string) error {
+	if err != nil {
+		if m.Added > 0 {
+			c.out.note("%s keeps the %d added so far; the same command goes on from there.", m.Name, m.Added)
+		}
+		return err
+	}
+	lines := []string{fmt.Sprintf("%s: %d added; it has %d practice, %d quiz and %d exam tasks.", m.Name, m.Added, m.Practice, m.Quiz, m.Exam)}
+	for _, mark := range []model.Mark{model.GivesAway, model.Vague} {
+		if n := m.Marked[mark]; n > 0 {
+			lines = append(lines, fmt.Sprintf("%5d marked %s, and kept out of exams", n, mark))
+		}
+	}
+	c.out.result(m, "%s", strings.Join(append(lines, m.Reasons()...), "\n"))
+	for _, note := range m.Notes {
+		c.out.note("%s", note)
+	}
+	if m.Left > 0 {
+		c.out.note("%d %s are untried; run this again for more, with --limit N to say how many.", m.Left, left)
+	}
+	c.out.note("Next: school run --course %s", m.Name)
+	return nil
+}
