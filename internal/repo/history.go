@@ -55,7 +55,7 @@ func (p Project) Message(ctx context.Context, r Revision) (string, error) {
 
 // Churn counts the lines that a commit adds and removes in each file under the project's Dir.
 func (p Project) Churn(ctx context.Context, r Revision) (map[string]int, error) {
-	lines, err := p.list(ctx, append([]string{"diff-tree", "-rz", "--numstat", "--no-renames", r.Parent, r.Hash}, p.pathspec()...)...)
+	lines, err := p.list(ctx, append([]string{"diff-tree", "-r", "-z", "--numstat", "--no-renames", r.Parent, r.Hash}, p.pathspec()...)...)
 	if err != nil {
 		return nil, err
 	}
