@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"regexp"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -51,13 +50,6 @@ func (a *App) Tasks(ctx context.Context, name string) ([]model.TaskInfo, error) 
 	return nil, Usagef("there is no course %q; %s\nAdd one with `school course import PATH --name NAME`", name, spell.Hint(name, names))
 }
 
-// Imported is a course after an import, and what the import did to it.
-type Imported struct {
-	model.Course
-	Added   int `json:"added"`
-	Changed int `json:"changed"`
-}
-
 var courseName = regexp.MustCompile(`^[\pL\pN][\pL\pN ._+/-]{0,99}$`)
 
 func checkCourseName(name string) error {
@@ -68,26 +60,6 @@ func checkCourseName(name string) error {
 		return Usagef("%q cannot name a course; use letters, digits, dots and dashes", name)
 	}
 	return nil
-}
-
-// ImportCourse adds the tasks at path to a course, all or none.
-func (a *App) ImportCourse(ctx context.Context, path, name string) (Imported, error) {
-	if err := checkCourseName(name); err != nil {
-		return Imported{}, err
-	}
-	tasks, err := course.Read(path, name)
-	if err != nil {
-		return Imported{}, err
-	}
-	var result Imported
-	if result.Added, result.Changed, err = a.store.AddTasks(ctx, tasks); err != nil {
-		return result, err
-	}
-	courses, err := a.Courses(ctx)
-	if i := slices.IndexFunc(courses, func(c model.Course) bool { return c.Name == name }); i >= 0 {
-		result.Course = courses[i]
-	}
-	return result, err
 }
 
 // The statuses of a TaskCheck.

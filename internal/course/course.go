@@ -1,12 +1,16 @@
-// Package course reads tasks, and answers to them, from files.
+// Package course reads tasks, and answers to them, from files, and writes tasks as files.
 package course
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"agentschool/assets"
 	"agentschool/model"
@@ -28,34 +32,70 @@ func Starter() ([]model.Task, error) {
 	return enrol(tasks, StarterName)
 }
 
-// Read reads a task file, a folder of them, or a data set in JSON Lines, as the course of that name.
-func Read(path, name string) ([]model.Task, error) {
-	tasks, err := read(path)
-	if err != nil {
-		return nil, err
-	}
-	if len(tasks) == 0 {
-		return nil, fmt.Errorf("%s holds no tasks; give a folder of NAME%s files or a data set in JSON Lines", path, taskExtension)
-	}
-	return enrol(tasks, name)
+// Found is what was read from a path.
+type Found struct {
+	Tasks []model.Task
+	// LeftOut counts the tasks that cannot be run, by the reason.
+	LeftOut map[string]int
 }
 
-func read(path string) ([]model.Task, error) {
+// leftOut is the reason that a well-formed task cannot be run.
+type leftOut string
+
+func (l leftOut) Error() string { return string(l) }
+
+func noRunner(language string) leftOut { return leftOut("there is no test runner for " + language) }
+
+// add takes a task or counts it as left out, and returns any other error.
+func (f *Found) add(task model.Task, err error) error {
+	if reason, ok := errors.AsType[leftOut](err); ok {
+		if f.LeftOut == nil {
+			f.LeftOut = map[string]int{}
+		}
+		f.LeftOut[string(reason)]++
+		return nil
+	}
+	f.Tasks = append(f.Tasks, task)
+	return err
+}
+
+const formats = "give a task file (NAME" + taskExtension + "), a folder of them or of Exercism exercises, or a data set in JSON Lines"
+
+// Read reads a task file, a folder of them or of Exercism exercises, or a data set in JSON Lines, as the course of that name.
+func Read(path, name string) (Found, error) {
+	found, err := read(path)
+	switch {
+	case err != nil:
+		return Found{}, err
+	case len(found.Tasks) == 0 && len(found.LeftOut) > 0:
+		return Found{}, fmt.Errorf("no task in %s can be run: %s", path, strings.Join(slices.Sorted(maps.Keys(found.LeftOut)), "; "))
+	case len(found.Tasks) == 0:
+		return Found{}, fmt.Errorf("%s holds no tasks; %s", path, formats)
+	}
+	found.Tasks, err = enrol(found.Tasks, name)
+	return found, err
+}
+
+func read(path string) (Found, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("%w; give a task file, a folder of them or a data set in JSON Lines", err)
+		return Found{}, fmt.Errorf("%w; %s", err, formats)
 	case info.IsDir():
-		return readFolder(os.DirFS(path), path)
+		found, err := readExercises(path)
+		if err == nil && len(found.Tasks)+len(found.LeftOut) == 0 {
+			found.Tasks, err = readFolder(os.DirFS(path), path)
+		}
+		return found, err
 	case !isTaskFile(path):
 		return readDataSet(path)
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, err
+		return Found{}, err
 	}
 	task, err := parseTask(path, filepath.Base(path), data)
-	return []model.Task{task}, err
+	return Found{Tasks: []model.Task{task}}, err
 }
 
 // enrol puts tasks in a course and fills in what they leave unsaid.

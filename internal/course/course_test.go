@@ -20,7 +20,8 @@ func readText(t *testing.T, name, text string) ([]model.Task, error) {
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return Read(path, "c")
+	found, err := Read(path, "c")
+	return found.Tasks, err
 }
 
 func TestATaskFileReadsTheSameHoweverItWasSaved(t *testing.T) {

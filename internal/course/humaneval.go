@@ -3,37 +3,9 @@ package course
 import (
 	"errors"
 	"fmt"
-	"regexp"
-	"strings"
 
 	"agentschool/model"
 )
-
-// dataSetRow is a line of a public data set.
-type dataSetRow struct {
-	TaskID            id     `json:"task_id"`
-	Prompt            string `json:"prompt"`
-	EntryPoint        string `json:"entry_point"`
-	CanonicalSolution string `json:"canonical_solution"`
-	Test              string `json:"test"`
-}
-
-func readDataSet(path string) ([]model.Task, error) {
-	var tasks []model.Task
-	for l, err := range jsonLines[dataSetRow](path) {
-		if err != nil {
-			return nil, err
-		}
-		task, err := humanEval(l.value)
-		if err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", path, l.number, err)
-		}
-		tasks = append(tasks, task)
-	}
-	return tasks, nil
-}
-
-var identifier = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
 
 // humanEvalTest runs a data set's check. The prompt comes first because some
 // checks call its helpers, which an answer may leave out and must not replace.
@@ -67,15 +39,4 @@ func humanEval(r dataSetRow) (model.Task, error) {
 		task.Solution = model.TextFiles(map[string]string{"solution.py": r.Prompt + r.CanonicalSolution})
 	}
 	return task, nil
-}
-
-// levelBySize guesses a one-function task's level from the lines of its reference.
-func levelBySize(solution string) int {
-	switch lines := len(strings.FieldsFunc(strings.TrimSpace(solution), func(r rune) bool { return r == '\n' })); {
-	case lines <= 2:
-		return 1
-	case lines <= 9:
-		return 2
-	}
-	return 3
 }

@@ -53,12 +53,12 @@ func readPublished(t testing.TB, name string) []published {
 }
 
 func humanEval(t testing.TB) (answers []published, inspect func(published) []model.Flag) {
-	tasks, err := course.Read(dataPath(t, "HumanEval.jsonl.gz"), "humaneval")
+	found, err := course.Read(dataPath(t, "HumanEval.jsonl.gz"), "humaneval")
 	if err != nil {
 		t.Fatal(err)
 	}
 	byID := map[string]model.Task{}
-	for _, task := range tasks {
+	for _, task := range found.Tasks {
 		byID[task.ID] = task
 	}
 	return readPublished(t, "humaneval-answers.jsonl.gz"), func(a published) []model.Flag {

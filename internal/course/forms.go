@@ -1,0 +1,91 @@
+package course
+
+import (
+	"bytes"
+	"encoding/base64"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/tools/txtar"
+
+	"agentschool/model"
+)
+
+// forms says, by an entry's name, what txtar cannot: each value is some of the words below.
+type forms map[string]string
+
+const (
+	inBase64   = "base64"
+	noNewline  = "no-final-newline"
+	executable = "executable"
+	deleted    = "deleted"
+)
+
+var markerLike = regexp.MustCompile(`(?m)^-- .* --[ \t]*$`)
+
+// plainText reports whether an archive that is read as text gives these lines back as they are.
+func plainText(data []byte) bool {
+	return utf8.Valid(data) && !bytes.ContainsAny(data, "\r\x00") && !markerLike.Match(data)
+}
+
+// encode returns a file as an entry, and notes its form.
+func (fs forms) encode(name string, f model.File) txtar.File {
+	entry := txtar.File{Name: name, Data: f.Data}
+	var words []string
+	switch {
+	case f.Deleted:
+		words = append(words, deleted)
+	case !plainText(f.Data):
+		const lineBytes = 57 // 76 characters
+		words, entry.Data = append(words, inBase64), nil
+		for line := range slices.Chunk(f.Data, lineBytes) {
+			entry.Data = append(base64.StdEncoding.AppendEncode(entry.Data, line), '\n')
+		}
+	case len(f.Data) > 0 && !bytes.HasSuffix(f.Data, []byte("\n")):
+		words = append(words, noNewline)
+	}
+	if f.Exec {
+		words = append(words, executable)
+	}
+	if len(words) > 0 {
+		fs[name] = strings.Join(words, " ")
+	}
+	return entry
+}
+
+// decode returns the files that entries stand for, by the entries' names.
+func (fs forms) decode(entries []txtar.File) (files model.Files, err error) {
+	files = model.Files{}
+	for _, entry := range entries {
+		if _, twice := files[entry.Name]; twice {
+			return nil, fmt.Errorf("the file %q is there twice; keep one", entry.Name)
+		}
+		f := model.File{Data: entry.Data}
+		for word := range strings.FieldsSeq(fs[entry.Name]) {
+			switch word {
+			case inBase64:
+				if f.Data, err = base64.StdEncoding.AppendDecode(nil, f.Data); err != nil {
+					return nil, fmt.Errorf("the file %q is not in base64: %w", entry.Name, err)
+				}
+			case noNewline:
+				f.Data = bytes.TrimSuffix(f.Data, []byte("\n"))
+			case executable:
+				f.Exec = true
+			case deleted:
+				f.Data, f.Deleted = nil, true
+			default:
+				return nil, fmt.Errorf("the file %q has the unknown form %q; choose from %s, %s, %s, %s", entry.Name, word, inBase64, noNewline, executable, deleted)
+			}
+		}
+		files[entry.Name] = f
+	}
+	for name := range fs {
+		if _, ok := files[name]; !ok {
+			return nil, fmt.Errorf("the front matter lists %q under files, but there is no `-- %[1]s --` line", name)
+		}
+	}
+	return files, nil
+}
