@@ -25,6 +25,7 @@ type command struct {
 	argv  []string
 	dir   string
 	rules *warden.Rules // nil unless Landlock confines it
+	watch watchers
 }
 
 // withEnv sets a job's environment from inside the sandbox, so that a setting
@@ -45,7 +46,7 @@ func (c command) run(ctx context.Context, limits caps, disk func() int64, timeou
 	defer control.Close()
 	ctx, kill := context.WithCancel(ctx)
 	defer kill()
-	stdout, stderr := cappedOutput{stop: kill}, cappedOutput{stop: kill}
+	stdout, stderr := cappedOutput{stop: kill, watch: c.watch.stdout}, cappedOutput{stop: kill, watch: c.watch.stderr}
 
 	cmd := exec.CommandContext(ctx, program)
 	cmd.Args, cmd.Env, cmd.Dir = append([]string{warden.Name}, c.argv...), []string{}, c.dir

@@ -8,11 +8,15 @@ type cappedOutput struct {
 	data     []byte
 	exceeded bool
 	stop     func()
+	watch    func([]byte) // may be nil
 }
 
 func (o *cappedOutput) Write(p []byte) (int, error) {
 	room := maxOutput - len(o.data)
 	o.data = append(o.data, p[:min(len(p), room)]...)
+	if o.watch != nil {
+		o.watch(p[:min(len(p), room)])
+	}
 	if len(p) > room {
 		o.exceeded = true
 		o.stop()

@@ -40,6 +40,9 @@ func startProcess(ctx context.Context, plan *child.Plan) (*process, error) {
 	p.cmd.Args, p.cmd.Env, p.cmd.Dir = plan.Args(), []string{}, "/"
 	p.cmd.Stdout, p.cmd.Stderr, p.cmd.ExtraFiles = &p.stdout, &p.stderr, []*os.File{theirs}
 	p.cmd.SysProcAttr = isolation()
+	if plan.Online {
+		p.cmd.SysProcAttr.Cloneflags &^= unix.CLONE_NEWNET
+	}
 	if plan.Stdin != nil {
 		p.cmd.Stdin = plan.Stdin
 	}

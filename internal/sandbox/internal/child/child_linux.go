@@ -16,7 +16,7 @@ const (
 // Init runs on the main thread, which matters: privileges are dropped per
 // thread, and the job inherits those of the thread that starts it.
 func init() {
-	if len(os.Args) < 2 || os.Args[0] != Name || os.Getpid() != 1 {
+	if len(os.Args) < 3 || os.Args[0] != Name || os.Getpid() != 1 {
 		return
 	}
 	control := os.NewFile(controlFD, "control")
@@ -34,13 +34,15 @@ func init() {
 }
 
 func readPlan(args []string) *Plan {
-	plan := &Plan{Dir: args[0]}
+	plan := &Plan{Dir: args[0], Disk: args[1]}
 	lists := plan.lists()
-	for args = args[1:]; len(args) >= 2; args = args[2:] {
+	for args = args[2:]; len(args) >= 2; args = args[2:] {
 		list := lists[args[0][0]-'a']
 		*list = append(*list, args[1])
 	}
-	plan.Nested = len(args) == 1
+	if len(args) == 1 {
+		plan.Nested, plan.Online = args[0] == "nested", args[0] == "online"
+	}
 	return plan
 }
 
@@ -48,8 +50,10 @@ func setUp(plan *Plan, control *os.File) error {
 	if err := stage(plan); err != nil {
 		return err
 	}
-	if err := raiseLoopback(); err != nil {
-		return err
+	if !plan.Online {
+		if err := raiseLoopback(); err != nil {
+			return err
+		}
 	}
 	signal := []byte{Ready}
 	if _, err := control.Write(signal); err != nil {

@@ -43,6 +43,11 @@ func stage(plan *Plan) error {
 	}
 	s.writable(Tree, plan.TreeLayers)
 	s.writable(Cache, plan.CacheLayers)
+	if plan.Disk != "" {
+		for _, place := range []string{Home, Tree, Cache} {
+			s.mount(host+plan.Disk+place, Staged+place, "", syscall.MS_BIND, "")
+		}
+	}
 	for _, path := range plan.Shared {
 		s.share(path)
 	}

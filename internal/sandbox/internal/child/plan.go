@@ -55,23 +55,30 @@ type Plan struct {
 	// Nested lets the job make namespaces for jobs of its own, and leaves /proc
 	// writable for that. It is for the warm interpreter, never for a job's code.
 	Nested bool
-	Stdin  *os.File // the parent's to attach; nil gives an empty input
+	// Online leaves the job on the host's network. It is for agents, and excludes Nested.
+	Online bool
+	// Disk, if set, is a host folder that holds the job's Home, Tree and Cache, which then outlive it.
+	Disk  string
+	Stdin *os.File // the parent's to attach; nil gives an empty input
 }
 
 func (p *Plan) lists() []*[]string {
 	return []*[]string{&p.Shared, &p.TreeLayers, &p.CacheLayers, &p.Path, &p.Env, &p.Argv}
 }
 
-// Args is the child's command line: after Dir, each value follows a letter that names its list.
+// Args is the child's command line: after Dir and Disk, each value follows a letter that names its list.
 func (p *Plan) Args() []string {
-	args := []string{Name, p.Dir}
+	args := []string{Name, p.Dir, p.Disk}
 	for i, list := range p.lists() {
 		for _, value := range *list {
 			args = append(args, string(rune('a'+i)), value)
 		}
 	}
-	if p.Nested {
-		args = append(args, "nested") // the only word without a pair
+	switch { // the only word without a pair
+	case p.Nested:
+		args = append(args, "nested")
+	case p.Online:
+		args = append(args, "online")
 	}
 	return args
 }
