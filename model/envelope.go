@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -64,15 +65,42 @@ type Envelope struct {
 // Brief is what a student is shown of the tree, most relevant first.
 type Brief struct {
 	Excerpts []Excerpt `json:"excerpts,omitempty"`
-	Omitted  []string  `json:"omitted,omitempty"`
+	// Omitted names the most relevant of what was left out, each as PATH or
+	// PATH:SYMBOL, and More counts the source files that are neither shown nor named.
+	Omitted []string `json:"omitted,omitempty"`
+	More    int      `json:"more,omitempty"`
+	// Missing is what the student asked to read and could not be given.
+	Missing []string `json:"missing,omitempty"`
 }
 
-// Excerpt is one file in a brief.
+// Excerpt is one file in a brief, or parts of one.
 type Excerpt struct {
 	Path string `json:"path"`
+	// Text has one comment line in place of each run of lines that is left out.
 	Text string `json:"text"`
 	Test bool   `json:"test,omitempty"`
+	// Lines are the runs of lines that Text holds, in order. None means the whole file.
+	Lines []Span `json:"lines,omitempty"`
+	// Cut is set when a function was too long to be shown whole.
+	Cut bool `json:"cut,omitempty"`
 }
+
+// Partial reports whether some of the file is left out.
+func (x Excerpt) Partial() bool { return len(x.Lines) > 0 }
+
+// Shows reports whether the excerpt holds a line of its file.
+func (x Excerpt) Shows(line int) bool {
+	return !x.Partial() || slices.ContainsFunc(x.Lines, func(s Span) bool { return s.Holds(line) })
+}
+
+// Span is a run of lines, counted from 1, with both ends included.
+type Span struct {
+	From int `json:"from"`
+	To   int `json:"to"`
+}
+
+// Holds reports whether a line is in the span.
+func (s Span) Holds(line int) bool { return s.From <= line && line <= s.To }
 
 // Work is what a student made in one try.
 type Work struct {
@@ -86,6 +114,8 @@ type Work struct {
 	// Refusal says why no edit could be taken from this try.
 	Refusal   string `json:"refusal,omitempty"`
 	Truncated bool   `json:"truncated,omitempty"`
+	// Declined is set when the student gives the task up, which ends its tries. Such work has a Refusal too.
+	Declined bool `json:"declined,omitempty"`
 	// Wants names files or symbols that the student asks to read before it edits. Such work has a Refusal too.
 	Wants []string `json:"wants,omitempty"`
 }

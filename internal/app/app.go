@@ -73,7 +73,7 @@ func (a *App) use(c config.Config) {
 	s.runner = batch.Runner{Store: a.store, Conductor: &conductor.Conductor{
 		Store:    a.store,
 		Executor: &executor.Executor{Roster: s.roster, Trees: a.trees, Sandbox: a.sandbox, Grader: a.grader},
-		Briefer:  memory.Memory{Trees: a.trees},
+		Briefer:  memory.Memory{Trees: a.trees, Cache: a.places.Cache},
 		Now:      time.Now,
 	}}
 	a.current.Store(s)

@@ -3,56 +3,124 @@ package memory
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
-	"strings"
 
+	"agentschool/internal/repo"
 	"agentschool/internal/source"
 	"agentschool/model"
-	"agentschool/scoring"
+	"agentschool/store/index"
 )
 
 // Trees opens a task's tree on this machine.
 type Trees interface {
 	Open(ctx context.Context, tree model.Tree) (model.Workspace, error)
+	Entries(base string) ([]repo.Entry, error)
 }
 
 // Memory makes briefs.
-type Memory struct{ Trees Trees }
+type Memory struct {
+	Trees Trees
+	// Cache is the folder under which each project's index is kept.
+	Cache string
+}
 
-// Brief shows the code as the work so far has left it, within the context
-// budget: first the sources that the statement or the feedback names, then the
-// other sources, then the tests.
-func (m Memory) Brief(ctx context.Context, _ model.Plan, e model.Envelope) (model.Brief, error) {
-	ws, err := m.Trees.Open(ctx, e.Task.Tree)
+// Brief shows the code as the work so far has left it, within the context budget:
+// what the student asked to read, what it has changed, and then what best matches
+// the statement and the failing output.
+func (m Memory) Brief(ctx context.Context, _ model.Plan, e model.Envelope) (brief model.Brief, err error) {
+	start, err := m.Trees.Open(ctx, e.Task.Tree)
+	if err != nil {
+		return brief, err
+	}
+	if e.Task.Tree.Base == "" {
+		return newTree(start, nil, e.Work.Files).brief(ctx, start, e)
+	}
+	stored, err := m.Trees.Entries(e.Task.Tree.Base)
+	if err != nil {
+		return brief, err
+	}
+	cache := filepath.Join(m.Cache, "index", filepath.Base(e.Task.Tree.Project+"-"+indexVersion+".db"))
+	err = index.Use(ctx, cache, func(x *index.Index) error {
+		t := newTree(start, stored, e.Work.Files)
+		if err := t.attach(ctx, x); err != nil {
+			return err
+		}
+		brief, err = t.brief(ctx, start, e)
+		return err
+	})
+	return brief, err
+}
+
+func (t *tree) brief(ctx context.Context, start model.Workspace, e model.Envelope) (model.Brief, error) {
+	for _, f := range t.files {
+		_, worked := e.Work.Files[f.path]
+		if worked && f.path != model.AnswerFile || f.key == "" && source.Is(f.path) {
+			if err := t.load(ctx, f); err != nil {
+				return model.Brief{}, err
+			}
+		}
+	}
+	c, err := t.gather(ctx, e)
 	if err != nil {
 		return model.Brief{}, err
 	}
-	ws = ws.With(e.Work.Files)
-	rank := func(path string) int {
-		switch {
-		case scoring.IsTest(path):
-			return 2
-		case strings.Contains(e.Task.Statement+e.Feedback, path):
-			return 0
-		}
-		return 1
+	if err := t.shortlist(ctx, c); err != nil {
+		return model.Brief{}, err
 	}
-	paths := slices.DeleteFunc(ws.Paths(), func(path string) bool { return !source.Is(path) })
-	slices.SortStableFunc(paths, func(a, b string) int { return rank(a) - rank(b) })
-	// For one small file, what the tests say of it is enough. Shown the tests, a small model copies them.
-	if len(paths) > 1 && rank(paths[1]) == 2 && e.Task.Checks.Failure != "" {
-		paths = paths[:1]
+	wants := make([]want, len(e.Wants))
+	for i, words := range e.Wants {
+		if wants[i], err = t.resolve(ctx, words); err != nil {
+			return model.Brief{}, err
+		}
+	}
+	pieces := t.pieces()
+	score(pieces, c)
+	raiseChanged(pieces, start, e.Work.Files)
+	for _, w := range wants {
+		w.raise(pieces)
+	}
+	slices.SortFunc(pieces, byRelevance)
+
+	k := packer{page: page{room: e.Limits.Context, excerpts: map[*file]model.Excerpt{}}, budget: e.Limits.Context, clues: c}
+	if !k.packAll(t, pieces, e.Task.Checks.Failure != "") {
+		k.packBest(pieces, e.Task.Kind.Written())
 	}
 	var brief model.Brief
-	room := e.Limits.Context
-	for _, path := range paths {
-		file, err := ws.Read(path)
-		if err != nil || len(file.Data) > room {
-			brief.Omitted = append(brief.Omitted, path)
-			continue
+	for _, f := range k.files {
+		brief.Excerpts = append(brief.Excerpts, k.excerpts[f])
+	}
+	if !k.quiet {
+		brief.Omitted, brief.More = k.omitted(t, pieces)
+	}
+	for _, w := range wants {
+		if !slices.ContainsFunc(w.find(pieces), k.shows) && !slices.Contains(brief.Missing, w.words) {
+			brief.Missing = append(brief.Missing, w.words)
 		}
-		room -= len(file.Data)
-		brief.Excerpts = append(brief.Excerpts, model.Excerpt{Path: path, Text: string(file.Data), Test: scoring.IsTest(path)})
 	}
 	return brief, nil
+}
+
+// omitted names the best of what is not on the page, code before tests, and counts the other source files.
+func (g *page) omitted(t *tree, pieces []*piece) (names []string, more int) {
+	const most = 5
+	told := map[*file]bool{}
+	for _, tests := range []bool{false, true} {
+		for _, p := range pieces {
+			_, shown := g.excerpts[p.file]
+			switch {
+			case len(names) == most, p.file.test != tests, told[p.file], g.shows(p):
+			case !shown:
+				names, told[p.file] = append(names, p.file.path), true
+			case p.Name != "":
+				names = append(names, p.file.path+":"+p.FullName())
+			}
+		}
+	}
+	for _, f := range t.sources {
+		if _, shown := g.excerpts[f]; !shown && !told[f] {
+			more++
+		}
+	}
+	return names, more
 }

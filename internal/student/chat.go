@@ -3,12 +3,10 @@ package student
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path"
 	"strings"
 
 	"agentschool/assets"
-	"agentschool/internal/edit"
 	"agentschool/internal/llm"
 	"agentschool/model"
 )
@@ -44,21 +42,34 @@ func (c Chat) Try(ctx context.Context, e model.Envelope, start model.Workspace, 
 			return model.Work{}, reply.Usage, err
 		}
 		w := model.Work{Prompt: prompt, Reply: reply.Text, Summary: prose(reply.Text), Truncated: reply.Truncated}
-		if e.Task.Kind.Written() {
-			return writeAnswer(w, start), reply.Usage, nil
-		}
-		if reply.Truncated {
-			return build(w, start, nil, nil, errTruncated), reply.Usage, nil
-		}
-		var inPlay []string
-		for _, x := range e.Brief.Excerpts {
-			if !x.Test {
-				inPlay = append(inPlay, x.Path)
-			}
-		}
-		edited, err := edit.Read(reply.Text, start.With(e.Work.Files), inPlay)
-		return build(w, start, e.Work.Files, edited, err), reply.Usage, nil
+		return take(w, e, start), reply.Usage, nil
 	}
+}
+
+var errOnlyAsked = errors.New("it only asks to read more; do the task with the code that is shown")
+
+// take makes work of a reply: an edit, an answer, or a request to read more.
+func take(w model.Work, e model.Envelope, start model.Workspace) model.Work {
+	wants := asked(w.Reply)
+	var edited model.Files
+	var err error
+	switch {
+	case e.Task.Kind.Written():
+		if wants == nil || strings.Trim(readLine.ReplaceAllString(w.Reply, ""), "` \r\n") != "" {
+			return writeAnswer(w, start)
+		}
+		err = errOnlyAsked
+	case w.Truncated:
+		err = errTruncated
+	default:
+		edited, err = readEdit(w.Reply, start.With(e.Work.Files), e.Brief)
+	}
+	if err != nil && wants != nil {
+		if err = errOnlyAsked; mayRead(e) {
+			w.Wants = wants
+		}
+	}
+	return build(w, start, e.Work.Files, edited, err)
 }
 
 // shrink leaves out the less relevant half of a brief.
@@ -68,7 +79,8 @@ func shrink(b model.Brief) model.Brief {
 	for _, x := range b.Excerpts[keep:] {
 		omitted = append(omitted, x.Path)
 	}
-	return model.Brief{Excerpts: b.Excerpts[:keep], Omitted: append(omitted, b.Omitted...)}
+	b.Excerpts, b.Omitted = b.Excerpts[:keep], append(omitted, b.Omitted...)
+	return b
 }
 
 // wholeFileLimit is the size in bytes up to which a file is asked for whole. Small
@@ -76,33 +88,38 @@ func shrink(b model.Brief) model.Brief {
 const wholeFileLimit = 2500
 
 func workPrompt(e model.Envelope) (string, error) {
+	compose := codePrompt
 	if e.Task.Kind.Written() {
-		return writtenPrompt(e)
+		compose = writtenPrompt
 	}
+	prompt, err := compose(e)
+	if mayRead(e) {
+		prompt = strings.TrimRight(prompt, "\n") + "\n" + readOffer
+	}
+	return prompt, err
+}
+
+func codePrompt(e model.Envelope) (string, error) {
 	type shown struct{ Path, Block string }
 	data := struct {
-		Statement, Failure, Feedback, Omitted string
-		Sources, Tests                        []shown
-		Large                                 bool
-	}{Statement: strings.TrimSpace(e.Task.Statement), Failure: e.Task.Checks.Failure, Feedback: e.Feedback, Omitted: firstFew(e.Brief.Omitted)}
+		Statement, Failure, Feedback, Omitted, Missing string
+		Sources, Tests                                 []shown
+		Large, Cut                                     bool
+	}{
+		Statement: strings.TrimSpace(e.Task.Statement), Failure: e.Task.Checks.Failure, Feedback: e.Feedback,
+		Omitted: leftOut(e.Brief), Missing: strings.Join(e.Brief.Missing, ", "),
+	}
 	for _, x := range e.Brief.Excerpts {
 		file := shown{x.Path, codeBlock(x.Path, x.Text)}
 		if x.Test {
 			data.Tests = append(data.Tests, file)
 		} else {
 			data.Sources = append(data.Sources, file)
-			data.Large = data.Large || len(x.Text) > wholeFileLimit
+			data.Large = data.Large || x.Partial() || len(x.Text) > wholeFileLimit
+			data.Cut = data.Cut || x.Cut
 		}
 	}
 	return assets.Prompt("work", data)
-}
-
-func firstFew(paths []string) string {
-	const few = 5
-	if len(paths) > few {
-		return fmt.Sprintf("%s and %d more", strings.Join(paths[:few], ", "), len(paths)-few)
-	}
-	return strings.Join(paths, ", ")
 }
 
 // codeBlock fences text with more backticks than it holds in a row.

@@ -54,8 +54,8 @@ func TestOurOwnWordsStayUnderAThousandCharacters(t *testing.T) {
 		t.Fatal(err)
 	}
 	large := strings.Repeat("x", wholeFileLimit+1)
-	prompt, err := workPrompt(model.Envelope{Feedback: "f", Brief: model.Brief{
-		Excerpts: []model.Excerpt{{Path: "a.go", Text: large}, {Path: "b.go"}, {Path: "a_test.go", Test: true}}, Omitted: make([]string, 500),
+	prompt, err := workPrompt(model.Envelope{Feedback: "f", Limits: model.Limits{Reads: 1}, Brief: model.Brief{
+		Excerpts: []model.Excerpt{{Path: "a.go", Text: large, Cut: true}, {Path: "b.go"}, {Path: "a_test.go", Test: true}}, Omitted: make([]string, 500),
 	}})
 	own := len(role.Body) + len(prompt) - len(large)
 	t.Logf("%d characters", own)

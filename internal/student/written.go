@@ -3,6 +3,7 @@ package student
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"agentschool/assets"
@@ -16,26 +17,35 @@ func writtenPrompt(e model.Envelope) (string, error) {
 	data := struct {
 		Statement, Feedback, Omitted, Last string
 		Files                              []shown
-	}{Statement: strings.TrimSpace(e.Task.Statement), Feedback: e.Feedback, Omitted: firstFew(e.Brief.Omitted)}
+	}{Statement: strings.TrimSpace(e.Task.Statement), Feedback: e.Feedback, Omitted: leftOut(e.Brief)}
 	if last, ok := e.Work.Files[model.AnswerFile]; ok {
 		data.Last = codeBlock("", string(last.Data))
 	}
 	for _, x := range e.Brief.Excerpts {
 		if e.Task.Kind == model.Analysis {
-			x.Text = numbered(x.Text)
+			x.Text = numbered(x)
 		}
 		data.Files = append(data.Files, shown{x.Path, codeBlock(x.Path, x.Text)})
 	}
 	return assets.Prompt(string(e.Task.Kind), data)
 }
 
-// numbered puts its number before each line, and leaves out blank lines, which no claim is about.
-func numbered(text string) string {
+// numbered puts its number in the file before each line, and leaves out blank lines, which no claim is about.
+func numbered(x model.Excerpt) string {
 	var out strings.Builder
-	for i, line := range strings.Split(text, "\n") {
-		if strings.TrimSpace(line) != "" {
-			fmt.Fprintf(&out, "%d %s\n", i+1, line)
+	n := 1
+	for line := range strings.Lines(x.Text) {
+		if !x.Shows(n) { // the line that marks a gap
+			out.WriteString(line)
+			if at := slices.IndexFunc(x.Lines, func(s model.Span) bool { return s.From > n }); at >= 0 {
+				n = x.Lines[at].From
+			}
+			continue
 		}
+		if strings.TrimSpace(line) != "" {
+			fmt.Fprintf(&out, "%d %s", n, line)
+		}
+		n++
 	}
 	return out.String()
 }

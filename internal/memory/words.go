@@ -1,0 +1,92 @@
+package memory
+
+import (
+	"iter"
+	"strings"
+	"unicode/utf8"
+)
+
+func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
+func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+func inName(c byte) bool {
+	return isLower(c) || isUpper(c) || isDigit(c) || c == '_' || c >= utf8.RuneSelf
+}
+
+// identifiers yields each run of letters, digits and underscores, after its offset.
+func identifiers(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for i := 0; i < len(text); i++ {
+			start := i
+			for i < len(text) && inName(text[i]) {
+				i++
+			}
+			if i > start && !isDigit(text[start]) && !yield(start, text[start:i]) {
+				return
+			}
+		}
+	}
+}
+
+// term is the form in which a word or a whole identifier is searched for. It
+// drops English endings, so that "parsing" finds Parse.
+func term(word string) string {
+	word = strings.ToLower(strings.ReplaceAll(word, "_", ""))
+	for _, ending := range []string{"s", "ing", "ed", "e"} {
+		const shortest = 3
+		if stem, ok := strings.CutSuffix(word, ending); ok && len(stem) >= shortest && (ending != "s" || !strings.HasSuffix(stem, "s")) {
+			word = stem
+		}
+	}
+	return word
+}
+
+// terms returns an identifier's words, and then itself if it has several: parseURL gives pars, url and parseurl.
+func terms(name string) []string {
+	var words []string
+	start := 0
+	for i := 1; i <= len(name); i++ {
+		if i == len(name) || name[i] == '_' ||
+			isUpper(name[i]) && (!isUpper(name[i-1]) || i+1 < len(name) && isLower(name[i+1])) {
+			if word := term(name[start:i]); len(word) > 1 {
+				words = append(words, word)
+			}
+			start = i
+		}
+	}
+	if whole := term(name); len(whole) > 1 && (len(words) != 1 || words[0] != whole) {
+		words = append(words, whole)
+	}
+	return words
+}
+
+// lexicon remembers each identifier's terms, as code repeats few identifiers often.
+type lexicon map[string][]string
+
+func (l lexicon) terms(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, name := range identifiers(text) {
+			words, known := l[name]
+			if !known {
+				words = terms(name)
+				l[name] = words
+			}
+			for _, word := range words {
+				if !yield(word) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// filler holds the words that say nothing of where to look.
+var filler = func() map[string]bool {
+	set := map[string]bool{}
+	for word := range (lexicon{}).terms(`a an and are as at be been but by can could do does for from has have if in into is it its
+		no not of on or so that the their then there these this to was we were when which while will with would you should
+		fix fixes bug test tests fail failed want got expected go py func def self signed off com github`) {
+		set[word] = true
+	}
+	return set
+}()
