@@ -13,6 +13,7 @@ import (
 	"agentschool/scoring/internal/gotest"
 	"agentschool/scoring/internal/node"
 	"agentschool/scoring/internal/python"
+	"agentschool/scoring/internal/run"
 )
 
 // ErrNoTests marks a tree in which no runner finds a test.
@@ -106,4 +107,78 @@ func testsNaming(ws model.Workspace, paths []string, module string) []string {
 		file, err := ws.Read(p)
 		return err != nil || !strings.Contains(p+string(file.Data), name)
 	})
+}
+
+// Green finds what a tree passes as it stands, in two runs: the checks have
+// those tests as guards. Of the task it reads what Survey does.
+func (g *Grader) Green(ctx context.Context, ws model.Workspace, task model.Task) (model.Checks, error) {
+	r, ok := detect(ws, task)
+	if !ok {
+		return model.Checks{}, fmt.Errorf("%w; %s", ErrNoTests, addTests)
+	}
+	v := validation{grader: g, runner: r.lenient(), ws: ws, task: task, timeout: firstTimeout}
+	if err := g.warm(ctx, v.runner, ws, nil); err != nil {
+		return model.Checks{}, err
+	}
+	began := time.Now()
+	report, again, err := v.twice(ctx, nil)
+	elapsed := time.Since(began)
+	if err == nil {
+		err = v.compare(report, again)
+	}
+	if err != nil {
+		return model.Checks{}, err
+	}
+	all := expect(report, &report, v.flaky)
+	if hint := missingDependency(ws, report); hint != "" && len(all.Guards) == 0 {
+		return model.Checks{}, because(LacksDependency, invalid("%s", hint))
+	}
+	if len(all.Guards) == 0 || report.Fatal != nil {
+		why := judge(report, model.Checks{All: model.Expected{Guards: all.Ignored}}).Feedback
+		return model.Checks{}, because(Red, invalid("no test passes as things are. %s", why))
+	}
+	return model.Checks{Runner: v.runner.name, Scope: task.Checks.Scope, All: all, Visible: all, Flaky: v.flaky, Elapsed: elapsed}, nil
+}
+
+// Red is the flaw of a tree in which Green finds no test that passes.
+const Red Flaw = "its tests fail even without the bug"
+
+// Catch runs the tests once with a bug laid over ws, and returns the checks of
+// the task of removing it. The task has those that Green found for ws, which is
+// the reference. If no test catches the bug, the error wraps a Flaw.
+func (g *Grader) Catch(ctx context.Context, ws model.Workspace, task model.Task, bug model.Files) (model.Checks, error) {
+	checks := task.Checks
+	i := slices.IndexFunc(runners, func(r runner) bool { return r.name == checks.Runner })
+	if i < 0 {
+		return checks, fmt.Errorf("there is no test runner %q", checks.Runner)
+	}
+	// Many bugs loop for ever, so the wait is far shorter than a grade's.
+	const least = 3 * time.Second
+	v := validation{grader: g, ws: ws, task: task, timeout: max(least, 3*checks.Elapsed)}
+	report, err := v.once(ctx, runners[i], bug, nil)
+	if err != nil {
+		return checks, err
+	}
+	for _, fault := range faults(report, checks.All.Ignored) {
+		if report.Fatal != nil || fault.Signature == run.Timeout {
+			return checks, Flaw("the tests do not run to their end")
+		}
+		if !crash.MatchString(fault.Signature) {
+			return checks, Flaw("it does not build or load")
+		}
+	}
+	passing := checks.All.Guards
+	checks.All.Guards = slices.DeleteFunc(slices.Clone(passing), func(name string) bool { return !report.Passed(name) })
+	checks.All.Targets = slices.DeleteFunc(slices.Clone(passing), report.Passed)
+	if !slices.ContainsFunc(checks.All.Targets, func(name string) bool { return report.Result(name).Status == model.Failed }) {
+		return checks, Flaw("no test catches it")
+	}
+	checks.Visible = checks.All
+	// A panic keeps later tests from running, and those have nothing to say.
+	failed := narrow(checks.All, func(name string) bool { return report.Result(name).Status == model.Failed })
+	checks.Failure = judge(report, model.Checks{All: failed, Visible: failed}).Feedback
+	if _, name, _ := strings.Cut(failed.Targets[0], run.Separator); !strings.Contains(checks.Failure, name) {
+		checks.Failure = name + " failed.\n" + checks.Failure
+	}
+	return checks, nil
 }

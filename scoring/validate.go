@@ -1,11 +1,14 @@
 package scoring
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"agentschool/model"
@@ -151,7 +154,7 @@ func (v *validation) sound(all model.Expected, before run.Report, after *run.Rep
 // visible runs the tests without the hidden files, and returns how the starting
 // tree fared. The reference runs again only if that can show something new.
 func (v *validation) visible(ctx context.Context, after *run.Report) (run.Report, model.Expected, error) {
-	before, err := v.once(ctx, nil, nil)
+	before, err := v.once(ctx, v.runner, nil, nil)
 	if err != nil {
 		return run.Report{}, model.Expected{}, err
 	}
@@ -160,8 +163,8 @@ func (v *validation) visible(ctx context.Context, after *run.Report) (run.Report
 		for name := range before.Tests {
 			report.Tests[name] = after.Result(name)
 		}
-		if before.Fatal != nil || len(before.Broken) > 0 || replaces(v.ws, v.task.Hidden) {
-			if report, err = v.once(ctx, v.task.Solution, nil); err != nil {
+		if before.Fatal != nil || len(before.Broken) > 0 || rewrites(v.ws, v.task.Hidden) {
+			if report, err = v.once(ctx, v.runner, v.task.Solution, nil); err != nil {
 				return run.Report{}, model.Expected{}, err
 			}
 		}
@@ -173,11 +176,12 @@ func (v *validation) visible(ctx context.Context, after *run.Report) (run.Report
 // runs runs the starting tree and the reference, if there is one, with the hidden
 // tests. They run again unless the task has shown itself invalid.
 func (v *validation) runs(ctx context.Context) (before run.Report, after *run.Report, err error) {
-	if before, err = v.once(ctx, nil, v.task.Hidden); err != nil {
+	before, beforeAgain, err := v.twice(ctx, nil)
+	if err != nil {
 		return before, nil, err
 	}
 	if len(v.task.Solution) > 0 {
-		report, err := v.once(ctx, v.task.Solution, v.task.Hidden)
+		report, again, err := v.twice(ctx, v.task.Solution)
 		if err != nil {
 			return before, nil, err
 		}
@@ -185,19 +189,45 @@ func (v *validation) runs(ctx context.Context) (before run.Report, after *run.Re
 		if want := expect(before, after, nil); len(want.Targets) == 0 {
 			return before, after, nil
 		}
-		if err := v.again(ctx, v.task.Solution, report); err != nil {
+		if err := v.compare(report, again); err != nil {
 			return before, nil, err
 		}
 	}
-	return before, after, v.again(ctx, nil, before)
+	return before, after, v.compare(before, beforeAgain)
 }
 
-// again repeats a run, and notes the tests that disagree with the first.
-func (v *validation) again(ctx context.Context, work model.Files, first run.Report) error {
+// twice runs the work with the hidden tests, and returns a way to the second run.
+// Compiling is most of the cost in a Go repository, so there one job holds both.
+func (v *validation) twice(ctx context.Context, work model.Files) (run.Report, func() (run.Report, error), error) {
+	if v.runner.name != unvetted.name {
+		first, err := v.once(ctx, v.runner, work, v.task.Hidden)
+		return first, func() (run.Report, error) { return v.once(ctx, v.runner, work, v.task.Hidden) }, err
+	}
+	const again = "school: again" // go test wraps all that tests print in JSON
+	double, second := v.runner, run.Report{}
+	double.job = func(req run.Request) model.Job {
+		job := v.runner.job(req)
+		job.Argv, job.Timeout = append([]string{"sh", "-c", `"$@"; echo ` + again + `; "$@"`, "sh"}, job.Argv...), 2*job.Timeout
+		return job
+	}
+	double.read = func(req run.Request, res model.JobResult) (report run.Report, err error) {
+		rest := res
+		res.Stdout, rest.Stdout, _ = bytes.Cut(append([]byte("\n"), res.Stdout...), []byte("\n"+again+"\n"))
+		if second, err = v.runner.read(req, rest); err != nil {
+			return report, err
+		}
+		return v.runner.read(req, res)
+	}
+	first, err := v.once(ctx, double, work, v.task.Hidden)
+	return first, func() (run.Report, error) { return second, nil }, err
+}
+
+// compare notes the tests whose second run disagrees with the first.
+func (v *validation) compare(first run.Report, again func() (run.Report, error)) error {
 	if len(first.Tests) == 0 && first.Fatal == nil {
 		return nil // nothing built or loaded, which is no matter of chance
 	}
-	second, err := v.once(ctx, work, v.task.Hidden)
+	second, err := again()
 	if err != nil {
 		return err
 	}
@@ -211,12 +241,34 @@ func (v *validation) again(ctx context.Context, work model.Files, first run.Repo
 	return nil
 }
 
-func (v *validation) once(ctx context.Context, work, hidden model.Files) (run.Report, error) {
+func (v *validation) once(ctx context.Context, r runner, work, hidden model.Files) (run.Report, error) {
 	ws := v.ws.With(admit(v.ws, work, hidden, v.task.Command))
 	began := time.Now()
-	report, _, err := v.grader.run(ctx, v.runner, request(ws, v.task, hidden, v.timeout))
+	report, _, err := v.grader.run(ctx, r, request(ws, v.task, hidden, v.timeout))
 	if report.Fatal == nil && len(report.Broken) == 0 {
 		v.elapsed = max(v.elapsed, time.Since(began))
 	}
 	return report, err
+}
+
+// topLevel finds the blank line before each of a file's outermost declarations.
+var topLevel = regexp.MustCompile(`\n\n+(\S)`)
+
+// rewrites reports whether hidden files change a test that ws has. Adding declarations and imports beside them does not.
+func rewrites(ws model.Workspace, hidden model.Files) bool {
+	for name, file := range hidden {
+		old, err := ws.Read(name)
+		if err != nil {
+			continue
+		}
+		if !gotest.HoldsTests(name) {
+			return true
+		}
+		for part := range strings.SplitSeq(topLevel.ReplaceAllString(string(old.Data), "\n\x00$1"), "\x00") {
+			if !strings.HasPrefix(part, "import") && !bytes.Contains(file.Data, []byte(part)) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -118,10 +118,10 @@ func (m *maker) sift(ctx context.Context, stage string, candidates []candidate, 
 func (m *maker) record(ctx context.Context, key string, task model.Task, outcome error) error {
 	flaw, flawed := errors.AsType[scoring.Flaw](outcome)
 	switch {
-	case flaw == scoring.LacksDependency:
+	case flaw == scoring.LacksDependency, flaw == scoring.Red:
 		m.made.Dropped[string(flaw)]++
 		m.note(strings.TrimPrefix(outcome.Error(), scoring.ErrInvalidTask.Error()+": "))
-		return nil // it is worth another try once that is installed
+		return nil // it is worth another try once that is put right
 	case flawed:
 		m.made.Dropped[string(flaw)]++
 	case outcome != nil:

@@ -79,7 +79,12 @@ var (
 func indentedDeclarations(name, text string) []declaration {
 	var found []declaration
 	code := source.Code(name, text)
-	owner, ownerIndent, bodyIndent, next := "", -1, -1, 0
+	type class struct {
+		name   string
+		indent int
+	}
+	classes := []class{{"", -1}}
+	bodyIndent, next := -1, 0
 	for line := range strings.Lines(code) {
 		trimmed := strings.TrimSpace(line)
 		indent := len(line) - len(strings.TrimLeft(line, " \t"))
@@ -91,14 +96,16 @@ func indentedDeclarations(name, text string) []declaration {
 		if trimmed == "" || strings.ContainsAny(trimmed[:1], `")`) || bodyIndent >= 0 && indent > bodyIndent {
 			continue
 		}
-		if bodyIndent = -1; indent <= ownerIndent {
-			owner, ownerIndent = "", -1
+		bodyIndent = -1
+		for indent <= classes[len(classes)-1].indent {
+			classes = classes[:len(classes)-1]
 		}
+		owner := classes[len(classes)-1].name
 		if m := container.FindStringSubmatch(trimmed); m != nil {
 			if !strings.HasPrefix(trimmed, "impl") {
 				found = append(found, declaration{m[1], "", header(text[start:], code[start:])})
 			}
-			owner, ownerIndent = m[1], indent
+			classes = append(classes, class{m[1], indent})
 		} else if m := function.FindStringSubmatch(trimmed); m != nil {
 			d := declaration{strings.Join(m[1:], ""), owner, header(text[start:], code[start:])}
 			if owner != "" {

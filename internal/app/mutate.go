@@ -1,0 +1,51 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"agentschool/internal/course/plant"
+	"agentschool/model"
+)
+
+const defaultPlanted = 100
+
+// Mutate adds tasks by planting bugs in a snapshot of the working tree, about a
+// quarter of them in combination. Each task is stored as it arrives.
+func (a *App) Mutate(ctx context.Context, req Making, progress func(Progress)) (Made, error) {
+	m, err := a.newMaker(ctx, req, "-planted", progress)
+	if err != nil {
+		return Made{}, err
+	}
+	p, limit := m.project, cmp.Or(req.Limit, defaultPlanted)
+	if p.language() == "" {
+		return m.made, fmt.Errorf("%s holds no Go, Python, JavaScript or Rust to plant bugs in", p.Root)
+	}
+	planter := &plant.Planter{Grader: a.grader, Tree: p.tree, Workspace: p.workspace, Language: p.language(), Command: p.settings.Test}
+	add := func(list []candidate, bugs ...plant.Bug) []candidate {
+		// A bug that this tree's tests miss may be caught in a later tree.
+		id := plant.ID(bugs...)
+		key := id + "@" + p.tree.Base
+		if m.tried[id] || m.tried[key] {
+			return list
+		}
+		return append(list, candidate{key, func(ctx context.Context) (model.Task, error) { return planter.Task(ctx, bugs...) }})
+	}
+	var singles, groups []candidate
+	for _, bug := range plant.Bugs(p.workspace, planter.Language) {
+		singles = add(singles, bug)
+	}
+	singles, err = m.sift(ctx, "planting bugs", singles, limit-limit/4)
+	for _, bugs := range planter.Combinations() {
+		groups = add(groups, bugs...)
+	}
+	if err == nil && len(groups) > 0 && m.made.Added < limit {
+		_, err = m.sift(ctx, "combining bugs", groups, limit)
+	}
+	if err == nil && len(singles) > 0 && m.made.Added < limit {
+		singles, err = m.sift(ctx, "planting more bugs", singles, limit)
+	}
+	m.made.Left = len(singles)
+	return m.finish(ctx, err, "no bug could be planted, which takes a function with a passing test that covers it")
+}

@@ -1,0 +1,24 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"agentschool/internal/app"
+)
+
+func (c *cli) courseMutate() *cobra.Command {
+	var req app.Making
+	cmd := &cobra.Command{
+		Use: "mutate", Short: "Make tasks by planting bugs that this repository's tests catch", Args: named(),
+		Long: "Plant bugs in a snapshot of the working tree, singly and in combination, and keep those that the tests\n" +
+			"catch. The failing output is the statement. Your files stay as they are, and a later run adds only new bugs.",
+		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
+			made, err := a.Mutate(ctx, req, c.makingProgress())
+			return c.reportMade(made, err, "possible bugs")
+		}),
+	}
+	makingFlags(cmd, &req, "the folder's name and -planted", 100)
+	return cmd
+}
