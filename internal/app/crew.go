@@ -54,6 +54,11 @@ func (s *settings) newPlan(ctx context.Context, run Crew, sink model.Sink) (plan
 	if err := s.reachCritics(ctx, plan.Critics); err != nil {
 		return plan, err
 	}
+	for _, w := range append([]model.Worker{plan.Student}, plan.Critics...) {
+		if weaker := s.roster.Weaker(ctx, w); weaker != "" {
+			notify(sink, "%s.", weaker)
+		}
+	}
 	return plan, checkFamilies(plan.Student, plan.Critics, sink)
 }
 

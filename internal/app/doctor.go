@@ -76,6 +76,9 @@ func (s *settings) diagnoseModels(ctx context.Context, offline bool) []Diagnosis
 
 func (s *settings) diagnoseWorker(ctx context.Context, part string, w model.Worker, offline bool) Diagnosis {
 	name := part + " " + w.Name
+	if w.Kind == model.Command {
+		return s.diagnoseAgent(ctx, name, w)
+	}
 	if w.Kind != model.Chat {
 		return Diagnosis{Name: name, Status: OK, Detail: "built in and not a model; your code stays on this machine"}
 	}
@@ -97,6 +100,17 @@ func (s *settings) diagnoseWorker(ctx context.Context, part string, w model.Work
 		d.Status, d.Fix = Warn, fmt.Sprintf("its name says that its family is %s; check `family` in config.yaml", named)
 	}
 	d.Detail = fmt.Sprintf("family %s; %s", cmp.Or(w.Family, "unknown"), where)
+	return d
+}
+
+func (s *settings) diagnoseAgent(ctx context.Context, name string, w model.Worker) Diagnosis {
+	d := Diagnosis{Name: name, Status: OK, Detail: fmt.Sprintf(
+		"family %s; a command that receives your code and can reach the network, so its attempts are open-book", cmp.Or(w.Family, "unknown"))}
+	if _, err := s.roster.Reach(ctx, w); err != nil {
+		d.Status, d.Fix = Fail, err.Error()
+	} else if d.Fix = s.roster.Weaker(ctx, w); d.Fix != "" {
+		d.Status = Warn
+	}
 	return d
 }
 

@@ -31,6 +31,8 @@ func (h history) conclude() (model.Gate, model.Attempt) {
 	switch {
 	case c.Fault != "":
 		a.Outcome, a.Feedback = model.Ungraded, c.Fault
+	case c.Grade == nil && last.Declined:
+		a.Outcome, a.Feedback, a.Score, a.Rating = model.Declined, last.Refusal, new(0), new(0)
 	case c.Grade == nil:
 		a.Outcome, a.Feedback, a.Signature = model.Unusable, last.Refusal, "reply: no usable edit"
 		if last.Truncated {

@@ -39,6 +39,9 @@ func (h history) tries() []model.Envelope {
 			return due
 		}
 		made, check := h.output(work), step(try, model.CheckPhase)
+		if made.Work.Declined {
+			break
+		}
 		if made.Work.Refusal != "" {
 			failure = append(slices.DeleteFunc(failure, func(s model.Step) bool { return s.Phase == model.WorkPhase }), work)
 			continue

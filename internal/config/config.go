@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"time"
 
 	"agentschool/internal/textfile"
 	"agentschool/internal/yamlfile"
@@ -39,6 +40,15 @@ type Student struct {
 	Temperature *float64 `yaml:"temperature,omitempty"`
 	Seed        *int     `yaml:"seed,omitempty"`
 	Concurrency int      `yaml:"concurrency,omitempty"`
+
+	// The rest are for a command. Args follow the preset's command, and Read and Login add to its own.
+	Preset     string        `yaml:"preset,omitempty"`
+	Args       []string      `yaml:"args,omitempty"`
+	Env        []string      `yaml:"env,omitempty"`
+	Read       []string      `yaml:"read,omitempty"`
+	Login      []string      `yaml:"login,omitempty"`
+	Timeout    time.Duration `yaml:"timeout,omitempty"`
+	Unconfined bool          `yaml:"unconfined,omitempty"`
 }
 
 // Roles holds names as Critics does.

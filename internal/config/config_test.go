@@ -31,7 +31,7 @@ func TestAWindowsFileIsReadAndDefaultsStay(t *testing.T) {
 func TestErrorsNameTheLineAndTheFix(t *testing.T) {
 	for text, want := range map[string]string{
 		"tries: 2\ncritcs: []\n":                                    `:2: unknown key "critcs"; did you mean "critics"?`,
-		"students:\n  a:\n    modle: ollama/x\n":                    `:3: unknown key "modle"; did you mean "model"?`,
+		"students:\n  a:\n    moedl: ollama/x\n":                    `:3: unknown key "moedl"; did you mean "model"?`,
 		"\ntries: many\n":                                           ":2: expected a whole number",
 		"students: [\n":                                             ":1: ",
 		"tries: 1\ntries: 2\n":                                      ":2: ",

@@ -66,12 +66,15 @@ func (c Config) Names() []string { return slices.Sorted(maps.Keys(c.Students)) }
 var variableName = regexp.MustCompile(`^([A-Za-z_][A-Za-z0-9_]*)?$`)
 
 func (c Config) studentProblem(name string) *problem {
-	s := c.Students[name]
+	s := c.Students[name].filled(name)
+	if p := s.agentProblem(); p != nil {
+		return p
+	}
 	switch {
 	case BuiltIn(name):
 		return at("that name is built in; choose another")
 	case (s.Model == "") == (len(s.Command) == 0):
-		return at("give it either a model, such as ollama/qwen2.5-coder:1.5b, or a command")
+		return at("give it either a model, such as ollama/qwen2.5-coder:1.5b, or a command or a preset")
 	case !variableName.MatchString(s.APIKeyEnv):
 		return at("api_key_env is the name of the variable that holds the key, not the key", "api_key_env")
 	case s.Window < 0 || s.MaxTokens < 0 || s.Concurrency < 0:
@@ -101,14 +104,14 @@ func (c Config) checkName(name string) error {
 	return err
 }
 
-// Lookup returns the student of that name, or the one that PROVIDER/MODEL stands for.
+// Lookup returns the student or the preset of that name, or the one that PROVIDER/MODEL stands for.
 func (c Config) Lookup(name string) (Student, error) {
-	if s, ok := c.Students[name]; ok {
-		return s, nil
+	if s, ok := c.Students[name]; ok || slices.Contains(presetNames(), name) {
+		return s.filled(name), nil
 	}
 	if !strings.Contains(name, "/") {
 		return Student{}, fmt.Errorf("%q is neither a configured name nor PROVIDER/MODEL; %s",
-			name, spell.Hint(name, append(c.Names(), builtIn...)))
+			name, spell.Hint(name, slices.Concat(c.Names(), builtIn, presetNames())))
 	}
 	_, err := llm.ParseModel(name)
 	return Student{Model: name}, err

@@ -11,6 +11,7 @@ import (
 	"agentschool/internal/library"
 	"agentschool/internal/llm"
 	"agentschool/internal/roster"
+	"agentschool/internal/sandbox"
 	"agentschool/internal/student"
 	"agentschool/model"
 	"agentschool/scoring"
@@ -29,16 +30,13 @@ type Executor struct {
 	Grader  *scoring.Grader
 }
 
-// Execute runs one phase. What waiting or the user can mend (a cancel, a dead
-// server, a missing toolchain) is an error, so that the phase stays to be done.
-// Any other failure is an output with a fault.
-func (x *Executor) Execute(ctx context.Context, e model.Envelope, emit model.Sink) (model.Output, error) {
+func (x *Executor) execute(ctx context.Context, e model.Envelope, emit model.Sink) (model.Output, error) {
 	began := time.Now()
 	out, err := x.run(ctx, e, emit)
 	switch {
 	case ctx.Err() != nil:
 		return model.Output{}, ctx.Err()
-	case errors.Is(err, llm.ErrSetup), errors.Is(err, model.ErrNoToolchain):
+	case errors.Is(err, llm.ErrSetup), errors.Is(err, model.ErrNoToolchain), errors.Is(err, sandbox.ErrNoAgent):
 		return model.Output{}, err
 	case err != nil:
 		out = model.Output{Fault: err.Error(), Usage: out.Usage}
@@ -72,7 +70,7 @@ func (x *Executor) run(ctx context.Context, e model.Envelope, emit model.Sink) (
 		work, usage, err := student.Chat{Model: seat.Client, Role: seat.Role.Body, MaxTokens: seat.MaxTokens}.WriteTest(ctx, e, ws, onText)
 		return model.Output{Work: &work, Usage: usage}, err
 	case model.WorkPhase:
-		s, err := x.student(e.Worker)
+		s, err := x.student(e.Worker, emit)
 		if err != nil {
 			return model.Output{}, err
 		}
@@ -96,14 +94,19 @@ type trier interface {
 	Try(ctx context.Context, e model.Envelope, start model.Workspace, onText func(string)) (model.Work, model.Usage, error)
 }
 
-func (x *Executor) student(w model.Worker) (trier, error) {
+func (x *Executor) student(w model.Worker, emit model.Sink) (trier, error) {
 	switch w.Kind {
 	case model.Baseline:
 		return student.Baseline{Grader: x.Grader}, nil
 	case model.Imported:
 		return student.Imported{}, nil
+	case model.Human:
+		return student.Human{Emit: emit}, nil
 	}
 	seat, err := x.Roster.Seat(w.Name, library.Student)
+	if seat.Agent != nil {
+		return student.Command{Agent: seat.Agent, Role: seat.Role.Body}, err
+	}
 	return student.Chat{Model: seat.Client, Role: seat.Role.Body, MaxTokens: seat.MaxTokens}, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"agentschool/internal/config"
 	"agentschool/internal/library"
@@ -19,10 +20,15 @@ import (
 type Roster struct {
 	config config.Config
 	pool   *llm.Pool
+
+	mu     sync.Mutex
+	agents map[string]*student.Agent
 }
 
 // New returns the roster of a config.
-func New(c config.Config) *Roster { return &Roster{c, llm.NewPool()} }
+func New(c config.Config) *Roster {
+	return &Roster{config: c, pool: llm.NewPool(), agents: map[string]*student.Agent{}}
+}
 
 // The built-in workers are each a family of their own.
 var (
@@ -42,6 +48,8 @@ func (r *Roster) Student(name string) (model.Worker, error) {
 	switch name = cmp.Or(name, r.Names()[0]); name {
 	case baseline.Name:
 		return baseline, nil
+	case human.Name:
+		return human, nil
 	case prober.Name:
 		return model.Worker{}, fmt.Errorf("%s is a critic and attempts nothing; the student that needs no model is %s", name, baseline.Name)
 	}
@@ -68,7 +76,7 @@ func (r *Roster) Critics(names []string) ([]model.Worker, error) {
 		if slices.ContainsFunc(panel, func(w model.Worker) bool { return w.Name == name }) {
 			continue
 		}
-		if name == baseline.Name {
+		if name == baseline.Name || name == human.Name {
 			return nil, fmt.Errorf("%s is a student and reviews nothing; the critic that needs no model is %s", name, prober.Name)
 		}
 		critic, err := r.chat(name, library.Teacher)
@@ -100,6 +108,9 @@ func (r *Roster) chat(name, roleName string) (model.Worker, error) {
 	if err != nil {
 		return model.Worker{}, err
 	}
+	if seat.Agent != nil {
+		return agentWorker(name, seat), nil
+	}
 	s := seat.Student
 	return model.Worker{
 		Name: name, Kind: model.Chat, Model: s.Model, Family: cmp.Or(statedFamily(s), llm.Family(s.Model, "")),
@@ -112,12 +123,14 @@ func statedFamily(s config.Student) string {
 	return cmp.Or(llm.Family(s.Family, ""), strings.ToLower(strings.TrimSpace(s.Family)))
 }
 
-// Seat is a model in a role, ready to be called.
+// Seat is a model or a command agent in a role, ready to be called.
 type Seat struct {
 	config.Student
+	Client student.Model
+	Role   library.Role
+	// A command has an Agent, which is also its Client, and a chat model has an Endpoint.
+	Agent    *student.Agent
 	Endpoint llm.Endpoint
-	Client   *llm.Client
-	Role     library.Role
 }
 
 // Seat puts the named model in a role.
@@ -125,28 +138,41 @@ func (r *Roster) Seat(name, roleName string) (seat Seat, err error) {
 	if seat.Student, err = r.config.Lookup(name); err != nil {
 		return seat, err
 	}
-	if seat.Model == "" {
-		return seat, fmt.Errorf("%s has no model; name a student that has one", name)
+	if seat.Role, err = library.LoadRole(roleName); err != nil {
+		return seat, err
+	}
+	if seat.IsAgent() {
+		seat.Agent, err = r.agent(name, seat.Student)
+		seat.Client = seat.Agent
+		return seat, err
 	}
 	if seat.Endpoint, err = seat.Student.Endpoint(); err != nil {
 		return seat, err
 	}
 	seat.Client = r.pool.Client(seat.Endpoint)
-	seat.Role, err = library.LoadRole(roleName)
-	return seat, err
+	return seat, nil
 }
 
 // Reach checks that a worker's server answers, accepts the key and has the
 // model. It adds what the server knows: the model's version, and perhaps its family.
+// An agent must be able to start, and the human needs an editor.
 func (r *Roster) Reach(ctx context.Context, w model.Worker) (model.Worker, error) {
-	if w.Kind != model.Chat {
+	if w.Kind == model.Human {
+		return w, checkEditor(ctx)
+	}
+	if w.Kind != model.Chat && w.Kind != model.Command {
 		return w, nil
 	}
 	seat, err := r.Seat(w.Name, library.Student)
 	if err != nil {
 		return w, err
 	}
-	info, err := seat.Client.Check(ctx)
+	if seat.Agent != nil {
+		version, err := seat.Agent.Version(ctx)
+		w.Setup = model.Hash([]string{w.Setup, version})
+		return w, err
+	}
+	info, err := r.pool.Client(seat.Endpoint).Check(ctx)
 	if err != nil {
 		return w, err
 	}
@@ -159,7 +185,7 @@ func (r *Roster) Reach(ctx context.Context, w model.Worker) (model.Worker, error
 // CheckFamilies refuses a critic of the student's own family.
 func CheckFamilies(student model.Worker, critics []model.Worker) error {
 	for _, critic := range critics {
-		if model.SameFamily(student, critic) || student.Model != "" && student.Model == critic.Model {
+		if model.SameFamily(student, critic) || student.Model != "" && student.Model == critic.Model || student.Kind == model.Command && student.Name == critic.Name {
 			return fmt.Errorf("the critic %s is of the same family (%s) as the student %s, and would share its blind spots; "+
 				"name a critic of another family with --critic or under `critics` in config.yaml, or use --critic prober",
 				critic.Name, cmp.Or(critic.Family, "the same model"), student.Name)

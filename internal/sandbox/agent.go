@@ -64,8 +64,8 @@ func (s *Sandbox) AgentLevel(ctx context.Context, a Agent) (string, error) {
 // UnconfinedAgent says what is weaker for an agent at the level "none".
 const UnconfinedAgent = "it still works in a copy, but can read and change all that you can: your checkout, your keys, the database and the hidden tests"
 
-// RunAgent runs an agent until all its processes have ended. The result has the
-// changes that it made, even if it failed or met a cap, or else the error is ErrTooLarge.
+// RunAgent runs an agent until all its processes have ended. It returns the
+// changes that it made, even if it failed or met a cap. With ErrTooLarge the result still holds.
 func (s *Sandbox) RunAgent(ctx context.Context, a Agent, job AgentJob) (model.JobResult, model.Files, error) {
 	level, err := s.AgentLevel(ctx, a)
 	if err != nil {

@@ -34,12 +34,13 @@ type Offer struct {
 	Students map[string]config.Student `json:"-"`
 }
 
-// Look asks the servers at these addresses what they serve, and reads the environment for keys.
+// Look asks the servers at these addresses what they serve, and looks for keys and agents.
 func Look(ctx context.Context, addresses []string) Survey {
 	s := propose(llm.Discover(ctx, addresses), os.Getenv)
 	if len(s.Found) == 0 && len(addresses) > 0 {
 		s.Found = []string{"No API key is set, and no model server answers at " + strings.Join(addresses, ", ")}
 	}
+	s.addAgents()
 	if _, err := exec.LookPath("ollama"); err == nil && s.Advice != "" {
 		s.Advice = "Ollama is installed but not running. Start it with `ollama serve`, then run `school setup` again."
 	}
