@@ -5,7 +5,6 @@ import (
 	"go/parser"
 	gotoken "go/token"
 	"go/types"
-	"strings"
 )
 
 // goDeclarations lists a Go file's functions, methods, types, fields, constants and variables.
@@ -18,7 +17,7 @@ func goDeclarations(text string) []declaration {
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
-			d := declaration{name: decl.Name.Name, text: strings.Join(strings.Fields(text[decl.Pos()-file.FileStart:decl.Type.End()-file.FileStart]), " ")}
+			d := declaration{name: decl.Name.Name, text: oneLine(text[decl.Pos()-file.FileStart : decl.Type.End()-file.FileStart])}
 			if decl.Recv.NumFields() > 0 {
 				d.owner = word.FindString(types.ExprString(decl.Recv.List[0].Type))
 			}

@@ -138,6 +138,9 @@ func header(text, code string) string {
 		}
 		kept = append(kept, c)
 	}
-	line := strings.Join(strings.Fields(string(kept)), " ")
-	return strings.NewReplacer("( ", "(", ", )", ")", " )", ")").Replace(strings.TrimSuffix(line, ":"))
+	return strings.TrimSuffix(oneLine(string(kept)), ":")
+}
+
+func oneLine(signature string) string {
+	return strings.NewReplacer("( ", "(", ", )", ")", " )", ")").Replace(strings.Join(strings.Fields(signature), " "))
 }
