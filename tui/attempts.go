@@ -36,7 +36,7 @@ func newAttempts(sh *shell, b attemptsBackend) *attemptsScreen {
 	s.rows = widget.Browser[model.Attempt]{
 		ID: func(a model.Attempt) string { return strconv.FormatInt(a.ID, 10) },
 		Words: func(a model.Attempt) string {
-			return fmt.Sprintln(a.ID, a.TaskInfo.ID, a.Course, a.Student, a.Outcome, a.Domain, a.Language, a.Split, a.Gate, a.Signature)
+			return fmt.Sprintln(a.ID, a.TaskInfo.ID, a.Course, a.Student, a.Outcome, a.Domain, a.Language, a.Split, a.Gate, a.Signature, markWords(a.Marks))
 		},
 		Row: attemptRow, Detail: s.detail, OnSelect: s.read, ListWidth: 54,
 	}
@@ -46,6 +46,13 @@ func newAttempts(sh *shell, b attemptsBackend) *attemptsScreen {
 func (s *attemptsScreen) title() string { return attemptsTitle }
 func (s *attemptsScreen) list() list    { return &s.rows }
 func (s *attemptsScreen) more() bool    { return len(s.rows.Items()) >= s.limit }
+
+func (s *attemptsScreen) selected() *model.Attempt {
+	if a, ok := s.rows.Selected(); ok {
+		return &a
+	}
+	return nil
+}
 
 func (s *attemptsScreen) older() {
 	s.limit *= 2

@@ -22,6 +22,8 @@ type fake struct {
 	events chan model.Event
 
 	runs     []app.CourseRun
+	live     []app.LiveRun
+	calls    []string
 	graded   []app.GradeRun
 	accepted []setup.Offer
 	imported []model.Course

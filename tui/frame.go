@@ -84,6 +84,9 @@ func (r *root) status() []string {
 		lines = strings.Split(p.String(), "\n")
 		lines = lines[:min(len(lines), r.height/3)]
 	}
+	if r.session.question() != nil && r.current != r.session {
+		lines = append(lines, look.Warn.Line("The run waits for you. Press 1 for Session."))
+	}
 	if job := r.newestJob(); job != nil {
 		lines = append(lines, progress(job, r.width))
 	}

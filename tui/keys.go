@@ -8,12 +8,14 @@ import (
 
 // The scopes that are not a screen's title.
 const (
-	always    = "Always"
-	anyScreen = "On any screen"
-	moving    = "Moving"
-	inForm    = "In a form"
-	inFilter  = "In the filter"
-	inHelp    = "In the help"
+	always     = "Always"
+	anyScreen  = "On any screen"
+	moving     = "Moving"
+	onAttempt  = "On an attempt"
+	inQuestion = "In a question"
+	inForm     = "In a form"
+	inFilter   = "In the filter"
+	inHelp     = "In the help"
 )
 
 // keyTable drives the keys, the footer, the help and the list in docs/dashboard.md.
@@ -36,18 +38,40 @@ func keyTable(screens int) []binding {
 		bind(setupTitle, "r", "look again", "Look again for servers and keys", func(r *root) { r.setup.look() }),
 		bind(setupTitle, "esc", "skip", "Leave without changing anything", func(r *root) { r.show(r.session) }),
 
-		bind(sessionTitle, "n", "new run", "Pick a student and tasks, and start", func(r *root) { r.runForm.open("") }).guarded(sessionBusy),
+		bind(sessionTitle, "l", "live task", "Type a task for the project in this folder", func(r *root) { r.runForm.openLive() }).guarded(sessionBusy),
+		bind(sessionTitle, "n", "new run", "Pick a student and a course's tasks, and start", func(r *root) { r.runForm.open("") }).guarded(sessionBusy),
 		bind(sessionTitle, "c", "continue", "Continue a run that was cancelled or stopped", func(r *root) { r.session.resume() }).
 			guarded(func(r *root) string {
 				return when(!r.session.resumable(), "No run has stopped in this session. Starting an earlier one again resumes it.")
 			}),
 		quickStart(sessionTitle),
 
+		bind(inQuestion, "y", "yes", "Answer yes", func(r *root) { r.session.answer(r.session.question(), true) }).
+			guarded(func(r *root) string {
+				return when(len(r.session.question().Edit) > 0, "Press e to open the editor, or n to decline.")
+			}),
+		bind(inQuestion, "e enter", "edit", "Open the task in VISUAL or EDITOR", func(r *root) { r.cmd = r.session.question().edit() }).
+			guarded(func(r *root) string { return when(len(r.session.question().Edit) == 0, "Answer with y or n.") }),
+		bind(inQuestion, "n", "no", "Answer no, or decline the task", func(r *root) { r.session.answer(r.session.question(), false) }),
+
+		bind(onAttempt, "a", "apply", "Write a live attempt's work into your files, after asking if it was rejected", func(r *root) { r.results.apply() }).
+			guarded(func(r *root) string { return r.results.whyNot() }),
+		bind(onAttempt, "u", "undo", "Take it out of your files again", func(r *root) { r.results.undo() }).
+			guarded(func(r *root) string { return r.results.whyNot() }),
+		bind(onAttempt, "K", "keep", "Keep a solved live attempt as a task of a course", func(r *root) { r.results.keep() }).
+			guarded(func(r *root) string { return r.results.whyNotKeep() }),
+
 		bind(attemptsTitle, "o", "older", "Load older attempts", func(r *root) { r.attempts.older() }).
 			guarded(func(r *root) string { return when(!r.attempts.more(), "Every attempt is listed.") }),
 
 		bind(libraryTitle, "n", "run", "Run the selected course", func(r *root) { r.runForm.open(r.library.course()) }).guarded(sessionBusy),
 		bind(libraryTitle, "i", "import", "Import a course", func(r *root) { r.form = r.library.importForm }),
+		bind(libraryTitle, "h", "mine", "Mine tasks from this project's history", func(r *root) { r.form = r.library.mineForm }).
+			guarded(func(r *root) string { return r.library.whyNoMaking() }),
+		bind(libraryTitle, "b", "mutate", "Plant bugs that this project's tests catch", func(r *root) { r.form = r.library.mutateForm }).
+			guarded(func(r *root) string { return r.library.whyNoMaking() }),
+		bind(libraryTitle, "e", "edit", "Change a task's domain, level or split", func(r *root) { r.library.askForEdit() }).guarded(noCourse),
+		bind(libraryTitle, "w", "export", "Write the selected course as task files", func(r *root) { r.library.askForExport() }).guarded(noCourse),
 		bind(libraryTitle, "c", "check", "Check that each task fails as given and passes with its reference", func(r *root) { r.library.check() }).
 			guarded(func(r *root) string { return r.library.whyNoCheck() }),
 		bind(libraryTitle, "a", "answers", "Grade answers made elsewhere", func(r *root) { r.library.askForAnswers() }).guarded(sessionBusy),
@@ -99,6 +123,8 @@ func keyTable(screens int) []binding {
 		bind(always, "ctrl+c", "", "Quit, even from a form", func(r *root) { r.quits++ }),
 	}
 }
+
+func noCourse(r *root) string { return when(r.library.course() == "", "Select a course first.") }
 
 func sessionBusy(r *root) string {
 	return when(r.session.job.Running(), "A run is in progress. Wait for it, or press x to cancel it.")

@@ -17,6 +17,10 @@ type libraryBackend interface {
 	catalogBackend
 	doctorBackend
 	ImportCourse(ctx context.Context, path, name string) (app.Imported, error)
+	ExportCourse(ctx context.Context, course, dir string, replace bool) (app.Exported, error)
+	EditTask(ctx context.Context, course, task string, edit app.TaskEdit) ([]model.TaskInfo, error)
+	Mine(context.Context, app.Making, func(app.Progress)) (app.Made, error)
+	Mutate(context.Context, app.Making, func(app.Progress)) (app.Made, error)
 	CheckCourse(ctx context.Context, course string, jobs int, report func(app.TaskCheck)) error
 	GradeAnswers(context.Context, app.GradeRun, model.Sink) error
 }
@@ -43,7 +47,11 @@ type libraryScreen struct {
 	checking *work.Job
 	checks   map[string]map[string]app.TaskCheck // by course, then task
 
+	making *work.Job
+	made   map[string]app.Made // by course
+
 	importForm, answersForm *widget.Form
+	mineForm, mutateForm    *widget.Form
 	answersCourse           *widget.Field
 	imported                string // the course to select once it is listed
 }
@@ -63,6 +71,9 @@ func newLibrary(sh *shell, b libraryBackend, session *sessionScreen, grading fun
 		},
 		ListWidth: 23,
 	}
+	s.made = map[string]app.Made{}
+	s.mineForm = s.makingForm("Mine this project's history", "Commits that change both code and tests become tasks. Your files are left as they are.", "Mining", b.Mine)
+	s.mutateForm = s.makingForm("Plant bugs in this project", "Bugs that your tests catch become tasks. They are planted in a copy.", "Planting bugs", b.Mutate)
 	s.makeImportForm()
 	s.makeAnswersForm(session, grading)
 	return s
@@ -152,6 +163,9 @@ func (s *libraryScreen) courseDetail(c model.Course, width int) string {
 	if len(checks) > 0 {
 		p.Text(look.Plain, 0, "Check: "+checkSummary(checks))
 	}
+	for _, line := range madeLines(s.made[c.Name]) {
+		p.Text(look.Faint, 0, line)
+	}
 	row := func(task, split, level, language, domain string) string {
 		return look.Plain.Cell(task, min(width-36, 32)) + " " + look.Plain.Cell(split, 9) + look.Plain.Cell(level, 6) +
 			look.Plain.Cell(language, 7) + look.Plain.Line(domain)
@@ -160,6 +174,7 @@ func (s *libraryScreen) courseDetail(c model.Course, width int) string {
 	for _, t := range s.catalog.tasks[c.Name] {
 		check := checks[t.ID]
 		p.Add(statusMark(check.Status) + " " + row(t.ID, string(t.Split), fmt.Sprint(t.Level), t.Language, t.Domain))
+		p.Text(look.Faint, 4, markWords(t.Marks))
 		p.Text(look.Faint, 4, clip(check.Reason))
 		for _, test := range check.Flaky {
 			p.Text(look.Faint, 4, "flaky: "+test)

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"maps"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"agentschool/internal/app"
 	"agentschool/model"
@@ -15,7 +15,7 @@ import (
 )
 
 func (s *libraryScreen) makeImportForm() {
-	path := &widget.Field{Label: "Path", Hint: "a folder of .txtar tasks, or HumanEval JSONL (plain or gzip)"}
+	path := &widget.Field{Label: "Path", Hint: "task files, Exercism exercises, HumanEval(Pack) or MBPP"}
 	name := &widget.Field{Label: "Name", Hint: "the course to create or add to"}
 	s.importForm = &widget.Form{Title: "Import a course", Fields: []*widget.Field{path, name}, Submit: func() error {
 		from, course := pathIn(path), name.Value()
@@ -30,7 +30,11 @@ func (s *libraryScreen) makeImportForm() {
 			return nil
 		}, func() {
 			s.imported = got.Name
-			s.say(fmt.Sprintf("Imported %s: %s added, %d changed.", got.Name, look.Count(got.Added, "task"), got.Changed))
+			text := fmt.Sprintf("Imported %s: %s added, %d changed.", got.Name, look.Count(got.Added, "task"), got.Changed)
+			for _, reason := range slices.Sorted(maps.Keys(got.LeftOut)) {
+				text += fmt.Sprintf("\n%d left out: %s.", got.LeftOut[reason], reason)
+			}
+			s.say(text)
 		})
 		return nil
 	}}
@@ -39,7 +43,7 @@ func (s *libraryScreen) makeImportForm() {
 func (s *libraryScreen) makeAnswersForm(session *sessionScreen, grading func()) {
 	path := &widget.Field{Label: "Path", Hint: "JSON Lines: task_id with completion, solution, patch or reply"}
 	critics := &widget.Field{Label: "Critics", Hint: "names, such as prober; empty for no review"}
-	s.answersCourse = &widget.Field{Label: "Course", Hint: "Left and right change it, or type a name.",
+	s.answersCourse = &widget.Field{Label: "Course", Hint: turnHint,
 		Choices: func() []widget.Choice { return s.catalog.choices() }}
 	s.answersForm = &widget.Form{Title: "Grade answers made elsewhere", Fields: []*widget.Field{path, s.answersCourse, critics}, Submit: func() error {
 		run := app.GradeRun{Course: s.answersCourse.Value(), Path: pathIn(path), Critics: names(critics)}
@@ -57,14 +61,4 @@ func (s *libraryScreen) makeAnswersForm(session *sessionScreen, grading func()) 
 func (s *libraryScreen) askForAnswers() {
 	s.answersCourse.Choose(s.course())
 	s.form = s.answersForm
-}
-
-// pathIn reads a field that holds a path. No shell has expanded its ~.
-func pathIn(f *widget.Field) string {
-	if rest, ok := strings.CutPrefix(f.Value(), "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
-		}
-	}
-	return f.Value()
 }

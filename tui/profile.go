@@ -107,6 +107,10 @@ func describeStudent(s app.Student) string {
 	switch s.Kind {
 	case model.Baseline:
 		return "not a model: a search over small edits"
+	case model.Human:
+		return "you, in your editor"
+	case model.Command:
+		return "a coding agent, family " + cmp.Or(s.Family, "unknown")
 	case model.Imported:
 		return "imported: its work was made elsewhere"
 	}

@@ -18,6 +18,7 @@ type root struct {
 	memory   *memoryScreen
 	library  *libraryScreen
 	runForm  *runForm
+	results  *results
 
 	tabs []screen // in the order of their digits
 	keys []binding
@@ -25,6 +26,7 @@ type root struct {
 	filter        *widget.Input // set while a filter is being typed
 	help          *widget.Pane  // set while the help is shown
 	quits         int           // how often the user has asked to quit
+	cmd           tea.Cmd       // what the last key asks of the terminal
 	width, height int
 }
 
@@ -36,6 +38,7 @@ func newRoot(ctx context.Context, b backend) *root {
 	r.session = newSession(r.shell, b)
 	r.attempts = newAttempts(r.shell, b)
 	r.memory = newMemory(r.shell, b)
+	r.results = &results{shell: r.shell, backend: b}
 	toSession := func() { r.show(r.session) }
 	r.runForm = newRunForm(r.shell, b, r.session, toSession)
 	r.library = newLibrary(r.shell, b, r.session, toSession)
@@ -86,9 +89,12 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			r.apply()
 			return r, r.listen()
 		}
+	case editorClosed:
+		r.session.edited(msg)
 	case tea.PasteMsg:
 		r.typeIn(msg)
 	case tea.KeyPressMsg:
+		r.cmd = nil
 		r.press(msg)
 		return r, r.leave()
 	}
@@ -109,7 +115,7 @@ func (r *root) apply() bool {
 func (r *root) leave() tea.Cmd {
 	switch r.quits {
 	case 0:
-		return nil
+		return r.cmd
 	case 1:
 		return func() tea.Msg {
 			r.pool.Close()
@@ -133,6 +139,12 @@ func (r *root) scopes() []string {
 }
 
 func (r *root) screenScopes() []string {
+	switch _, listsAttempts := r.current.(attemptLister); {
+	case r.current == r.session && r.session.question() != nil:
+		return []string{inQuestion, anyScreen, moving, always}
+	case listsAttempts:
+		return []string{onAttempt, r.current.title(), anyScreen, moving, always}
+	}
 	return []string{r.current.title(), anyScreen, moving, always}
 }
 

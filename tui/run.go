@@ -21,6 +21,7 @@ type backend interface {
 	profileBackend
 	memoryBackend
 	libraryBackend
+	resultBackend
 }
 
 // Run shows the dashboard until the user quits or ctx ends. When it returns,

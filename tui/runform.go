@@ -2,10 +2,9 @@ package tui
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"agentschool/internal/app"
 	"agentschool/model"
@@ -13,42 +12,62 @@ import (
 	"agentschool/tui/internal/widget"
 )
 
-const everyTask = "all"
+const (
+	everyTask  = "all"
+	configured = "configured"
+	noReview   = "none"
+)
 
 type runFormBackend interface {
 	catalogBackend
 	Students(context.Context) ([]app.Student, error)
+	RunLive(context.Context, app.LiveRun, model.Sink) error
 }
 
-// runForm asks who attempts which tasks. It remembers the last answers.
+// runForm asks who attempts a course's tasks, or a live one. It remembers the last answers.
 type runForm struct {
 	*shell
 	backend runFormBackend
 	session *sessionScreen
 	started func()
 
-	students  []widget.Choice
-	preferred string // the configured default, when it was last read
-	courses   catalog
+	students, models []widget.Choice
+	preferred        string // the configured default, when it was last read
+	courses          catalog
 
-	student, course, split, task, limit, tries, critics widget.Field
+	student, course, split, task, limit, tries, critic, critics widget.Field
+	live                                                        *widget.Form
 }
 
 func newRunForm(sh *shell, b runFormBackend, session *sessionScreen, started func()) *runForm {
-	const turn = "Left and right change it, or type a name."
 	f := &runForm{shell: sh, backend: b, session: session, started: started}
-	f.student = widget.Field{Label: "Student", Hint: turn, Choices: func() []widget.Choice { return f.students }}
-	f.course = widget.Field{Label: "Course", Hint: turn, Choices: func() []widget.Choice { return f.courses.choices() }}
-	f.split = widget.Field{Label: "Split", Hint: turn, Choices: splitChoices}
-	f.task = widget.Field{Label: "Task", Hint: turn, Choices: f.taskChoices}
+	f.student = widget.Field{Label: "Student", Hint: turnHint, Choices: func() []widget.Choice { return f.students }}
+	f.course = widget.Field{Label: "Course", Hint: turnHint, Choices: func() []widget.Choice { return f.courses.choices() }}
+	f.split = widget.Field{Label: "Split", Hint: turnHint, Choices: splitChoices}
+	f.task = widget.Field{Label: "Task", Hint: turnHint, Choices: f.taskChoices}
 	f.limit = widget.Field{Label: "Limit", Hint: "the most tasks to attempt; empty for all"}
 	f.tries = widget.Field{Label: "Tries", Hint: "tries for each task; empty for the default"}
-	f.critics = widget.Field{Label: "Critics", Hint: "names, or none; empty for those configured"}
+	f.critic = widget.Field{Label: "Critic", Hint: turnHint, Choices: f.criticChoices}
+	f.critics = widget.Field{Label: "Others", Hint: "other critics, by name or as PROVIDER/MODEL"}
+	f.makeLiveForm()
 	return f
 }
 
-// open reads the choices and shows the form, on a course if one is named.
+// open shows the form for a course, on the one that is named if any.
 func (f *runForm) open(course string) {
+	f.load(func() {
+		if course != "" {
+			f.course.Choose(course)
+		}
+		f.form = &widget.Form{Title: "New run", Submit: f.submit,
+			Fields: []*widget.Field{&f.student, &f.course, &f.split, &f.task, &f.limit, &f.tries, &f.critic, &f.critics}}
+	})
+}
+
+func (f *runForm) openLive() { f.load(func() { f.form = f.live }) }
+
+// load reads the choices, and then shows a form.
+func (f *runForm) load(show func()) {
 	var students []app.Student
 	var courses catalog
 	f.start("Reading students and courses", func(ctx context.Context) (err error) {
@@ -61,26 +80,48 @@ func (f *runForm) open(course string) {
 			return // the user has moved on
 		}
 		f.setStudents(students)
-		if f.courses = courses; course != "" {
-			f.course.Choose(course)
-		}
-		f.form = &widget.Form{Title: "New run", Submit: f.submit,
-			Fields: []*widget.Field{&f.student, &f.course, &f.split, &f.task, &f.limit, &f.tries, &f.critics}}
+		f.courses = courses
+		show()
 	})
 }
 
 func (f *runForm) setStudents(students []app.Student) {
-	f.students = nil
+	f.students, f.models = nil, nil
 	for _, s := range students {
 		if s.Kind == model.Imported {
 			continue
 		}
 		f.students = append(f.students, widget.Choice{Value: s.Name, Note: describeStudent(s)})
+		if s.Kind == model.Chat || s.Kind == model.Command {
+			f.models = append(f.models, f.students[len(f.students)-1])
+		}
 		if s.Default && s.Name != f.preferred {
 			f.preferred = s.Name
 			f.student.Choose(s.Name)
 		}
 	}
+}
+
+func (f *runForm) criticChoices() []widget.Choice {
+	others := slices.DeleteFunc(slices.Clone(f.models), func(c widget.Choice) bool { return c.Value == f.student.Value() })
+	return slices.Concat([]widget.Choice{
+		{Value: configured, Note: "prober, and the critics in your config"},
+		{Value: string(model.Prober), Note: "alone: it needs no model"},
+	}, others, []widget.Choice{{Value: noReview, Note: "grade without a review"}})
+}
+
+func (f *runForm) crew() (crew app.Crew, err error) {
+	crew = app.Crew{Student: f.student.Value(), Critics: names(&f.critics)}
+	switch critic := f.critic.Value(); {
+	case critic == noReview && len(crew.Critics) > 0:
+		return crew, errors.New("the critic is none, but Others names some; change one of the two")
+	case critic == noReview:
+		crew.NoReview = true
+	case critic != configured:
+		crew.Critics = slices.Insert(crew.Critics, 0, critic)
+	}
+	crew.Tries, err = count(&f.tries)
+	return crew, err
 }
 
 func splitChoices() []widget.Choice {
@@ -103,7 +144,7 @@ func (f *runForm) taskChoices() []widget.Choice {
 }
 
 func (f *runForm) submit() (err error) {
-	run := app.CourseRun{Crew: app.Crew{Student: f.student.Value()}, Course: f.course.Value(), Split: model.Split(f.split.Value())}
+	run := app.CourseRun{Course: f.course.Value(), Split: model.Split(f.split.Value())}
 	if len(f.taskChoices()) == 1 {
 		return fmt.Errorf("%s has no %s tasks; pick another split", run.Course, run.Split)
 	}
@@ -113,30 +154,10 @@ func (f *runForm) submit() (err error) {
 	if run.Limit, err = count(&f.limit); err != nil {
 		return err
 	}
-	if run.Tries, err = count(&f.tries); err != nil {
+	if run.Crew, err = f.crew(); err != nil {
 		return err
-	}
-	if run.NoReview = f.critics.Value() == "none"; !run.NoReview {
-		run.Critics = names(&f.critics)
 	}
 	f.session.runCourse(run)
 	f.started()
 	return nil
-}
-
-// count reads a field that holds a positive number, or nothing for zero.
-func count(f *widget.Field) (int, error) {
-	if f.Value() == "" {
-		return 0, nil
-	}
-	n, err := strconv.Atoi(f.Value())
-	if err != nil || n < 1 {
-		return 0, fmt.Errorf("%s is %q; give a whole number from 1 up, or leave it empty", f.Label, f.Value())
-	}
-	return n, nil
-}
-
-// names reads a field that holds names between commas or spaces.
-func names(f *widget.Field) []string {
-	return slices.Collect(strings.FieldsSeq(strings.ReplaceAll(f.Value(), ",", " ")))
 }

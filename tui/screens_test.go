@@ -152,7 +152,7 @@ func TestEveryViewFitsAndHoldsNoControlSequence(t *testing.T) {
 		d.finishAttempt(0)
 		tour("enter G esc 2 enter G esc / w enter 3 4 z 5 c enter esc d i")
 		d.paste(noise)
-		tour("tab esc ? G esc")
+		tour("tab esc ? G esc g e tab tab right enter w a enter h enter b esc")
 		d.fake.err = errors.New(noise)
 		tour("2 4 z")
 	})

@@ -40,6 +40,7 @@ type sessionScreen struct {
 	job        *work.Job
 	err        error
 	notices    []string
+	questions  []*question // oldest first
 	byPosition map[int]*liveAttempt
 	outcomes   map[string]int
 	rows       widget.Browser[*liveAttempt]
@@ -50,8 +51,21 @@ func newSession(sh *shell, b sessionBackend) *sessionScreen {
 }
 
 func (s *sessionScreen) title() string { return sessionTitle }
-func (s *sessionScreen) list() list    { return &s.rows }
 func (s *sessionScreen) refresh()      {}
+
+func (s *sessionScreen) list() list {
+	if q := s.question(); q != nil {
+		return q
+	}
+	return &s.rows
+}
+
+func (s *sessionScreen) selected() *model.Attempt {
+	if a, ok := s.rows.Selected(); ok {
+		return a.attempt
+	}
+	return nil
+}
 
 func (s *sessionScreen) quickStart() {
 	s.runCourse(app.CourseRun{Course: "starter", Crew: app.Crew{Student: string(model.Baseline), Critics: []string{string(model.Prober)}}})
@@ -80,7 +94,7 @@ func (s *sessionScreen) watch(b batch) {
 	s.job = s.pool.Start(b.title, func(ctx context.Context) error {
 		return b.run(ctx, func(e model.Event) { s.pool.Post(func() { s.observe(e) }) })
 	}, func(err error) {
-		s.err, s.stale = err, true
+		s.err, s.stale, s.questions = err, true, nil
 		for _, a := range s.rows.Items() {
 			a.stop()
 		}
@@ -103,6 +117,8 @@ func (s *sessionScreen) observe(e model.Event) {
 		s.job.Total = int64(e.Total)
 	case model.Notice:
 		s.notices = append(s.notices, e.Text)
+	case model.Asked:
+		s.questions = append(s.questions, &question{Question: *e.Question, task: e.Task})
 	default:
 		a := s.attemptFor(e)
 		a.observe(e)
@@ -137,7 +153,10 @@ func (s *sessionScreen) follow(a *liveAttempt) {
 func (s *sessionScreen) view(width, height int) string {
 	if s.job == nil {
 		return look.Empty("Nothing has run in this session.",
-			"Press n to pick a student and a course.\nPress s to try the starter course with no model.\nPress m to connect a model.", width)
+			"Press l to type a task for the project in this folder.\nPress n to pick a student and a course.\nPress s to try the starter course with no model.\nPress m to connect a model.", width)
+	}
+	if q := s.question(); q != nil {
+		return q.view(len(s.questions), width, height)
 	}
 	head := s.summary(width)
 	switch {
@@ -166,13 +185,15 @@ func (s *sessionScreen) summary(width int) string {
 	}
 	switch {
 	case s.job.Running():
+	case s.err == nil && isPatch(s.selected()):
+		p.Text(look.Faint, 0, "Finished in "+look.Duration(s.job.Elapsed())+". Press enter to read the work, and a to apply it to your files.")
 	case s.err == nil:
 		p.Text(look.Faint, 0, "Finished in "+look.Duration(s.job.Elapsed())+". Press 3 for the profile, or z to sleep on the failures.")
 	case s.job.Cancelled:
 		p.Text(look.Warn, 0, "Cancelled. Finished work is kept; press c to continue.")
 	default:
 		p.Item(look.Bad("✗"), look.Bad, s.err.Error())
-		p.Text(look.Plain, 2, "Press c to try again, or n for another run.")
+		p.Text(look.Plain, 2, "Press c to try again, or l or n for another run.")
 	}
 	return p.String()
 }

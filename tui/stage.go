@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"agentschool/model"
@@ -45,9 +46,11 @@ func (s *stage) chip() string {
 	switch {
 	case o == nil:
 		return look.Accent("•") + name
-	case o.Fault != "", o.Review != nil && o.Review.Verdict == model.Abstain:
+	case o.Fault != "", o.Review != nil && o.Review.Verdict == model.Abstain, o.Grade != nil && o.Grade.Passed && o.Grade.Unproven:
 		return look.Warn("!") + name
-	case o.Work != nil && o.Work.Refusal != "", o.Grade != nil && !o.Grade.Passed,
+	case o.Work != nil && len(o.Work.Wants) > 0:
+		return look.Faint("…") + " read"
+	case o.Approved != nil && !*o.Approved, o.Work != nil && o.Work.Refusal != "", o.Grade != nil && !o.Grade.Passed,
 		o.Review != nil && o.Review.Verdict == model.Fail, o.Gate != nil && o.Gate.Decision == model.Reject:
 		return look.Bad("✗") + name
 	}
@@ -61,9 +64,13 @@ func (s *stage) view(width int) string {
 	return s.drawn
 }
 
+// numberedPart matches the parts that are not a critic's name.
+var numberedPart = regexp.MustCompile(`^(read|test)-(\d+)$`)
+
 func (s *stage) heading() string {
 	names := map[model.Phase]string{
 		model.ValidatePhase: "Validating the task", model.BriefPhase: "Brief", model.WorkPhase: "Work",
+		model.SurveyPhase: "Finding the targets", model.TestPhase: "The teacher's test", model.ApprovePhase: "Your approval",
 		model.CheckPhase: "Visible tests", model.ReviewPhase: "Review", model.GradePhase: "Grade", model.GatePhase: "Gate",
 	}
 	title, ok := names[s.step.Phase]
@@ -71,7 +78,7 @@ func (s *stage) heading() string {
 		title = string(s.step.Phase)
 	}
 	if s.step.Part != "" {
-		title += " · " + s.step.Part
+		title += " · " + numberedPart.ReplaceAllString(s.step.Part, "$1 $2")
 	}
 	if s.step.Try > 1 {
 		title += fmt.Sprintf(" · try %d", s.step.Try)
@@ -91,6 +98,12 @@ func (s *stage) draw(width int) string {
 	case o.Fault != "":
 		p.Item(look.Warn("!"), look.Plain, clip(o.Fault))
 		p.Text(look.Faint, 2, "This does not count against the student.")
+	case o.Checks != nil && s.step.Phase == model.SurveyPhase:
+		drawTargets(p, *o.Checks)
+	case o.Approved != nil && *o.Approved:
+		p.Item(look.Good("✓"), look.Plain, "You approved the test.")
+	case o.Approved != nil:
+		p.Item(look.Bad("✗"), look.Plain, "You turned the test down.")
 	case o.Work != nil:
 		drawWork(p, *o.Work)
 	case o.Grade != nil:
@@ -108,8 +121,20 @@ func (s *stage) draw(width int) string {
 	return p.String()
 }
 
+func drawTargets(p *look.Page, c model.Checks) {
+	if c.Runner == model.NoRunner {
+		p.Text(look.Plain, 0, "The project has no tests.")
+		return
+	}
+	p.Text(look.Plain, 0, look.Count(len(c.All.Targets), "target")+" to make pass, "+look.Count(len(c.All.Guards), "guard")+" to keep passing.")
+	p.Text(look.Faint, 2, clip(strings.Join(c.All.Targets, "\n")))
+	p.Text(look.Faint, 0, clip(c.Failure))
+}
+
 func drawWork(p *look.Page, w model.Work) {
-	if w.Refusal != "" {
+	if len(w.Wants) > 0 {
+		p.Text(look.Plain, 0, clip("Asks to read "+strings.Join(w.Wants, ", ")))
+	} else if w.Refusal != "" {
 		p.Item(look.Bad("✗"), look.Plain, clip(w.Refusal))
 	}
 	if w.Truncated {
@@ -147,6 +172,13 @@ func drawGrade(p *look.Page, g model.Grade) {
 	}
 	if !explained && !g.Passed {
 		p.Text(look.Faint, 0, clip(g.Feedback))
+	}
+	if g.ModelWritten {
+		drawMark(p, model.ModelWritten)
+	}
+	if g.Unproven && g.Passed {
+		p.Item(look.Warn("!"), look.Plain, "Nothing broke, but no test shows that the task is done.")
+		return
 	}
 	p.Text(look.Bold, 0, fmt.Sprintf("Score %d: %d of %d passed", g.Score, passed, len(g.Tests)))
 }

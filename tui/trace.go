@@ -41,6 +41,9 @@ func (t *trace) view(width int) string {
 		for _, flag := range t.attempt.Flags {
 			p.Item("!", look.Warn, flag)
 		}
+		for _, mark := range t.attempt.Marks {
+			drawMark(&p, mark)
+		}
 	}
 	var chips []string
 	for _, s := range t.stages {

@@ -80,7 +80,10 @@ func (f *Field) view(focused bool, width int) string {
 		return look.Plain.Line(f.Value())
 	}
 	choice, at, all := f.choice()
-	note := " " + look.Faint.Line("("+choice.Note+")")
+	note := ""
+	if choice.Note != "" {
+		note = " " + look.Faint.Line("("+choice.Note+")")
+	}
 	if !focused {
 		return look.Plain.Line(choice.Value) + note
 	}

@@ -34,6 +34,7 @@ func (m Motion) from(at, page, last int) int {
 type Pane struct {
 	top, last, height int
 	held              bool // the user scrolled away from the end
+	following         bool // it has shown growing text
 }
 
 // Move scrolls the pane.
@@ -42,9 +43,13 @@ func (p *Pane) Move(m Motion) {
 	p.held = p.top < p.last
 }
 
-// View draws the visible part of text. Growing text is shown from its end,
-// unless the user has scrolled up.
+// View draws the visible part of text. Growing text is shown from its end, and
+// from its top again once it is whole, unless the user has scrolled up.
 func (p *Pane) View(text string, growing bool, width, height int) string {
+	if p.following && !growing && !p.held {
+		p.top = 0
+	}
+	p.following = growing
 	lines := strings.Split(text, "\n")
 	if len(lines) <= height || height < 2 {
 		p.top, p.last = 0, 0

@@ -1,0 +1,48 @@
+package tui
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"agentschool/tui/internal/widget"
+)
+
+const (
+	yes, no  = "yes", "no"
+	turnHint = "Left and right change it, or type a name."
+)
+
+func choiceField(label string, choices ...widget.Choice) *widget.Field {
+	return &widget.Field{Label: label, Hint: turnHint, Choices: func() []widget.Choice { return choices }}
+}
+
+// count reads a field that holds a positive number, or nothing for zero.
+func count(f *widget.Field) (int, error) {
+	if f.Value() == "" {
+		return 0, nil
+	}
+	n, err := strconv.Atoi(f.Value())
+	if err != nil || n < 1 {
+		return 0, fmt.Errorf("%s is %q; give a whole number from 1 up, or leave it empty", f.Label, f.Value())
+	}
+	return n, nil
+}
+
+// names reads a field that holds names between commas or spaces.
+func names(f *widget.Field) []string {
+	return slices.Collect(strings.FieldsSeq(strings.ReplaceAll(f.Value(), ",", " ")))
+}
+
+// pathIn reads a field that holds a path. No shell has expanded its ~.
+func pathIn(f *widget.Field) string {
+	if rest, ok := strings.CutPrefix(f.Value(), "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return f.Value()
+}

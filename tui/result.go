@@ -1,0 +1,104 @@
+package tui
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"agentschool/internal/app"
+	"agentschool/model"
+	"agentschool/tui/internal/widget"
+	"agentschool/tui/internal/work"
+)
+
+type resultBackend interface {
+	Apply(ctx context.Context, attempt int64, force bool) (app.Applied, error)
+	Undo(ctx context.Context, attempt int64) (app.Applied, error)
+	Keep(ctx context.Context, attempt int64, course string) (model.TaskInfo, error)
+}
+
+// attemptLister is a screen on which an attempt can be selected.
+type attemptLister interface {
+	// selected is nil unless the selected attempt has ended.
+	selected() *model.Attempt
+}
+
+// results applies, undoes and keeps the selected attempt.
+type results struct {
+	*shell
+	backend resultBackend
+	// changing keeps an undo from overtaking its apply.
+	changing *work.Job
+}
+
+func (s *results) attempt() *model.Attempt {
+	if screen, ok := s.current.(attemptLister); ok {
+		return screen.selected()
+	}
+	return nil
+}
+
+func isPatch(a *model.Attempt) bool { return a != nil && a.Purpose == model.Live && !a.Kind.Written() }
+
+func (s *results) whyNot() string {
+	if s.changing.Running() {
+		return "Your files are being changed. Wait a moment."
+	}
+	return when(!isPatch(s.attempt()), "Select a finished fix to your own project. Press l in Session to ask for one.")
+}
+
+func (s *results) whyNotKeep() string {
+	if why := s.whyNot(); why != "" {
+		return why
+	}
+	return when(s.attempt().Outcome != model.Solved, "Only a fix that a test proves can be kept.")
+}
+
+func (s *results) apply() {
+	a := s.attempt()
+	rejected := a.Gate == model.Reject
+	apply := func() error {
+		s.change(a.ID, "Applied", "is applied already", func(ctx context.Context) (app.Applied, error) { return s.backend.Apply(ctx, a.ID, rejected) })
+		return nil
+	}
+	if !rejected {
+		_ = apply() // its failure is the job's
+		return
+	}
+	s.form = &widget.Form{
+		Title: "Apply rejected work?", Submit: apply,
+		Intro: fmt.Sprintf("The gate rejected attempt %d.\n\n%.500s\n\nPress enter to write it into your files anyway, or esc to go back.", a.ID, a.Feedback),
+	}
+}
+
+func (s *results) undo() {
+	id := s.attempt().ID
+	s.change(id, "Undid", "is not applied", func(ctx context.Context) (app.Applied, error) { return s.backend.Undo(ctx, id) })
+}
+
+func (s *results) change(id int64, done, already string, do func(context.Context) (app.Applied, error)) {
+	var got app.Applied
+	s.changing = s.start("Changing your files", func(ctx context.Context) (err error) {
+		got, err = do(ctx)
+		return err
+	}, func() {
+		if got.Changed {
+			s.say(fmt.Sprintf("%s attempt %d in %s: %s", done, id, got.Checkout, strings.Join(got.Files, ", ")))
+		} else {
+			s.say(fmt.Sprintf("Attempt %d %s, so nothing was changed.", id, already))
+		}
+	})
+}
+
+func (s *results) keep() {
+	id, name := s.attempt().ID, &widget.Field{Label: "Course", Hint: `the course to add it to; empty for "kept"`}
+	s.form = &widget.Form{Title: fmt.Sprintf("Keep attempt %d as a task", id), Fields: []*widget.Field{name}, Submit: func() error {
+		var task model.TaskInfo
+		course := name.Value()
+		s.start("Validating the task", func(ctx context.Context) (err error) {
+			task, err = s.backend.Keep(ctx, id, course)
+			return err
+		}, func() { s.say(fmt.Sprintf("Kept as the task %s of the course %s.", task.ID, task.Course)) })
+		return nil
+	}}
+}
