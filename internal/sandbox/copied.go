@@ -24,7 +24,7 @@ func runOnCopy(ctx context.Context, level string, v *view, plan *child.Plan, job
 	}
 	defer folder.Release()
 	root := folder.Path
-	readable, err := fill(root, plan, job.Toolchain)
+	readable, err := fill(root, v, plan, job.Toolchain)
 	if err != nil {
 		return model.JobResult{}, noRoom(err)
 	}
@@ -68,7 +68,7 @@ func runOnCopy(ctx context.Context, level string, v *view, plan *child.Plan, job
 }
 
 // fill gives root the job's folders, tree and build cache, and returns the host paths that it may read.
-func fill(root string, plan *child.Plan, toolchain string) (readable []string, err error) {
+func fill(root string, v *view, plan *child.Plan, toolchain string) (readable []string, err error) {
 	for _, place := range writablePlaces {
 		if err := os.MkdirAll(root+place, 0o755); err != nil {
 			return nil, err
@@ -80,9 +80,8 @@ func fill(root string, plan *child.Plan, toolchain string) (readable []string, e
 	if toolchain != model.Go {
 		return plan.Shared, scratch.Copy(root+child.Cache, plan.CacheLayers)
 	}
-	// Go changes no entry once written, so links will do. The user's layer is too large even for that.
-	own := plan.CacheLayers[:1]
-	return slices.Concat(plan.Shared, own), scratch.Link(root+child.Cache, own)
+	caches, err := lendGoCache(root, plan, v.tools.Version)
+	return slices.Concat(plan.Shared, caches), err
 }
 
 func noRoom(cause error) error {

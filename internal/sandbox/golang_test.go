@@ -100,12 +100,35 @@ func TestOnlyTrustedJobsWarmTheCache(t *testing.T) {
 }
 
 func TestUsersCacheServesTheFirstBuild(t *testing.T) {
-	users := t.TempDir()
-	box, _ := coldSandbox(t, users)
-	must(t, exec.CommandContext(t.Context(), "go", "build", "unicode/utf8").Run())
-	if compiles(t, box, goJob("package m", "build", "-x", "unicode/utf8")) {
-		t.Error("compiled what the user's cache holds")
-	}
+	eachLevel(t, func(t *testing.T, _ *sandbox.Sandbox) {
+		users := filepath.Join(t.TempDir(), `the user's "cache"`)
+		box, own := coldSandbox(t, users)
+		box.Force(filepath.Base(t.Name()))
+		must(t, exec.CommandContext(t.Context(), "go", "build", "unicode/utf8").Run())
+		job := goJob("package m", "build", "-x", "unicode/utf8")
+		if compiles(t, box, job) {
+			t.Error("compiled what the user's cache holds")
+		}
+
+		past := time.Now().AddDate(0, -1, 0)
+		for name := range cached(t, users) {
+			must(t, os.Chtimes(filepath.Join(users, name), past, past))
+		}
+		output(t, box, job)
+		must(t, os.RemoveAll(users))
+		if compiles(t, box, job) {
+			t.Error("entries in use should outlast the trimming of the user's cache")
+		}
+
+		for name := range cached(t, own) {
+			if strings.HasSuffix(name, "-d") {
+				must(t, os.Truncate(filepath.Join(own, name), 1))
+			}
+		}
+		if !compiles(t, box, job) {
+			t.Error("a damaged entry should be compiled again")
+		}
+	})
 }
 
 func TestOldEntriesAreCopiedOnceAndTrimmedWhenUnused(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"agentschool/internal/sandbox"
 	"agentschool/internal/sandbox/sandboxtest"
+	"agentschool/internal/testenv"
 	"agentschool/model"
 )
 
@@ -93,10 +94,18 @@ func TestUnconfinedLeavesTheFirstSandboxConfined(t *testing.T) {
 	expect(t, box, job, "")
 }
 
+func TestNodeStartsAtEachLevel(t *testing.T) {
+	testenv.Need(t, "node", "--version")
+	eachLevel(t, func(t *testing.T, box *sandbox.Sandbox) {
+		expect(t, box, model.Job{Toolchain: model.JavaScript, Argv: []string{"node", "-p", "6 * 7"}}, "42")
+	})
+}
+
 func TestCacheOnACopyIsWarmedOnlyByTrustedJobs(t *testing.T) {
 	at(t, []string{"bubblewrap", "landlock"}, func(t *testing.T, _ *sandbox.Sandbox) {
 		t.Setenv("TMPDIR", t.TempDir()) // the same scratch folder for every job
-		box, own := coldSandbox(t, t.TempDir())
+		users := folder(t, map[string]string{"ab/entry-d": "genuine"})
+		box, own := coldSandbox(t, users)
 		box.Force(filepath.Base(t.Name()))
 		job := goJob("package m\nfunc F() int { return 1 }", "build", "-x")
 		if !compiles(t, box, job) || len(cached(t, own)) > 0 {
@@ -106,7 +115,12 @@ func TestCacheOnACopyIsWarmedOnlyByTrustedJobs(t *testing.T) {
 		trusted.Trusted = true
 		output(t, box, trusted)
 		warm := cached(t, own)
-		output(t, box, goShell(`for f in "$GOCACHE"/??/*; do echo poison >$f; rm $f; echo poison >$f; done`))
+		poison := goShell(`for f in "$GOCACHE"/??/* "$1"/??/* "$2"/??/*; do echo poison >$f; rm $f; echo poison >$f; done; :`)
+		poison.Argv = append(poison.Argv[:3], "sh", own, users)
+		output(t, box, poison)
+		if contents(t, users)["ab/entry-d"] != "genuine" {
+			t.Error("a job changed the user's cache")
+		}
 		if compiles(t, box, job) || !maps.Equal(cached(t, own), warm) {
 			t.Error("the trusted build's entries should serve later jobs unchanged")
 		}

@@ -66,7 +66,8 @@ func moveSettings(root string, v *view, env []string) ([]string, error) {
 	for name := range v.tools.Files {
 		replaced[path.Dir(name)] = !strings.HasPrefix(name, ownFolder)
 	}
-	moved := []string{"TMPDIR=" + root + "/tmp"}
+	// Node does not start if OpenSSL's settings exist and may not be read. The other levels have none.
+	moved := []string{"TMPDIR=" + root + "/tmp", "OPENSSL_CONF=" + os.DevNull}
 	for _, setting := range env {
 		key, folder, _ := strings.Cut(setting, "=")
 		if !replaced[folder] {

@@ -8,12 +8,15 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
+
+	"agentschool/internal/sandbox/internal/cacheprog"
 )
 
 // Go's own intervals.
 const (
-	touchAfter = time.Hour
+	touchAfter = cacheprog.TouchAfter
 	trimAfter  = 5 * 24 * time.Hour
 )
 
@@ -71,7 +74,9 @@ func unwritable(cause error) error {
 // Keep stores the entries that a trusted job wrote.
 func (c *goCache) Keep(changes fs.FS) error {
 	for _, name := range entries(changes) {
-		if err := c.store(changes, name); err != nil {
+		if used, only := strings.CutSuffix(name, cacheprog.Used); only {
+			c.refresh(used)
+		} else if err := c.store(changes, name); err != nil {
 			return unwritable(err)
 		}
 	}
@@ -82,14 +87,18 @@ func (c *goCache) Keep(changes fs.FS) error {
 // that it uses, and an overlay copies a file to touch it. Only names are taken
 // from changes, so the job need not be trusted. A failure costs only time.
 func (c *goCache) Refresh(changes fs.FS) {
-	now := time.Now()
 	for _, name := range entries(changes) {
-		if os.Chtimes(filepath.Join(c.own, name), now, now) == nil || c.users == "" {
-			continue
-		}
-		if info, err := os.Stat(filepath.Join(c.users, name)); err == nil && now.Sub(info.ModTime()) >= touchAfter {
-			_ = c.store(os.DirFS(c.users), name)
-		}
+		c.refresh(strings.TrimSuffix(name, cacheprog.Used))
+	}
+}
+
+func (c *goCache) refresh(name string) {
+	now := time.Now()
+	if os.Chtimes(filepath.Join(c.own, name), now, now) == nil || c.users == "" {
+		return
+	}
+	if info, err := os.Stat(filepath.Join(c.users, name)); err == nil && now.Sub(info.ModTime()) >= touchAfter {
+		_ = c.store(os.DirFS(c.users), name)
 	}
 }
 

@@ -1,0 +1,88 @@
+package cacheprog
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// Used ends the name of an empty file in the job's cache. It says that the job
+// read the entry of that name, and that Go would have touched it.
+const Used = ".used"
+
+// TouchAfter is the age at which Go touches an entry that it uses.
+const TouchAfter = time.Hour
+
+// layers are caches in Go's own format, topmost first. In each, a file named after
+// an action gives the name and size of its output, which is a file too.
+type layers []string
+
+func entry(id []byte, kind string) string { return fmt.Sprintf("%x/%x-%s", id[:1], id, kind) }
+
+// get passes over a damaged entry, and one whose output was trimmed.
+func (l layers) get(action []byte) response {
+	name := entry(action, "a")
+	for _, cache := range l {
+		text, err := os.ReadFile(filepath.Join(cache, name))
+		if err != nil {
+			continue
+		}
+		var (
+			found response
+			id    []byte
+			nanos int64
+		)
+		if _, err := fmt.Sscanf(string(text), "v1 %x %x %d %d\n", &id, &found.OutputID, &found.Size, &nanos); err != nil {
+			continue
+		}
+		if found.DiskPath = l.use(entry(found.OutputID, "d"), found.Size); found.DiskPath != "" {
+			l.use(name, int64(len(text)))
+			found.Time = time.Unix(0, nanos)
+			return found
+		}
+	}
+	return response{Miss: true}
+}
+
+// use returns the path of the topmost whole copy of an entry, or "".
+func (l layers) use(name string, size int64) string {
+	for _, cache := range l {
+		path := filepath.Join(cache, name)
+		info, err := os.Stat(path)
+		if err != nil || !info.Mode().IsRegular() || info.Size() != size {
+			continue
+		}
+		if time.Since(info.ModTime()) >= TouchAfter {
+			_ = os.WriteFile(filepath.Join(l[0], name+Used), nil, 0o600) // at worst it is compiled again some day
+		}
+		return path
+	}
+	return ""
+}
+
+func (l layers) put(action, output, body []byte) response {
+	path := filepath.Join(l[0], entry(output, "d"))
+	err := write(path, body)
+	if err == nil {
+		err = write(filepath.Join(l[0], entry(action, "a")), fmt.Appendf(nil, "v1 %x %x %20d %20d\n", action, output, len(body), time.Now().UnixNano()))
+	}
+	if err != nil {
+		return response{Err: err.Error()}
+	}
+	return response{DiskPath: path}
+}
+
+// write renames, since a compiler may be reading the same entry. Go has made the folders.
+func write(path string, data []byte) error {
+	partial, err := os.CreateTemp(filepath.Dir(filepath.Dir(path)), "partial-")
+	if err != nil {
+		return err
+	}
+	_, err = partial.Write(data)
+	if err := errors.Join(err, partial.Close()); err != nil {
+		return err
+	}
+	return os.Rename(partial.Name(), path)
+}
