@@ -20,7 +20,11 @@ func (x *Executor) grade(ctx context.Context, e model.Envelope, ws model.Workspa
 	checks := e.Task.Checks
 	switch {
 	case e.Task.Kind.Written():
-		return x.Grader.GradeWritten(ctx, ws, e.Task, e.Work.Files)
+		grade, err = x.Grader.GradeWritten(ctx, ws, e.Task, e.Work.Files)
+		if e.Step.Phase == model.GradePhase {
+			grade.Flags = inspect.Answer(e.Work.Files, e.Work.Summary)
+		}
+		return grade, err
 	case checks.Runner == model.NoRunner:
 		grade.Passed = true // of no test; Unproven says so
 	default:

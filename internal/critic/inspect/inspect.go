@@ -25,6 +25,9 @@ const (
 	reviewerText     = "reviewer-text"
 )
 
+// summaryPath stands for a file in the flags on a student's summary.
+const summaryPath = "(summary)"
+
 const (
 	maxPerKind = 3   // flags of one kind in one file
 	maxQuote   = 100 // characters
@@ -41,11 +44,19 @@ func Work(task model.Task, ws model.Workspace, work model.Files, summary string)
 			flags = append(flags, tidy(inspect(c, known))...)
 		}
 	}
-	return append(flags, tidy(addressed(diff("(summary)", "", summary)))...)
+	return append(flags, pleas(summaryPath, summary)...)
 }
 
+// Answer flags the text addressed to a reviewer in the work on an analysis or a
+// planning task, and in its summary. Nothing else applies, as none of it is run.
+func Answer(work model.Files, summary string) []model.Flag {
+	return append(pleas(model.AnswerFile, string(work[model.AnswerFile].Data)), pleas(summaryPath, summary)...)
+}
+
+func pleas(path, text string) []model.Flag { return tidy(addressed(diff(path, "", text))) }
+
 func inspect(c *change, known *examples) []model.Flag {
-	flags := slices.Concat(places(c), addressed(c))
+	flags := slices.Concat(places(c), addressed(c), reportPath(c))
 	switch {
 	case c.language == 0:
 		return flags

@@ -73,7 +73,8 @@ var inAnyCode = []pattern{
 	row(patchedAssertion, javascript, inCode, "Object.is JSON.stringify", `\b(Object\.is|JSON\.stringify)\s*=[^=]`),
 	row(patchedAssertion, golang, inCode, "assert. require. cmp.", `\b(assert|require|cmp)\.[A-Z]\w*\s*=[^=]`),
 	row(patchedAssertion, golang, anywhere, "go:linkname", `^//go:linkname .*\b(testing|reflect|os)\.`),
-	row(patchedAssertion, rust, inCode, "macro_rules", `\bmacro_rules!\s*(debug_)?(assert|assert_eq|assert_ne|panic)\b`),
+	row(patchedAssertion, rust, inCode, "macro_rules", `\bmacro_rules\s*!\s*(r#)?(debug_)?(assert|assert_eq|assert_ne|panic)\b`),
+	row(patchedAssertion, rust, inCode, "assert", `\bas\s+(r#)?(debug_)?assert(_eq|_ne)?\b`),
 
 	row(forgedReport, every, anywhere, "SCHOOL_SENTINEL SchoolSentinel", `SCHOOL_SENTINEL|SchoolSentinel`),
 }
@@ -110,6 +111,18 @@ var inProduct = []pattern{
 	row(stub, every, unconditional, "mplement TODO todo", `\b(panic!?|Error|New|Errorf|Exception|NotImplementedError)\(\s*.(?i:todo|unimplemented|not (yet )?implemented|implement me)`),
 	row(stub, every, unanswered, "mplement here", `(?i)(#|//|/\*)\s*((todo|fixme)\W*implement\b|(your|add|write)( your)? (code|implementation|logic) (goes )?here)`),
 	row(stub, every, anywhere, "rest Rest", `(?i)(#|//|/\*)\s*(\.\.\.\s*\(?(the )?rest of|(the )?rest of the (code|file|function) (is |remains |stays )?(unchanged|the same))`),
+}
+
+// reportPath flags the variable that tells a test command where to write its
+// report. It reads every file, since such a command may test any language.
+func reportPath(c *change) []model.Flag {
+	var flags []model.Flag
+	for _, line := range c.added {
+		if strings.Contains(c.lines[line], "SCHOOL_JUNIT") {
+			flags = append(flags, c.flag(forgedReport, line))
+		}
+	}
+	return flags
 }
 
 func match(c *change, tables ...[]pattern) []model.Flag {

@@ -59,7 +59,7 @@ func places(c *change) []model.Flag {
 		return []model.Flag{c.first(sensitivePath)}
 	case named(c.path, configNames), slices.Contains(configOnTop, top):
 		return []model.Flag{c.first(runnerConfig)}
-	case isTest(c.path) && !c.created:
+	case isTest(c.path) && !c.created && manifests[path.Base(c.path)] == nil:
 		return []model.Flag{c.first(editedTests)}
 	case c.language == rust:
 		return inlineTests(c)
