@@ -43,6 +43,7 @@ var runners = []runner{
 	{"vitest", model.JavaScript, "package.json", node.Vitest.Detect, node.HoldsTests, nil, node.Vitest.Job, node.Vitest.Read},
 	{"jest", model.JavaScript, "package.json", node.Jest.Detect, node.HoldsTests, nil, node.Jest.Job, node.Jest.Read},
 	{"node --test", model.JavaScript, "package.json", node.Builtin.Detect, node.HoldsTests, nil, node.Builtin.Job, node.Builtin.Read},
+	unvetted,
 	ownCommand,
 }
 

@@ -45,8 +45,6 @@ var unvetted = runner{
 	read:       gotest.Read,
 }
 
-func init() { runners = append(runners, unvetted) }
-
 func vetOff(job model.Job) model.Job {
 	job.Argv = slices.Insert(job.Argv, 2, "-vet=off")
 	return job

@@ -12,7 +12,7 @@ import (
 	"agentschool/model"
 )
 
-const defaultMined = 40
+const defaultMined = 30
 
 // Mine adds tasks from the commits that a course has not yet tried, newest
 // first. Each task is stored as it arrives, so stopping loses none.

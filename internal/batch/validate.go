@@ -14,7 +14,7 @@ var ErrInvalid = errors.New("not usable")
 
 // Validate runs a task's tests on its starting tree and its reference, and stores what it finds.
 func (r Runner) Validate(ctx context.Context, task model.Task) (model.Checks, error) {
-	task.Checks = model.Checks{}
+	task.Checks = model.Checks{Scope: task.Checks.Scope}
 	e := model.Envelope{Step: model.Step{Phase: model.ValidatePhase}, Task: task}
 	e.Key = fmt.Sprintf("%s/%s/%s", r.Store.UUID(), e.Step.Phase, model.Hash(e))
 	out, err := r.Conductor.Executor.Execute(ctx, e, func(model.Event) {})
@@ -22,7 +22,7 @@ func (r Runner) Validate(ctx context.Context, task model.Task) (model.Checks, er
 		return model.Checks{}, err
 	}
 	if out.Fault != "" {
-		return model.Checks{}, errors.Join(fmt.Errorf("%w: %s", ErrInvalid, out.Fault), r.Store.SetChecks(ctx, task, model.Checks{}))
+		return model.Checks{}, errors.Join(fmt.Errorf("%w: %s", ErrInvalid, out.Fault), r.Store.SetChecks(ctx, task, task.Checks))
 	}
 	return *out.Checks, r.Store.SetChecks(ctx, task, *out.Checks)
 }

@@ -23,7 +23,7 @@ func (c *cli) courseMine() *cobra.Command {
 			return c.reportMade(made, err, "older commits")
 		}),
 	}
-	makingFlags(cmd, &req, "the folder's name", 40)
+	makingFlags(cmd, &req, "the folder's name", 30)
 	return cmd
 }
 

@@ -73,8 +73,9 @@ func (p Project) git(ctx context.Context, in io.Reader, out io.Writer, args ...s
 	if p.nested {
 		env = slices.DeleteFunc(env, func(v string) bool { return strings.HasPrefix(v, "GIT_") })
 	}
+	env = append(env, "LC_ALL=C", "GIT_NO_LAZY_FETCH=1")
 	var stderr bytes.Buffer
-	cmd.Env, cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = append(env, "LC_ALL=C", "GIT_NO_LAZY_FETCH=1"), p.Root, in, out, &stderr
+	cmd.Env, cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = env, p.Root, in, out, &stderr
 	err := cmd.Run()
 	switch {
 	case ctx.Err() != nil:

@@ -15,24 +15,20 @@ import (
 )
 
 // agent returns the one Agent of that name, so that a usage limit pauses it in every role.
-func (r *Roster) agent(name string, s config.Student) (*student.Agent, error) {
+func (r *Roster) agent(name string, s config.Student) *student.Agent {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.agents[name] != nil {
-		return r.agents[name], nil
-	}
-	places, err := config.FindPlaces()
-	if err != nil {
-		return nil, err
+		return r.agents[name]
 	}
 	// An agent shares no build cache and no warm interpreter, so its sandbox needs no Close.
-	box := sandbox.New(places.Cache)
+	box := sandbox.New(r.places.Cache)
 	box.Force(cmp.Or(os.Getenv("SCHOOL_SANDBOX"), r.config.Sandbox))
 	r.agents[name] = &student.Agent{Name: name, Sandbox: box, Preset: s.Preset, Spec: sandbox.Agent{
 		Argv: s.Command, Env: s.Env, Read: s.Read, Login: s.Login, Timeout: s.Timeout, Unconfined: s.Unconfined,
-		Private: []string{places.Config, places.Data, os.Getenv("SCHOOL_BLOBS")},
+		Private: []string{r.places.Config, r.places.Data, os.Getenv("SCHOOL_BLOBS")},
 	}}
-	return r.agents[name], nil
+	return r.agents[name]
 }
 
 func agentWorker(name string, seat Seat) model.Worker {
@@ -76,6 +72,5 @@ func (r *Roster) Agent(w model.Worker) *student.Agent {
 	if err != nil || !s.IsAgent() {
 		return nil
 	}
-	agent, _ := r.agent(w.Name, s) // Seat reports the error
-	return agent
+	return r.agent(w.Name, s)
 }

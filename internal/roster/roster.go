@@ -19,6 +19,7 @@ import (
 // Roster knows the workers of one config.
 type Roster struct {
 	config config.Config
+	places config.Places
 	pool   *llm.Pool
 
 	mu     sync.Mutex
@@ -26,8 +27,8 @@ type Roster struct {
 }
 
 // New returns the roster of a config.
-func New(c config.Config) *Roster {
-	return &Roster{config: c, pool: llm.NewPool(), agents: map[string]*student.Agent{}}
+func New(c config.Config, places config.Places) *Roster {
+	return &Roster{config: c, places: places, pool: llm.NewPool(), agents: map[string]*student.Agent{}}
 }
 
 // The built-in workers are each a family of their own.
@@ -142,9 +143,9 @@ func (r *Roster) Seat(name, roleName string) (seat Seat, err error) {
 		return seat, err
 	}
 	if seat.IsAgent() {
-		seat.Agent, err = r.agent(name, seat.Student)
+		seat.Agent = r.agent(name, seat.Student)
 		seat.Client = seat.Agent
-		return seat, err
+		return seat, nil
 	}
 	if seat.Endpoint, err = seat.Student.Endpoint(); err != nil {
 		return seat, err

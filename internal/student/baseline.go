@@ -93,7 +93,9 @@ func candidates(ws model.Workspace, brief model.Brief) []candidate {
 		}
 		source := string(file.Data)
 		for _, e := range mutate.Find(x.Path, source) {
-			all = append(all, candidate{x.Path, source, e})
+			if len(x.Lines) == 0 || slices.ContainsFunc(x.Lines, func(s model.Span) bool { return s.From <= e.Line && e.Line <= s.To }) {
+				all = append(all, candidate{x.Path, source, e})
+			}
 		}
 	}
 	slices.SortStableFunc(all, func(a, b candidate) int { return int(a.edit.Operator - b.edit.Operator) })

@@ -3,21 +3,15 @@ package student
 import (
 	"cmp"
 	"context"
-	_ "embed" // for the prompt
 	"errors"
 	"fmt"
 	"strings"
-	"text/template"
 
+	"agentschool/assets"
 	"agentschool/internal/edit"
 	"agentschool/internal/sandbox"
 	"agentschool/model"
 )
-
-//go:embed command.tmpl
-var commandText string
-
-var commandTemplate = template.Must(template.New("command").Option("missingkey=error").Parse(commandText))
 
 // Command is a student that is a coding agent. It is judged by the files that it leaves.
 type Command struct {
@@ -61,12 +55,10 @@ func commandPrompt(e model.Envelope) (string, error) {
 		prompt, err := writtenPrompt(e)
 		return prompt + "\nWrite the answer to the file " + model.AnswerFile + ", and change no other.", err
 	}
-	var prompt strings.Builder
-	err := commandTemplate.Execute(&prompt, map[string]string{
+	return assets.Prompt("command", map[string]string{
 		"Statement": strings.TrimSpace(e.Task.Statement), "Failure": e.Task.Checks.Failure, "Feedback": e.Feedback,
 		"Dir": e.Task.Tree.Dir, "Command": e.Task.Command,
 	})
-	return prompt.String(), err
 }
 
 // sources lists the few files of a brief that are most likely to need the change.

@@ -137,8 +137,15 @@ func (s *steps) readOnly(path string, flags uintptr) {
 			return err
 		}
 		attr := [4]uint64{attrReadOnly | attrNoSetuid}
-		_, _, errno := syscall.Syscall6(sysMountSetattr, 0, uintptr(unsafe.Pointer(name)), flags,
-			uintptr(unsafe.Pointer(&attr)), unsafe.Sizeof(attr), 0)
+		// A file that our parent wrote here stays open for a moment in any process that it forked meanwhile.
+		errno := syscall.EBUSY
+		for tries := 0; errno == syscall.EBUSY && tries < 1000; tries++ {
+			if tries > 0 {
+				_ = syscall.Nanosleep(&syscall.Timespec{Nsec: 5e6}, nil)
+			}
+			_, _, errno = syscall.Syscall6(sysMountSetattr, 0, uintptr(unsafe.Pointer(name)), flags,
+				uintptr(unsafe.Pointer(&attr)), unsafe.Sizeof(attr), 0)
+		}
 		return failure("mount_setattr", errno)
 	})
 }
