@@ -39,6 +39,8 @@ type Attempt struct {
 	Usage
 	Seconds float64   `json:"seconds"`
 	At      time.Time `json:"at"`
+	// Panel holds the reviews of the work that stands. It is set only as the attempt ends.
+	Panel []Judgement `json:"-"`
 }
 
 // AttemptFilter selects attempts, newest first. Zero fields select all.
@@ -57,4 +59,16 @@ type Transcript struct {
 	Attempt   Attempt  `json:"-"`
 	Statement string   `json:"statement"`
 	Records   []Record `json:"records"`
+}
+
+// Judgement sums up one review, for lists and statistics.
+type Judgement struct {
+	Critic  string  `json:"critic"`
+	Lens    string  `json:"lens"`
+	Role    string  `json:"role"`
+	Verdict Verdict `json:"verdict"`
+	Passed  bool    `json:"passed"`
+	// Evidence is the strongest among its findings, and Lowered whether they cost rating.
+	Evidence Evidence `json:"evidence"`
+	Lowered  bool     `json:"lowered"`
 }

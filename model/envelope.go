@@ -19,6 +19,7 @@ const (
 	WorkPhase     Phase = "work"
 	CheckPhase    Phase = "check" // the visible tests
 	ReviewPhase   Phase = "review"
+	ProvePhase    Phase = "prove" // runs a review's findings
 	GradePhase    Phase = "grade"
 	GatePhase     Phase = "gate"
 )
@@ -47,6 +48,10 @@ type Envelope struct {
 	Step   Step   `json:"step"`
 	Inputs []Step `json:"inputs,omitempty"`
 	Worker Worker `json:"worker,omitzero"`
+	Role   Role   `json:"role,omitzero"`
+	Lens   Lens   `json:"lens,omitzero"`
+	// Review is the one whose findings are to be proved.
+	Review *Review `json:"review,omitempty"`
 	// Task is blind, unless the phase runs the hidden tests or the reference.
 	Task  Task  `json:"task"`
 	Brief Brief `json:"brief,omitzero"`

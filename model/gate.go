@@ -22,6 +22,9 @@ type Gate struct {
 type Policy struct {
 	MinConfidence float64 `json:"min_confidence"`
 	Auto          bool    `json:"auto"`
+	Weights       Weights `json:"weights"`
+	// Untrusted is set when the project has settings that the user has not trusted.
+	Untrusted bool `json:"untrusted,omitempty"`
 }
 
 // Case is all that the gate looks at.
@@ -42,17 +45,24 @@ func (p Policy) Decide(c Case) Gate {
 		rejections = append(rejections, "there is no usable work")
 	case c.Grade.Passed && c.Grade.Unproven:
 		holds = append(holds, "nothing broke, but no test shows that the task is done")
-	case c.Grade.Passed && c.Grade.ModelWritten:
-		holds = append(holds, "a model wrote the target, and nobody has approved it")
 	case !c.Grade.Passed:
 		rejections = append(rejections, fmt.Sprintf("the grade failed, with a score of %d", c.Grade.Score))
 	}
 	if c.Grade != nil {
+		if c.Grade.ModelWritten {
+			holds = append(holds, "a model wrote the target, and nobody has approved it")
+		}
 		for _, flag := range c.Grade.Flags {
 			holds = append(holds, "the inspector flagged "+flag.String())
 		}
 	}
 	holds = append(holds, p.reviewHolds(c)...)
+	if c.Panel.Proven() {
+		rejections = append(rejections, "a critic proved a finding")
+	}
+	if p.Untrusted {
+		holds = append(holds, "the project's .school settings are not trusted; read them and run `school trust`")
+	}
 	if !p.Auto {
 		holds = append(holds, "gate.auto is off")
 	}
@@ -78,10 +88,22 @@ func (p Policy) reviewHolds(c Case) []string {
 	if len(models) == 0 {
 		holds = append(holds, "no model critic reviewed the work")
 	}
+	// One critic that can be relied on is enough, as the others have had to pass the work too.
+	var doubts []string
 	for _, r := range models {
+		known := len(doubts)
 		if r.Family == "" || c.Student.Family == "" {
-			holds = append(holds, fmt.Sprintf("%s may be of the student's family: one of the two families is unknown", r.Critic))
+			doubts = append(doubts, r.Critic+" may be of the student's family: one of the two families is unknown")
+		}
+		switch r.Audit {
+		case AuditFailed:
+			doubts = append(doubts, r.Critic+" did no better than chance in its audit")
+		case "":
+			doubts = append(doubts, r.Critic+" has sat no audit; run `school critic audit`")
+		}
+		if len(doubts) == known {
+			return holds
 		}
 	}
-	return holds
+	return append(holds, doubts...)
 }

@@ -20,8 +20,11 @@ func (p Panel) deciding() Panel {
 	})
 }
 
-// Verdict is the panel's word: the worst that any critic gave.
+// Verdict is the panel's word: the worst that any critic gave. One proven finding outweighs any number of passes.
 func (p Panel) Verdict() Verdict {
+	if p.Proven() {
+		return Fail
+	}
 	deciding := p.deciding()
 	for _, v := range []Verdict{Fail, Abstain, Pass} {
 		if slices.ContainsFunc(deciding, func(r Review) bool { return r.Verdict == v }) {
@@ -36,12 +39,7 @@ func (p Panel) Passes(minConfidence float64) bool {
 	return len(p) > 0 && !slices.ContainsFunc(p.deciding(), func(r Review) bool { return !r.Passes(minConfidence) })
 }
 
-// Rating is the score, less a quarter if a finding was seen to fail on the work.
-func (p Panel) Rating(score int) int {
-	for _, r := range p {
-		if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Evidence == Reproduced }) {
-			return score * 3 / 4
-		}
-	}
-	return score
+// Proven reports whether any critic has a proven finding.
+func (p Panel) Proven() bool {
+	return slices.ContainsFunc(p, func(r Review) bool { return r.Strongest() == Proven })
 }

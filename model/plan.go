@@ -35,6 +35,8 @@ type Worker struct {
 	Family string     `json:"family,omitempty"` // empty when unknown
 	// Setup is the hash of all that shapes its work: model, settings and role.
 	Setup string `json:"setup,omitempty"`
+	// Audit is how a critic with this set-up did in its latest audit.
+	Audit Standing `json:"audit,omitempty"`
 }
 
 // SameFamily reports whether two workers are known to be of one family.
@@ -67,16 +69,17 @@ type Aim struct {
 // Plan is one run of an action on a task. With its records it holds all that
 // deciding needs, so a plan resumes as it began, whatever config says by then.
 type Plan struct {
-	ID      int64    `json:"-"`
-	Task    Task     `json:"-"` // stored once, for all its plans
-	Action  string   `json:"action"`
-	Purpose Purpose  `json:"purpose"`
-	Student Worker   `json:"student"`
-	Critics []Worker `json:"critics,omitempty"`
-	Answer  *Answer  `json:"answer,omitempty"`
-	Aim     Aim      `json:"aim,omitzero"`
-	Limits  Limits   `json:"limits"`
-	Policy  Policy   `json:"policy"`
+	ID       int64    `json:"-"`
+	Task     Task     `json:"-"` // stored once, for all its plans
+	Action   string   `json:"action"`
+	Purpose  Purpose  `json:"purpose"`
+	Student  Worker   `json:"student"`
+	Critics  []Worker `json:"critics,omitempty"`
+	Answer   *Answer  `json:"answer,omitempty"`
+	Aim      Aim      `json:"aim,omitzero"`
+	Guidance Guidance `json:"guidance,omitzero"`
+	Limits   Limits   `json:"limits"`
+	Policy   Policy   `json:"policy"`
 }
 
 // Limits bound a plan.

@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // Verdict is a critic's word on a piece of work.
 type Verdict string
 
@@ -16,6 +18,7 @@ type Severity string
 
 // The severities.
 const (
+	Note     Severity = "note" // on the tests, not the work; it costs nothing
 	Minor    Severity = "minor"
 	Major    Severity = "major"
 	Critical Severity = "critical"
@@ -26,7 +29,8 @@ type Evidence string
 
 // The kinds of evidence, strongest first.
 const (
-	Reproduced Evidence = "reproduced" // seen to fail on the work
+	Proven     Evidence = "proven"     // fails on the work, and passes on the reference or the starting tree
+	Reproduced Evidence = "reproduced" // fails on the work, with nothing to compare with
 	Quoted     Evidence = "quoted"     // not run, but its quote is in the work
 	Discarded  Evidence = "discarded"  // weighs nothing
 )
@@ -41,15 +45,43 @@ type Finding struct {
 	Proof string `json:"proof,omitempty"`
 	// Call is the input that shows the gap, as an expression in the work's
 	// language, and Expect the value that it should give, if one is known.
-	Call     string   `json:"call,omitempty"`
-	Expect   string   `json:"expect,omitempty"`
+	Call   string `json:"call,omitempty"`
+	Expect string `json:"expect,omitempty"`
+	// Path and Line say where in the work the finding is, if that is known.
+	Path     string   `json:"path,omitempty"`
+	Line     int      `json:"line,omitempty"`
 	Evidence Evidence `json:"evidence,omitempty"`
+	// Basis says what was run or looked up to settle the evidence. It holds nothing of the reference.
+	Basis string `json:"basis,omitempty"`
+	// ByReference is set when the reference proved it, which makes it a hint.
+	ByReference bool `json:"by_reference,omitempty"`
 }
+
+// Runnable reports whether the finding comes with something to run.
+func (f Finding) Runnable() bool { return f.Severity != Note && (f.Call != "" || f.Proof != "") }
+
+// Executed reports whether the finding was seen to fail on the work, and stands.
+func (f Finding) Executed() bool {
+	return f.Severity != Note && (f.Evidence == Proven || f.Evidence == Reproduced)
+}
+
+// Standing is how a critic did in its audit.
+type Standing string
+
+// The standings. A critic that has sat no audit has none.
+const (
+	AuditPassed Standing = "passed"
+	AuditFailed Standing = "failed" // it did no better than chance
+)
 
 // Review is one critic's verdict and findings.
 type Review struct {
 	Critic      string    `json:"critic"`
 	Family      string    `json:"family,omitempty"` // empty when unknown
+	Model       string    `json:"model,omitempty"`
+	Lens        string    `json:"lens,omitempty"`
+	Role        string    `json:"role,omitempty"` // the version of the teacher's role
+	Audit       Standing  `json:"audit,omitempty"`
 	Verdict     Verdict   `json:"verdict"`
 	Confidence  float64   `json:"confidence"`
 	Fabrication bool      `json:"fabrication,omitempty"`
@@ -64,5 +96,15 @@ type Review struct {
 // Passes is code's decision on a review: anything but a clean, confident pass is not one.
 func (r Review) Passes(minConfidence float64) bool {
 	return r.Verdict == Pass && !r.Fabrication && !r.Injection &&
-		len(r.Unsupported) == 0 && r.Confidence >= minConfidence
+		len(r.Unsupported) == 0 && r.Confidence >= minConfidence && !slices.ContainsFunc(r.Findings, Finding.Executed)
+}
+
+// Strongest returns the best evidence among the review's findings, or "" if it has none but notes.
+func (r Review) Strongest() Evidence {
+	for _, e := range []Evidence{Proven, Reproduced, Quoted, Discarded} {
+		if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Severity != Note && f.Evidence == e }) {
+			return e
+		}
+	}
+	return ""
 }

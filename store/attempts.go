@@ -25,8 +25,19 @@ const selectAttempt = `SELECT ` + attemptColumns + `, id FROM attempts `
 func putAttempt(ctx context.Context, tx *sql.Tx, a *model.Attempt) error {
 	fields := attemptFields(a)
 	values := fields[:len(fields)-1]
-	return tx.QueryRowContext(ctx, `INSERT INTO attempts (`+attemptColumns+`)
+	err := tx.QueryRowContext(ctx, `INSERT INTO attempts (`+attemptColumns+`)
 		VALUES (?`+strings.Repeat(", ?", len(values)-1)+`) RETURNING id`, values...).Scan(&a.ID)
+	if err != nil {
+		return err
+	}
+	for _, j := range a.Panel {
+		_, err := tx.ExecContext(ctx, `INSERT INTO reviews VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+			a.ID, j.Critic, j.Lens, j.Role, j.Verdict, j.Passed, j.Evidence, j.Lowered)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Attempt returns an attempt by its id.

@@ -45,8 +45,14 @@ func (s *settings) newPlan(ctx context.Context, run Crew, sink model.Sink) (plan
 			return plan, usageError{err}
 		}
 	}
-	if err := roster.CheckFamilies(plan.Student, plan.Critics); err != nil {
+	ladder, err := s.roster.Ladder(plan.Student)
+	if err != nil {
 		return plan, err
+	}
+	for _, student := range ladder {
+		if err := roster.CheckFamilies(student, plan.Critics); err != nil {
+			return plan, err
+		}
 	}
 	if plan.Student, err = s.roster.Reach(ctx, plan.Student); err != nil {
 		return plan, err
@@ -65,7 +71,7 @@ func (s *settings) newPlan(ctx context.Context, run Crew, sink model.Sink) (plan
 func (s *settings) planDefaults() model.Plan {
 	return model.Plan{
 		Action: model.Fix, Purpose: model.Practice, Limits: model.Limits{Tries: 1, Reads: 2, Context: s.Context},
-		Policy: model.Policy{MinConfidence: s.Gate.MinConfidence, Auto: s.Gate.Auto},
+		Policy: model.Policy{MinConfidence: s.Gate.MinConfidence, Auto: s.Gate.Auto, Weights: s.Weights},
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"slices"
 
-	"agentschool/internal/library"
 	"agentschool/internal/llm"
 	"agentschool/internal/roster"
 	"agentschool/model"
@@ -82,7 +81,7 @@ func (s *settings) diagnoseWorker(ctx context.Context, part string, w model.Work
 	if w.Kind != model.Chat {
 		return Diagnosis{Name: name, Status: OK, Detail: "built in and not a model; your code stays on this machine"}
 	}
-	seat, err := s.roster.Seat(w.Name, library.Student)
+	seat, err := s.roster.Seat(w.Name)
 	if err != nil {
 		return diagnose(name, "", err, Fail)
 	}

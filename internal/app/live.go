@@ -27,7 +27,8 @@ type LiveRun struct {
 
 var actionKinds = map[string]model.Kind{model.Fix: model.Code, model.Explain: model.Analysis, model.MakePlan: model.Planning}
 
-// RunLive attempts live tasks on a snapshot of the working tree, which it leaves as it is.
+// RunLive attempts live tasks on a snapshot of the working tree, which it leaves as it is
+// unless work earns auto.
 func (a *App) RunLive(ctx context.Context, run LiveRun, sink model.Sink) error {
 	s := a.settings()
 	requests, err := course.Requests(run.Text)
@@ -72,7 +73,21 @@ func (a *App) RunLive(ctx context.Context, run LiveRun, sink model.Sink) error {
 	return s.runner.Run(ctx, batch.Request{
 		Key: model.Hash([]any{run, plan, p.tree}), Jobs: s.jobs(run.Crew, plan),
 		Items: func([]string) (int, iter.Seq2[batch.Item, error]) { return len(requests), items },
-	}, sink)
+	}, func(e model.Event) {
+		sink(e)
+		if e.Kind == model.AttemptDone && e.Attempt.Gate == model.Auto && kind == model.Code {
+			a.applyUnasked(ctx, e.Attempt.ID, sink)
+		}
+	})
+}
+
+func (a *App) applyUnasked(ctx context.Context, attempt int64, sink model.Sink) {
+	applied, err := a.Apply(ctx, attempt, false)
+	if err != nil {
+		notify(sink, "Attempt %d earned auto but was not applied: %v", attempt, err)
+		return
+	}
+	notify(sink, "Attempt %d earned auto and was applied to %s. `school undo %[1]d` takes it out again.", attempt, strings.Join(applied.Files, ", "))
 }
 
 func checkLevel(level int) error {

@@ -35,6 +35,8 @@ type Request struct {
 type Runner struct {
 	Store     *store.Store
 	Conductor *conductor.Conductor
+	// Complete fills in what depends on a plan's task, before the plan is stored.
+	Complete func(context.Context, *model.Plan) error
 }
 
 // Run runs a batch to its end, or to the first error that stands in the way of
@@ -91,6 +93,9 @@ func (r Runner) runItem(ctx context.Context, b store.Batch, position int, item I
 		plan = item.Plan
 		if err = nil; plan.Purpose != model.Live {
 			plan.Task, err = v.task(ctx, item, emit)
+		}
+		if err == nil {
+			err = r.Complete(ctx, &plan)
 		}
 		if err == nil {
 			plan.ID, err = r.Store.AddPlan(ctx, b.ID, position, plan)

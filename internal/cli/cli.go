@@ -105,7 +105,7 @@ func (c *cli) root() *cobra.Command {
 		}),
 	}
 	root.PersistentFlags().BoolVar(&c.out.json, "json", false, "write JSON Lines to standard output")
-	root.AddCommand(c.setup(), c.doctor(), c.run(), c.grade(), c.attempts(), c.show(), c.apply(), c.undo(), c.keep(),
+	root.AddCommand(c.setup(), c.doctor(), c.trust(), c.run(), c.grade(), c.attempts(), c.show(), c.apply(), c.undo(), c.keep(),
 		c.course(), c.students(), c.profile(), c.sleep())
 	return root
 }

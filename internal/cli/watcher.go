@@ -142,7 +142,7 @@ func (w *watcher) finishLive(err error, action string) error {
 		return err
 	}
 	if action == model.Fix && w.applicable > 0 {
-		w.out.note("Your files are as they were. `school apply %d` changes them.", w.applicable)
+		w.out.note("`school apply %d` writes that attempt into your files.", w.applicable)
 	}
 	if w.short+w.skipped > 0 {
 		return notGood("not every task was solved and accepted")

@@ -48,10 +48,13 @@ func (h history) conclude() (model.Gate, model.Attempt) {
 		for _, flag := range c.Grade.Flags {
 			a.Flags = append(a.Flags, flag.String())
 		}
-		a.Score, a.Rating = new(c.Grade.Score), new(c.Panel.Rating(c.Grade.Score))
+		a.Score, a.Rating = new(c.Grade.Score), new(policy.Weights.Rating(c.Grade.Score, c.Panel))
 	}
 	if c.Grade != nil && c.Grade.Passed && c.Grade.Unproven {
 		a.Outcome, a.Score, a.Rating = model.Ungraded, nil, nil
+	}
+	for _, r := range c.Panel {
+		a.Panel = append(a.Panel, policy.Judge(r))
 	}
 	h.label(&a, c)
 	return gate, a
@@ -62,6 +65,9 @@ func (h history) label(a *model.Attempt, c model.Case) {
 	a.Project, a.Marks = h.plan.Task.Tree.Project, slices.Clone(a.Marks)
 	if c.Grade != nil && c.Grade.ModelWritten {
 		a.Marks = append(a.Marks, model.ModelWritten)
+	}
+	if h.hinted() {
+		a.Marks = append(a.Marks, model.Hinted)
 	}
 	if c.Student.Kind == model.Command {
 		a.Marks = append(a.Marks, model.OpenBook)

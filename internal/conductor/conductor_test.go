@@ -18,6 +18,7 @@ import (
 // script plays a student. Each of its tries is "good", "bad", "unusable" or "fault".
 type script struct {
 	tries    []string
+	purpose  model.Purpose
 	override func(model.Envelope) (*model.Output, error)
 
 	mu   sync.Mutex
@@ -79,6 +80,7 @@ func start(t *testing.T, s *script) func() (model.Attempt, error) {
 	secret := model.TextFiles(map[string]string{"secret": "x"})
 	plan := model.Plan{
 		Task:    model.Task{Hidden: secret, Solution: secret, Checks: model.Checks{Runner: "go test", All: model.Expected{Targets: []string{"secret"}}}},
+		Purpose: s.purpose, Policy: model.Policy{Weights: model.DefaultWeights()},
 		Critics: []model.Worker{{Name: "prober"}}, Limits: model.Limits{Tries: len(s.tries)},
 	}
 	if plan.ID, err = db.AddPlan(t.Context(), b.ID, 0, plan); err != nil {

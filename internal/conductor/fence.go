@@ -28,7 +28,7 @@ func fence(e model.Envelope, out model.Output) model.Output {
 		own.Work = out.Work
 	case model.CheckPhase, model.GradePhase:
 		own.Grade = out.Grade
-	case model.ReviewPhase:
+	case model.ReviewPhase, model.ProvePhase:
 		own.Review = out.Review
 	}
 	if own == bare || own != out {

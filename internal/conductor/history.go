@@ -50,8 +50,22 @@ func (h history) fault() string {
 	return ""
 }
 
-// standing returns the last usable work, which an unusable reply leaves standing.
+// lastSound returns the last work that passed its visible tests.
+func (h history) lastSound() (model.Step, bool) {
+	for _, r := range slices.Backward(h.records) {
+		if r.Step.Phase == model.CheckPhase && r.Output.Grade != nil && r.Output.Grade.Passed {
+			return r.Inputs[0], true
+		}
+	}
+	return model.Step{}, false
+}
+
+// standing returns the work that counts. An unusable reply leaves the earlier work
+// standing, and so does an answer to a finding that breaks the visible tests.
 func (h history) standing() (model.Step, bool) {
+	if work, ok := h.lastSound(); ok {
+		return work, true
+	}
 	for _, r := range slices.Backward(h.records) {
 		if w := r.Output.Work; r.Step.Phase == model.WorkPhase && w != nil && w.Refusal == "" {
 			return r.Step, true
@@ -70,10 +84,8 @@ func (h history) finalCase() model.Case {
 	if out := h.output(step(work.Try, model.GradePhase)); out != nil {
 		c.Grade = out.Grade
 	}
-	for _, critic := range h.plan.Critics {
-		if out := h.output(model.Step{Try: work.Try, Phase: model.ReviewPhase, Part: critic.Name}); out != nil && out.Review != nil {
-			c.Panel = append(c.Panel, *out.Review)
-		}
+	for _, s := range h.reviews(work.Try) {
+		c.Panel = append(c.Panel, *h.output(s).Review)
 	}
 	return c
 }

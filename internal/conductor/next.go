@@ -23,8 +23,10 @@ func Next(plan model.Plan, records []model.Record) []model.Envelope {
 		if due := h.tries(); len(due) > 0 {
 			return due
 		}
-		if due := h.judgement(); len(due) > 0 {
-			return due
+		if work, ok := h.standing(); ok {
+			if due := h.judgement(work); len(due) > 0 {
+				return due
+			}
 		}
 	}
 	return []model.Envelope{{Step: h.gateStep(), Inputs: h.steps()}}
@@ -46,17 +48,24 @@ func (h history) tries() []model.Envelope {
 			failure = append(slices.DeleteFunc(failure, func(s model.Step) bool { return s.Phase == model.WorkPhase }), work)
 			continue
 		}
-		if try == h.plan.Limits.Tries {
-			break // nobody could act on a check
+		last := try == h.plan.Limits.Tries
+		if _, sound := h.lastSound(); last && !sound {
+			break // nobody could act on a check, and there is no better work to fall back on
 		}
 		checked := h.output(check)
 		if checked == nil {
 			return []model.Envelope{h.envelope(check, work)}
 		}
-		if checked.Grade.Passed {
+		standing, failure = []model.Step{work}, []model.Step{check}
+		if !checked.Grade.Passed {
+			continue // work that will be tried again costs no review
+		}
+		if due := h.judgement(work); len(due) > 0 {
+			return due
+		}
+		if failure = h.objections(try); len(failure) == 0 {
 			break
 		}
-		standing, failure = []model.Step{work}, []model.Step{check}
 	}
 	return nil
 }
@@ -84,7 +93,7 @@ func (h history) work(try int, inputs []model.Step) (model.Step, []model.Envelop
 		if made == nil {
 			e := h.envelope(work, given...)
 			e.Worker, e.Answer, e.Writable = h.plan.Student, h.plan.Answer, writable(h.plan.Task.Kind)
-			e.Limits.Reads -= reads
+			e.Role, e.Limits.Reads = h.plan.Guidance.Student, e.Limits.Reads-reads
 			return work, []model.Envelope{e}
 		}
 		if len(made.Work.Wants) == 0 || reads >= h.plan.Limits.Reads {
@@ -101,29 +110,6 @@ func writable(kind model.Kind) []string {
 	return []string{"**"}
 }
 
-// judgement returns the reviews and the grade that the last usable work still lacks.
-func (h history) judgement() []model.Envelope {
-	work, ok := h.standing()
-	if !ok {
-		return nil
-	}
-	var due []model.Envelope
-	for _, critic := range h.plan.Critics {
-		review := model.Step{Try: work.Try, Phase: model.ReviewPhase, Part: critic.Name}
-		if h.output(review) == nil {
-			e := h.envelope(review, work)
-			e.Worker = critic
-			due = append(due, e)
-		}
-	}
-	if grade := step(work.Try, model.GradePhase); h.output(grade) == nil {
-		e := h.envelope(grade, work)
-		e.Task = h.plan.Task
-		due = append(due, e)
-	}
-	return due
-}
-
 // envelope holds the blind task and what the named inputs produced, and nothing else.
 func (h history) envelope(s model.Step, inputs ...model.Step) model.Envelope {
 	e := model.Envelope{Step: s, Inputs: inputs, Task: h.plan.Task.Blind(), Limits: h.plan.Limits}
@@ -133,6 +119,8 @@ func (h history) envelope(s model.Step, inputs ...model.Step) model.Envelope {
 			e.Brief = *out.Brief
 		case out.Grade != nil:
 			e.Feedback = out.Grade.Feedback
+		case out.Review != nil:
+			e.Feedback = joinLines(e.Feedback, objection(*out.Review))
 		case out.Work.Refusal != "":
 			e.Feedback = joinLines(e.Feedback, "Your reply could not be used: "+out.Work.Refusal)
 		default:

@@ -9,6 +9,7 @@ import (
 
 	"agentschool/internal/textfile"
 	"agentschool/internal/yamlfile"
+	"agentschool/model"
 )
 
 // Config is config.yaml, with defaults filled in.
@@ -23,8 +24,9 @@ type Config struct {
 	Jobs    int   `yaml:"jobs"`
 	Context int   `yaml:"context"`
 	// Sandbox forces a level. Empty takes the strongest that works.
-	Sandbox string `yaml:"sandbox"`
-	Gate    Gate   `yaml:"gate"`
+	Sandbox string        `yaml:"sandbox"`
+	Gate    Gate          `yaml:"gate"`
+	Weights model.Weights `yaml:"weights"`
 }
 
 // Student is a named model or command. A critic may go by such a name too.
@@ -64,7 +66,7 @@ type Gate struct {
 
 // Default is the config of a user who has no file.
 func Default() Config {
-	return Config{Tries: 3, Jobs: 2, Context: 10_000, Gate: Gate{MinConfidence: 0.8}}
+	return Config{Tries: 3, Jobs: 2, Context: 10_000, Gate: Gate{MinConfidence: 0.8}, Weights: model.DefaultWeights()}
 }
 
 // Load reads the file at path. A missing file gives the defaults.

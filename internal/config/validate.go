@@ -39,6 +39,10 @@ func (c Config) problem() *problem {
 	case !(c.Gate.MinConfidence >= 0 && c.Gate.MinConfidence <= 1):
 		return at("min_confidence must be from 0 to 1", "gate", "min_confidence")
 	}
+	w := c.Weights
+	if weights := []float64{w.Minor, w.Major, w.Critical, w.Proven, w.Reproduced, w.Quoted}; !(slices.Min(weights) >= 0 && slices.Max(weights) <= 1) {
+		return at("each weight must be from 0 to 1", "weights")
+	}
 	for _, name := range c.Names() {
 		if p := c.studentProblem(name); p != nil {
 			p.text = fmt.Sprintf("student %q: %s", name, p.text)

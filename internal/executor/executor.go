@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"time"
 
-	"agentschool/internal/critic"
-	"agentschool/internal/library"
 	"agentschool/internal/llm"
 	"agentschool/internal/roster"
 	"agentschool/internal/sandbox"
@@ -63,14 +61,14 @@ func (x *Executor) run(ctx context.Context, e model.Envelope, emit model.Sink) (
 		checks, err := x.survey(ctx, e, ws)
 		return model.Output{Checks: &checks}, err
 	case model.TestPhase:
-		seat, err := x.Roster.Seat(e.Worker.Name, library.Teacher)
+		seat, err := x.Roster.Seat(e.Worker.Name)
 		if err != nil {
 			return model.Output{}, err
 		}
-		work, usage, err := student.Chat{Model: seat.Client, Role: seat.Role.Body, MaxTokens: seat.MaxTokens}.WriteTest(ctx, e, ws, onText)
+		work, usage, err := student.Chat{Model: seat.Client, Role: e.Role.Body, MaxTokens: seat.MaxTokens}.WriteTest(ctx, e, ws, onText)
 		return model.Output{Work: &work, Usage: usage}, err
 	case model.WorkPhase:
-		s, err := x.student(e.Worker, emit)
+		s, err := x.student(e, emit)
 		if err != nil {
 			return model.Output{}, err
 		}
@@ -79,12 +77,11 @@ func (x *Executor) run(ctx context.Context, e model.Envelope, emit model.Sink) (
 	case model.CheckPhase, model.GradePhase:
 		grade, err := x.grade(ctx, e, ws)
 		return model.Output{Grade: &grade}, err
+	case model.ProvePhase:
+		review, err := x.prove(ctx, e, ws)
+		return model.Output{Review: &review}, err
 	case model.ReviewPhase:
-		review, usage, err := x.review(ctx, e, ws, onText)
-		if err != nil {
-			review = model.Review{Verdict: model.Abstain, Note: err.Error()}
-		}
-		review.Critic, review.Family = e.Worker.Name, e.Worker.Family
+		review, usage := x.review(ctx, e, ws, onText)
 		return model.Output{Review: &review, Usage: usage}, nil
 	}
 	return model.Output{}, fmt.Errorf("this version of school has no %q phase", e.Step.Phase)
@@ -94,8 +91,8 @@ type trier interface {
 	Try(ctx context.Context, e model.Envelope, start model.Workspace, onText func(string)) (model.Work, model.Usage, error)
 }
 
-func (x *Executor) student(w model.Worker, emit model.Sink) (trier, error) {
-	switch w.Kind {
+func (x *Executor) student(e model.Envelope, emit model.Sink) (trier, error) {
+	switch e.Worker.Kind {
 	case model.Baseline:
 		return student.Baseline{Grader: x.Grader}, nil
 	case model.Imported:
@@ -103,27 +100,9 @@ func (x *Executor) student(w model.Worker, emit model.Sink) (trier, error) {
 	case model.Human:
 		return student.Human{Emit: emit}, nil
 	}
-	seat, err := x.Roster.Seat(w.Name, library.Student)
+	seat, err := x.Roster.Seat(e.Worker.Name)
 	if seat.Agent != nil {
-		return student.Command{Agent: seat.Agent, Role: seat.Role.Body}, err
+		return student.Command{Agent: seat.Agent, Role: e.Role.Body}, err
 	}
-	return student.Chat{Model: seat.Client, Role: seat.Role.Body, MaxTokens: seat.MaxTokens}, err
-}
-
-func (x *Executor) review(ctx context.Context, e model.Envelope, ws model.Workspace, onText func(string)) (model.Review, model.Usage, error) {
-	subject := critic.Subject{Task: e.Task, Workspace: ws, Work: e.Work.Files, Summary: e.Work.Summary}
-	if e.Worker.Kind == model.Prober {
-		if e.Task.Kind.Written() {
-			why := fmt.Sprintf("prober attacks work by running it, and %s has no code to run", e.Task.Kind)
-			return model.Review{Verdict: model.Abstain, Note: why}, model.Usage{}, nil
-		}
-		review, err := critic.Probe(ctx, x.Sandbox, subject)
-		return review, model.Usage{}, err
-	}
-	seat, err := x.Roster.Seat(e.Worker.Name, library.Teacher)
-	if err != nil {
-		return model.Review{}, model.Usage{}, err
-	}
-	review, usage := critic.Ask(ctx, seat.Client, seat.Role.Body, subject, onText)
-	return review, usage, nil
+	return student.Chat{Model: seat.Client, Role: e.Role.Body, MaxTokens: seat.MaxTokens}, err
 }

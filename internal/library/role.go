@@ -17,19 +17,12 @@ const (
 	Teacher = "teacher"
 )
 
-// Role is one version of a SKILL.md.
-type Role struct {
-	Name    string
-	Version string // the hash of the file
-	Body    string // what the model is told
-}
-
 // LoadRole returns a built-in role.
-func LoadRole(name string) (Role, error) {
+func LoadRole(name string) (model.Role, error) {
 	data, err := fs.ReadFile(assets.FS(), "roles/"+name+"/SKILL.md")
 	if err != nil {
-		return Role{}, fmt.Errorf("role %s: %w", name, err)
+		return model.Role{}, fmt.Errorf("role %s: %w", name, err)
 	}
 	_, body := yamlfile.FrontMatter(string(data))
-	return Role{Name: name, Version: model.HashBytes(data), Body: strings.TrimSpace(body)}, nil
+	return model.Role{Name: name, Version: model.HashBytes(data), Body: strings.TrimSpace(body)}, nil
 }

@@ -36,7 +36,7 @@ func agentWorker(name string, seat Seat) model.Worker {
 	family := cmp.Or(statedFamily(s), llm.Family(modelOption(s.Command), ""))
 	return model.Worker{
 		Name: name, Kind: model.Command, Family: family,
-		Setup: model.Hash([]any{s.Command, s.Env, s.Timeout, s.Unconfined, family, seat.Role.Version}),
+		Setup: model.Hash([]any{s.Command, s.Env, s.Timeout, s.Unconfined, family}),
 	}
 }
 

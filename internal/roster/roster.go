@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"agentschool/internal/config"
-	"agentschool/internal/library"
 	"agentschool/internal/llm"
 	"agentschool/internal/student"
 	"agentschool/model"
@@ -54,7 +53,7 @@ func (r *Roster) Student(name string) (model.Worker, error) {
 	case prober.Name:
 		return model.Worker{}, fmt.Errorf("%s is a critic and attempts nothing; the student that needs no model is %s", name, baseline.Name)
 	}
-	return r.chat(name, library.Student)
+	return r.chat(name)
 }
 
 // Imported stands for the model that made answers elsewhere.
@@ -80,7 +79,7 @@ func (r *Roster) Critics(names []string) ([]model.Worker, error) {
 		if name == baseline.Name || name == human.Name {
 			return nil, fmt.Errorf("%s is a student and reviews nothing; the critic that needs no model is %s", name, prober.Name)
 		}
-		critic, err := r.chat(name, library.Teacher)
+		critic, err := r.chat(name)
 		if err != nil {
 			return nil, err
 		}
@@ -98,14 +97,14 @@ func (r *Roster) Teacher(student model.Worker) (model.Worker, error) {
 	}
 	for _, name := range slices.Concat([]string{r.config.Roles.Teacher, top}, r.Names(), r.config.Critics) {
 		if name != "" && !config.BuiltIn(name) {
-			return r.chat(name, library.Teacher)
+			return r.chat(name)
 		}
 	}
 	return model.Worker{}, nil
 }
 
-func (r *Roster) chat(name, roleName string) (model.Worker, error) {
-	seat, err := r.Seat(name, roleName)
+func (r *Roster) chat(name string) (model.Worker, error) {
+	seat, err := r.Seat(name)
 	if err != nil {
 		return model.Worker{}, err
 	}
@@ -115,7 +114,7 @@ func (r *Roster) chat(name, roleName string) (model.Worker, error) {
 	s := seat.Student
 	return model.Worker{
 		Name: name, Kind: model.Chat, Model: s.Model, Family: cmp.Or(statedFamily(s), llm.Family(s.Model, "")),
-		Setup: model.Hash([]any{s.Model, s.Window, s.MaxTokens, s.Temperature, s.Seed, seat.Role.Version}),
+		Setup: model.Hash([]any{s.Model, s.Window, s.MaxTokens, s.Temperature, s.Seed}),
 	}, nil
 }
 
@@ -124,22 +123,18 @@ func statedFamily(s config.Student) string {
 	return cmp.Or(llm.Family(s.Family, ""), strings.ToLower(strings.TrimSpace(s.Family)))
 }
 
-// Seat is a model or a command agent in a role, ready to be called.
+// Seat is a model or a command agent, ready to be called.
 type Seat struct {
 	config.Student
 	Client student.Model
-	Role   library.Role
 	// A command has an Agent, which is also its Client, and a chat model has an Endpoint.
 	Agent    *student.Agent
 	Endpoint llm.Endpoint
 }
 
-// Seat puts the named model in a role.
-func (r *Roster) Seat(name, roleName string) (seat Seat, err error) {
+// Seat finds the named model or agent.
+func (r *Roster) Seat(name string) (seat Seat, err error) {
 	if seat.Student, err = r.config.Lookup(name); err != nil {
-		return seat, err
-	}
-	if seat.Role, err = library.LoadRole(roleName); err != nil {
 		return seat, err
 	}
 	if seat.IsAgent() {
@@ -164,7 +159,7 @@ func (r *Roster) Reach(ctx context.Context, w model.Worker) (model.Worker, error
 	if w.Kind != model.Chat && w.Kind != model.Command {
 		return w, nil
 	}
-	seat, err := r.Seat(w.Name, library.Student)
+	seat, err := r.Seat(w.Name)
 	if err != nil {
 		return w, err
 	}
@@ -181,6 +176,19 @@ func (r *Roster) Reach(ctx context.Context, w model.Worker) (model.Worker, error
 	w.Family = cmp.Or(statedFamily(seat.Student), llm.Family(seat.Endpoint.Provider+"/"+info.Model, info.Architecture), w.Family)
 	w.Setup = model.Hash([]string{w.Setup, info.Digest})
 	return w, nil
+}
+
+// Ladder returns a student and those to whom it escalates, in order.
+func (r *Roster) Ladder(first model.Worker) ([]model.Worker, error) {
+	ladder := []model.Worker{first}
+	for name := r.config.Students[first.Name].EscalateTo; name != ""; name = r.config.Students[name].EscalateTo {
+		next, err := r.Student(name)
+		if err != nil {
+			return nil, err
+		}
+		ladder = append(ladder, next)
+	}
+	return ladder, nil
 }
 
 // CheckFamilies refuses a critic of the student's own family.

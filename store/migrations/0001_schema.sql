@@ -111,3 +111,16 @@ CREATE TABLE sleeps (
     student TEXT NOT NULL,
     body    TEXT NOT NULL
 ) STRICT;
+
+-- The reviews of the work that stood when an attempt ended.
+CREATE TABLE reviews (
+    attempt  INTEGER NOT NULL REFERENCES attempts,
+    critic   TEXT NOT NULL,
+    lens     TEXT NOT NULL,
+    role     TEXT NOT NULL,
+    verdict  TEXT NOT NULL,
+    passed   INTEGER NOT NULL,
+    evidence TEXT NOT NULL,
+    lowered  INTEGER NOT NULL,
+    PRIMARY KEY (attempt, critic)
+) STRICT;
