@@ -28,6 +28,8 @@ var benchmarks = []benchmark{
 	{"peer", (*session).againstPeer},
 	{"jobs", (*session).twoJobs},
 	{"memory", (*session).flatMemory},
+	{"briefs", (*session).briefRecall},
+	{"index", (*session).indexSpeed},
 }
 
 // session is what the benchmarks of one run share.

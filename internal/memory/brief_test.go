@@ -10,6 +10,7 @@ import (
 
 	"agentschool/internal/repo"
 	"agentschool/internal/repo/repotest"
+	"agentschool/internal/source"
 	"agentschool/model"
 )
 
@@ -218,5 +219,21 @@ func TestTheBriefDoesNotDependOnTheCache(t *testing.T) {
 	}
 	if rebuilt, _ := f.brief(e); !reflect.DeepEqual(first, shared) || !reflect.DeepEqual(first, rebuilt) {
 		t.Errorf("first %+v\nshared %+v\nrebuilt %+v", first, shared, rebuilt)
+	}
+}
+
+func TestImportsAreResolvedToFiles(t *testing.T) {
+	for _, c := range []struct{ from, statement, to string }{
+		{"cmd/main.go", "package main\nimport \"example.com/shop/cart\"", "cart/total.go"},
+		{"tests/test_a.py", "from shop import keys", "src/shop/keys.py"},
+		{"shop/sub/a.py", "from ..keys import hashkey", "shop/keys.py"},
+		{"web/test/a.test.ts", "import { a } from '../lib';", "web/lib/index.ts"},
+		{"tests/a.rs", "use shop::cart::Total;", "src/cart.rs"},
+	} {
+		near := modules{}
+		near.add(&file{path: c.from, outline: source.Parse(c.from, c.statement)})
+		if !near.holds(&file{path: c.to}) || near.holds(&file{path: "other/other" + filepath.Ext(c.to)}) {
+			t.Errorf("%s: got %v", c.statement, near)
+		}
 	}
 }

@@ -54,7 +54,8 @@ func (t *tree) add(ctx context.Context, files []*file) error {
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for batch := range slices.Chunk(files, batchSize) {
 		group.Go(func() (err error) {
-			docs, words := make([]index.Document, len(batch)), lexicon{}
+			docs := make([]index.Document, len(batch))
+			words := &vocabulary{byName: map[string][]*entry{}, byTerm: map[string]*entry{}}
 			for i, f := range batch {
 				if err := ctx.Err(); err != nil {
 					return err
@@ -69,7 +70,7 @@ func (t *tree) add(ctx context.Context, files []*file) error {
 	return group.Wait()
 }
 
-func document(ws model.Workspace, f *file, words lexicon) (index.Document, error) {
+func document(ws model.Workspace, f *file, words *vocabulary) (index.Document, error) {
 	text, err := read(ws, f.path)
 	if err != nil {
 		return index.Document{}, err
@@ -80,24 +81,60 @@ func document(ws model.Workspace, f *file, words lexicon) (index.Document, error
 		names.WriteString(s.Name + " ")
 	}
 	doc := index.Document{Key: f.key}
-	doc.Names, _ = distinct(words, names.String())
+	doc.Names, _ = words.distinct(names.String())
 	if doc.Generated = outline.Generated; !doc.Generated { // which is found by name alone
-		doc.Body, doc.Size = distinct(words, text)
+		doc.Body, doc.Size = words.distinct(text)
 	}
 	doc.Outline, err = json.Marshal(outline)
 	return doc, err
 }
 
+// vocabulary lists the distinct terms of one text after another. A term is
+// marked with the last text that had it, which spares a set for each.
+type vocabulary struct {
+	byName map[string][]*entry
+	byTerm map[string]*entry
+	text   int
+}
+
+type entry struct {
+	term string
+	text int
+}
+
 // distinct returns a text's terms, each once, and their number.
-func distinct(words lexicon, text string) (string, int) {
-	seen := map[string]bool{}
+func (v *vocabulary) distinct(text string) (list string, n int) {
+	v.text++
 	var out strings.Builder
-	for word := range words.terms(text) {
-		if !seen[word] {
-			seen[word] = true
-			out.WriteString(word)
-			out.WriteByte(' ')
+	for _, name := range identifiers(text) {
+		if len(name) == 1 {
+			continue
+		}
+		for _, e := range v.entries(name) {
+			if e.text != v.text {
+				e.text, n = v.text, n+1
+				out.WriteString(e.term)
+				out.WriteByte(' ')
+			}
 		}
 	}
-	return out.String(), len(seen)
+	return out.String(), n
+}
+
+func (v *vocabulary) entries(name string) []*entry {
+	entries, known := v.byName[name]
+	if known {
+		return entries
+	}
+	name = strings.Clone(name) // or it would keep its whole file in memory
+	for _, word := range terms(name) {
+		e := v.byTerm[word]
+		if e == nil {
+			e = &entry{term: word}
+			v.byTerm[word] = e
+		}
+		entries = append(entries, e)
+	}
+	v.byName[name] = entries
+	return entries
 }

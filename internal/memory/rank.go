@@ -84,6 +84,9 @@ func score(pieces []*piece, c *clues) {
 		if p.Kind != source.Function && source.Is(p.file.path) {
 			p.score *= 0.6 // most changes are to functions
 		}
+		// A long piece takes the room of several short ones, so it needs more in its favour.
+		const usual = 400
+		p.score /= math.Pow(max(float64(len(p.text()))/usual, 1), 0.25)
 	}
 }
 

@@ -2,6 +2,7 @@ package source
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -57,7 +58,7 @@ func (l *layout) declared(head, last int) Symbol {
 		}
 	}
 	m := method.FindStringSubmatch(code)
-	if m != nil && strings.HasSuffix(strings.TrimSpace(l.code[last]), "}") && !strings.Contains(" if for while switch with ", " "+m[1]+" ") {
+	if m != nil && strings.HasSuffix(strings.TrimSpace(l.code[last]), "}") && !slices.Contains([]string{"if", "for", "while", "switch", "with"}, m[1]) {
 		return Symbol{Kind: Function, Name: m[1], Signature: signature}
 	}
 	return Symbol{}

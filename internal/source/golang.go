@@ -10,6 +10,7 @@ import (
 )
 
 func parseGo(text string) (Outline, bool) {
+	text = withoutBodies(text)
 	files := token.NewFileSet()
 	file, err := parser.ParseFile(files, "", text, parser.ParseComments|parser.SkipObjectResolution)
 	if err != nil {
@@ -61,4 +62,26 @@ func receiver(d *ast.FuncDecl) string {
 		}
 	}
 	return ""
+}
+
+// withoutBodies leaves only the line ends between each pair of outermost braces.
+// An outline needs no more, and parsing bodies would be most of the cost of an index.
+func withoutBodies(text string) string {
+	var out strings.Builder
+	depth, kept, body := 0, 0, -1
+	for i, c := range []byte(mask(".go", text)) {
+		switch c {
+		case '{', '(', '[':
+			if depth++; depth == 1 && c == '{' {
+				body = i + 1
+			}
+		case '}', ')', ']':
+			if depth--; depth == 0 && body >= 0 {
+				out.WriteString(text[kept:body])
+				out.WriteString(strings.Repeat("\n", strings.Count(text[body:i], "\n")))
+				kept, body = i, -1
+			}
+		}
+	}
+	return out.String() + text[kept:]
 }

@@ -7,6 +7,10 @@ import "strings"
 func mask(ext, text string) string {
 	out := []byte(text)
 	for i := 0; i < len(text); {
+		if c := text[i]; c != '#' && c != '/' && c != '"' && c != '\'' && c != '`' {
+			i++
+			continue
+		}
 		n, fill := opaque(ext, text, i)
 		for j := i; j < i+n; j++ {
 			if out[j] != '\n' {
@@ -28,8 +32,6 @@ const continued = '\\'
 func opaque(ext, text string, i int) (n int, fill byte) {
 	rest := text[i:]
 	switch c := rest[0]; {
-	case c != '#' && c != '/' && c != '"' && c != '\'' && c != '`':
-		return 0, 0
 	case c == '#' && indented(ext), !indented(ext) && strings.HasPrefix(rest, "//"):
 		line, _, _ := strings.Cut(rest, "\n")
 		return len(line), ' '
@@ -46,7 +48,7 @@ func opaque(ext, text string, i int) (n int, fill byte) {
 		return 0, 0 // a lifetime
 	case c == '/':
 		before := strings.TrimRight(text[:i], " ")
-		if ext == ".py" || before == "" || !strings.ContainsAny(before[len(before)-1:], "=(,:&|!?") {
+		if ext == ".py" || ext == ".go" || before == "" || !strings.ContainsAny(before[len(before)-1:], "=(,:&|!?") {
 			return 0, 0 // a division, not a regular expression
 		}
 	case c == '#':

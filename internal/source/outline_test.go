@@ -2,10 +2,9 @@ package source
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 )
 
 var outlines = []struct{ path, text, functions, imports string }{
@@ -42,10 +41,11 @@ func TestFunctionsAndImportsAreFound(t *testing.T) {
 }
 
 func TestSymbolsOfMangledCodeStayWithinTheFile(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
 		for _, c := range outlines {
-			from := rapid.IntRange(0, len(c.text)).Draw(t, "from")
-			text := c.text[:from] + c.text[rapid.IntRange(from, len(c.text)).Draw(t, "to"):]
+			from := random.IntN(len(c.text))
+			text := c.text[:from] + c.text[from+random.IntN(len(c.text)-from+1):]
 			for _, s := range Parse(c.path, text).Symbols {
 				for _, span := range append(s.Within, s.Span) {
 					if span.From < 1 || span.From > span.To || span.To > strings.Count(text, "\n")+1 {
@@ -54,5 +54,5 @@ func TestSymbolsOfMangledCodeStayWithinTheFile(t *testing.T) {
 				}
 			}
 		}
-	})
+	}
 }

@@ -1,0 +1,175 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"agentschool/internal/config"
+	"agentschool/internal/memory"
+	"agentschool/internal/repo"
+	"agentschool/internal/source"
+	"agentschool/model"
+	"agentschool/scoring"
+	"agentschool/store"
+)
+
+// briefBudgets are the default context and a small one.
+var briefBudgets = [2]int{10_000, 2_000}
+
+// recall counts, for each budget, the tasks on which a function that the fix changed was shown whole.
+type recall struct {
+	// adding are the tasks whose fix changes no function that was there before.
+	tasks, adding             int
+	brief, keywords, briefLen [2]int
+}
+
+func (r recall) String() string {
+	text, n := fmt.Sprintf("%d tasks, %d of which change no existing function", r.tasks, r.adding), r.tasks-r.adding
+	for i, budget := range briefBudgets {
+		text += fmt.Sprintf("\n    at %d characters (%d used): brief %d of %d, keywords %d", budget, r.briefLen[i]/max(n, 1), r.brief[i], n, r.keywords[i])
+	}
+	return text
+}
+
+// briefRecall measures briefs on every course in SCHOOL_HOME that comes from a repository.
+func (s *session) briefRecall(ctx context.Context) error {
+	places := config.PlacesUnder(os.Getenv("SCHOOL_HOME"))
+	if _, err := os.Stat(places.Database()); err != nil {
+		return skipped("SCHOOL_HOME must name a folder with mined courses")
+	}
+	db, err := store.Open(ctx, places.Database())
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	courses, err := db.Courses(ctx)
+	if err != nil {
+		return err
+	}
+	m := memory.Memory{Trees: repo.NewTrees(places.Data, s.scratch), Cache: s.scratch}
+	var all recall
+	for _, course := range courses {
+		infos, err := db.Tasks(ctx, course.Name)
+		if err != nil {
+			return err
+		}
+		var own recall
+		for _, info := range infos {
+			task, err := db.Task(ctx, course.Name, info.ID)
+			// A planted bug lies on top of its tree; a mined task is a commit and nothing else.
+			if err == nil && task.Tree.Base != "" && len(task.Tree.Files) == 0 && len(task.Solution) > 0 {
+				err = countRecall(ctx, m, task, &own, &all)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		if own.tasks > 0 {
+			fmt.Printf("  %s: %s\n", course.Name, own)
+		}
+	}
+	if all.tasks == all.adding {
+		return skipped("SCHOOL_HOME has no mined task that changes a function")
+	}
+	fmt.Printf("  all: %s\n", all)
+	share := 100 * float64(all.brief[0]) / float64(all.tasks-all.adding)
+	s.report(fmt.Sprintf("the default brief holds a changed function on %.0f%%", share), "at least 75%", share >= 75)
+	return nil
+}
+
+func countRecall(ctx context.Context, m memory.Memory, task model.Task, counts ...*recall) error {
+	ws, err := m.Trees.Open(ctx, task.Tree)
+	if err != nil {
+		return err
+	}
+	functions := functionsOf(ws, task.Solution)
+	adding := !slices.ContainsFunc(functions, func(f function) bool { return f.changed })
+	for _, r := range counts {
+		r.tasks++
+		r.adding += count(adding)
+	}
+	if adding {
+		return nil
+	}
+	for i, budget := range briefBudgets {
+		brief, err := m.Brief(ctx, model.Plan{}, model.Envelope{Task: task.Blind(), Limits: model.Limits{Context: budget}})
+		if err != nil {
+			return err
+		}
+		size, found := 0, false
+		for _, x := range brief.Excerpts {
+			size += len(x.Text)
+			found = found || slices.ContainsFunc(functions, func(f function) bool {
+				return f.changed && f.path == x.Path && x.Shows(f.From) && strings.Contains(x.Text, f.text)
+			})
+		}
+		byKeywords := keywordsFind(functions, task.Statement+"\n"+task.Checks.Failure, budget)
+		for _, r := range counts {
+			r.brief[i] += count(found)
+			r.keywords[i] += count(byKeywords)
+			r.briefLen[i] += size
+		}
+	}
+	return nil
+}
+
+func count(yes bool) int {
+	if yes {
+		return 1
+	}
+	return 0
+}
+
+type function struct {
+	model.Span
+	path, text string
+	changed    bool
+}
+
+// functionsOf lists the functions outside tests. A change to the comment above one is no change to it.
+func functionsOf(ws model.Workspace, fix model.Files) (all []function) {
+	for _, path := range ws.Paths() {
+		file, err := ws.Read(path)
+		if err != nil || !source.Is(path) || scoring.IsTest(path) {
+			continue
+		}
+		before := strings.ReplaceAll(string(file.Data), "\r\n", "\n")
+		lines := strings.Split(before, "\n")
+		fixed, touched := fix[path]
+		after := strings.ReplaceAll(string(fixed.Data), "\r\n", "\n")
+		for _, s := range source.Parse(path, before).Symbols {
+			if s.Kind == source.Function {
+				text := strings.Join(lines[s.From-1:s.To], "\n")
+				code := text[max(strings.Index(text, s.Signature), 0):]
+				all = append(all, function{s.Span, path, text, touched && !strings.Contains(after, code)})
+			}
+		}
+	}
+	return all
+}
+
+var keyword = regexp.MustCompile(`\w{3,}`)
+
+// keywordsFind fills the budget with the functions that contain the most of a text's words, in any letter case.
+func keywordsFind(functions []function, text string, budget int) bool {
+	words := slices.Compact(slices.Sorted(slices.Values(keyword.FindAllString(strings.ToLower(text), -1))))
+	matches := map[function]int{}
+	for _, f := range functions {
+		lower := strings.ToLower(f.path + "\n" + f.text)
+		for _, word := range words {
+			matches[f] += count(strings.Contains(lower, word))
+		}
+	}
+	for _, f := range slices.SortedStableFunc(slices.Values(functions), func(a, b function) int { return matches[b] - matches[a] }) {
+		if len(f.text) <= budget {
+			if budget -= len(f.text); f.changed {
+				return true
+			}
+		}
+	}
+	return false
+}
