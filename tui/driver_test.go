@@ -80,12 +80,12 @@ func (d driver) emit(events ...model.Event) {
 	d.idle()
 }
 
-func (d driver) finishAttempt(position int) {
+func (d driver) finishAttempt() {
 	a := d.fake.attempt(1)
 	for _, r := range d.fake.records() {
-		d.emit(model.Event{Kind: model.StepFinished, Position: position, Task: a.TaskInfo.ID, Student: a.Student, Step: r.Step, Output: &r.Output})
+		d.emit(model.Event{Kind: model.StepFinished, Task: a.TaskInfo.ID, Student: a.Student, Step: r.Step, Output: &r.Output})
 	}
-	d.emit(model.Event{Kind: model.AttemptDone, Position: position, Attempt: &a})
+	d.emit(model.Event{Kind: model.AttemptDone, Attempt: &a})
 }
 
 func (d driver) screen() string { return ansi.Strip(d.root.View().Content) }

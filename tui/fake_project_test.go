@@ -9,7 +9,9 @@ import (
 	"agentschool/model"
 )
 
-func (f *fake) called(with ...any) { f.calls = append(f.calls, "["+strings.TrimSpace(fmt.Sprintln(with...))+"]") }
+func (f *fake) called(with ...any) {
+	f.calls = append(f.calls, "["+strings.TrimSpace(fmt.Sprintln(with...))+"]")
+}
 
 func (f *fake) RunLive(ctx context.Context, run app.LiveRun, sink model.Sink) error {
 	f.live = append(f.live, run)

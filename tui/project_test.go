@@ -141,7 +141,7 @@ func TestAnAttemptThatEndsIsShownFromItsOutcome(t *testing.T) {
 		d.press("s")
 		d.emit(streamed(0, "wrap", strings.Repeat("words\n", 99)))
 		d.misses("by ")
-		d.finishAttempt(0)
+		d.finishAttempt()
 		d.sees("rating 37")
 	})
 }

@@ -87,6 +87,10 @@ func (f *runForm) load(show func()) {
 
 func (f *runForm) setStudents(students []app.Student) {
 	f.students, f.models = nil, nil
+	// The person is listed only once they have a record, but can always work.
+	if !slices.ContainsFunc(students, func(s app.Student) bool { return s.Kind == model.Human }) {
+		students = append(students, app.Student{Worker: model.Worker{Name: string(model.Human), Kind: model.Human}})
+	}
 	for _, s := range students {
 		if s.Kind == model.Imported {
 			continue

@@ -149,7 +149,7 @@ func TestEveryViewFitsAndHoldsNoControlSequence(t *testing.T) {
 		tour("j k enter enter n tab tab tab right tab enter")
 		d.emit(model.Event{Kind: model.Notice, Text: noise}, streamed(0, noise, noise))
 		check("streaming")
-		d.finishAttempt(0)
+		d.finishAttempt()
 		tour("enter G esc 2 enter G esc / w enter 3 4 z 5 c enter esc d i")
 		d.paste(noise)
 		tour("tab esc ? G esc g e tab tab right enter w a enter h enter b esc")

@@ -44,7 +44,7 @@ func TestSessionShowsAnAttemptAsItHappens(t *testing.T) {
 		d.press("s")
 		d.emit(model.Event{Kind: model.BatchStarted, Total: 2}, streamed(0, "wrap", "Off by"), streamed(0, "wrap", " one"))
 		d.sees("• wrap", "Work · running", "Off by one", "0 of 2 done")
-		d.finishAttempt(0)
+		d.finishAttempt()
 		d.sees("1 failed", "50%", "rating 37", "+    if n <= width {", "✓ TestFits (target)", "✗ TestEdges (target, hidden, failed)",
 			"got 1, want 2", "Verdict: fail", "panics on no text (major, reproduced)", `Input: Wrap("")`, "the grade failed")
 		d.emit(model.Event{Kind: model.TaskSkipped, Position: 1, Task: "streak", Text: "no python"})
@@ -57,7 +57,7 @@ func TestSessionShowsAnAttemptAsItHappens(t *testing.T) {
 func TestSelectionFollowsWorkUntilTheUserMoves(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
 		d.press("s")
-		d.finishAttempt(0)
+		d.finishAttempt()
 		d.emit(streamed(1, "clamp", "second reply"))
 		d.sees("second reply")
 		d.press("k")
@@ -127,7 +127,9 @@ func TestQuittingWaitsForWork(t *testing.T) {
 func TestRunForm(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
 		d.press("n")
-		d.sees("‹ junior ›", "2 of 2")
+		d.sees("‹ junior ›", "2 of 3")
+		d.press("right")
+		d.sees("‹ human › (you, in your editor)")
 		d.press("right")
 		d.sees("‹ baseline › (not a model")
 		d.press("tab tab right enter")

@@ -128,7 +128,9 @@ func drawTargets(p *look.Page, c model.Checks) {
 	}
 	p.Text(look.Plain, 0, look.Count(len(c.All.Targets), "target")+" to make pass, "+look.Count(len(c.All.Guards), "guard")+" to keep passing.")
 	p.Text(look.Faint, 2, clip(strings.Join(c.All.Targets, "\n")))
-	p.Text(look.Faint, 0, clip(c.Failure))
+	if len(c.All.Targets) == 0 {
+		p.Text(look.Faint, 0, clip(c.Failure)) // why the teacher's test is no target
+	}
 }
 
 func drawWork(p *look.Page, w model.Work) {
