@@ -91,6 +91,8 @@ type Checks struct {
 	// All is expected of the work with the hidden tests laid over it, Visible without.
 	All     Expected `json:"all"`
 	Visible Expected `json:"visible"`
+	// Partial is set while Visible and Failure have yet to be found.
+	Partial bool `json:"partial,omitempty"`
 	// Flaky tests changed their result between equal runs and count for nothing.
 	Flaky []string `json:"flaky,omitempty"`
 	// Failure is what the visible tests say of the starting tree.

@@ -84,12 +84,17 @@ type warming struct {
 
 // warm fills the build cache, once for all the tasks that share a git tree.
 func (g *Grader) warm(ctx context.Context, r runner, ws model.Workspace, secret model.Files) error {
+	return g.warmOnce(ctx, ws.Root, r, ws, secret)
+}
+
+// warmOnce fills the build cache once for each key, and every time for the empty one.
+func (g *Grader) warmOnce(ctx context.Context, key string, r runner, ws model.Workspace, secret model.Files) error {
 	if r.warm == nil {
 		return nil
 	}
 	state := &warming{}
-	if ws.Root != "" {
-		shared, _ := g.warmed.LoadOrStore([3]string{r.name, ws.Root, ws.Dir}, state)
+	if key != "" {
+		shared, _ := g.warmed.LoadOrStore([3]string{r.name, key, ws.Dir}, state)
 		state = shared.(*warming)
 	}
 	state.Lock()

@@ -65,6 +65,17 @@ func (r runner) lenient() runner {
 //
 // The error wraps ErrInvalidTask or model.ErrNoToolchain where one is the cause.
 func (g *Grader) Validate(ctx context.Context, ws model.Workspace, task model.Task, timeout time.Duration) (model.Checks, error) {
+	return g.validate(ctx, validation{grader: g, ws: ws, task: task, timeout: timeout})
+}
+
+// Confirm is Validate for one of many candidates from a project. It shows that the
+// task is valid, and leaves what only an attempt needs to a later Validate.
+func (g *Grader) Confirm(ctx context.Context, ws model.Workspace, task model.Task, timeout time.Duration) (model.Checks, error) {
+	return g.validate(ctx, validation{grader: g, ws: ws, task: task, timeout: timeout, partial: true})
+}
+
+func (g *Grader) validate(ctx context.Context, v validation) (model.Checks, error) {
+	ws, task := v.ws, v.task
 	r, ok := detect(ws.With(task.Hidden), task)
 	if !ok {
 		return model.Checks{}, because("no tests were found", invalid("no tests were found; %s", addTests))
@@ -72,10 +83,15 @@ func (g *Grader) Validate(ctx context.Context, ws model.Workspace, task model.Ta
 	if ws.Root != "" && len(task.Solution) > 0 {
 		r = r.lenient()
 	}
-	if err := g.warm(ctx, r, ws, task.Solution.With(task.Hidden)); err != nil {
+	shared := ws.Root
+	if v.partial {
+		// Candidates are each run once, so only the dependencies that they have in common are worth compiling ahead.
+		shared = ws.Checkout + run.Text(r.home(ws).inside(), r.manifest)
+	}
+	if err := g.warmOnce(ctx, shared, r, ws, task.Solution.With(task.Hidden)); err != nil {
 		return model.Checks{}, err
 	}
-	v := validation{grader: g, runner: r, ws: ws, task: task, timeout: timeout}
+	v.runner = r
 	return v.checks(ctx)
 }
 
@@ -85,6 +101,7 @@ type validation struct {
 	ws      model.Workspace
 	task    model.Task
 	timeout time.Duration
+	partial bool
 	flaky   []string
 	elapsed time.Duration // of the longest run that ended properly
 }
@@ -109,6 +126,9 @@ func (v *validation) checks(ctx context.Context) (model.Checks, error) {
 	switch {
 	case len(v.task.Hidden) == 0:
 		checks.Visible = checks.All
+	case v.partial:
+		checks.Partial = true
+		return checks, nil
 	case v.runner.hasTests(v.ws):
 		hiddenBefore := before
 		if before, checks.Visible, err = v.visible(ctx, after); err != nil {
@@ -177,6 +197,10 @@ func (v *validation) runs(ctx context.Context) (before run.Report, after *run.Re
 	before, beforeAgain, err := v.twice(ctx, nil)
 	if err != nil {
 		return before, nil, err
+	}
+	allPass := before.Fatal == nil && len(before.Tests) > 0 && len(expect(before, nil, nil).Guards) == len(before.Names())
+	if allPass && v.runner.language == model.Go {
+		return before, nil, nil // no reference can give a target
 	}
 	if len(v.task.Solution) > 0 {
 		report, again, err := v.twice(ctx, v.task.Solution)

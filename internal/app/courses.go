@@ -24,7 +24,7 @@ func (a *App) installStarter(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, _, err := a.store.AddTasks(ctx, tasks); err != nil {
+	if _, _, err := a.addEdited(ctx, course.StarterName, tasks); err != nil {
 		return err
 	}
 	return a.store.SetSetting(ctx, course.StarterName, version)

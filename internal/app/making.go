@@ -13,7 +13,6 @@ import (
 
 	"agentschool/model"
 	"agentschool/scoring"
-	"agentschool/store"
 )
 
 // Making asks for a course to be made from the project around the current folder. Zero values are the defaults.
@@ -50,7 +49,7 @@ type candidate struct {
 
 // maker fills one course from candidates.
 type maker struct {
-	store    *store.Store
+	*App
 	project  project
 	jobs     int
 	tried    map[string]bool
@@ -77,7 +76,7 @@ func (a *App) newMaker(ctx context.Context, req Making, suffix string, progress 
 	if _, err := a.sandbox.Level(ctx); err != nil {
 		return nil, err
 	}
-	m := &maker{store: a.store, project: p, jobs: cmp.Or(req.Jobs, a.settings().Jobs), progress: progress}
+	m := &maker{App: a, project: p, jobs: cmp.Or(req.Jobs, a.settings().Jobs), progress: progress}
 	m.made = Made{Course: model.Course{Name: name}, Dropped: map[string]int{}, Marked: map[model.Mark]int{}}
 	m.tried, err = a.store.Tried(ctx, name)
 	return m, err
@@ -128,7 +127,7 @@ func (m *maker) record(ctx context.Context, key string, task model.Task, outcome
 		return outcome
 	case !m.tried[task.ID]:
 		task.Course = m.made.Name
-		if _, _, err := m.store.AddTasks(ctx, []model.Task{task}); err != nil {
+		if _, _, err := m.addEdited(ctx, task.Course, []model.Task{task}); err != nil {
 			return err
 		}
 		m.made.Added++

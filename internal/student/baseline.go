@@ -93,7 +93,7 @@ func candidates(ws model.Workspace, brief model.Brief) []candidate {
 		}
 		source := string(file.Data)
 		for _, e := range mutate.Find(x.Path, source) {
-			if len(x.Lines) == 0 || slices.ContainsFunc(x.Lines, func(s model.Span) bool { return s.From <= e.Line && e.Line <= s.To }) {
+			if x.Shows(e.Line) {
 				all = append(all, candidate{x.Path, source, e})
 			}
 		}

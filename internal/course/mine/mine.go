@@ -63,7 +63,7 @@ func (m Miner) Task(ctx context.Context, r repo.Revision) (model.Task, error) {
 	if m.Command == "" {
 		task.Checks.Scope = scope(ws, task)
 	}
-	if task.Checks, err = m.Grader.Validate(ctx, ws, task, runTimeout); err != nil {
+	if task.Checks, err = m.Grader.Confirm(ctx, ws, task, runTimeout); err != nil {
 		return task, err
 	}
 	message, err := m.Project.Message(ctx, r)
