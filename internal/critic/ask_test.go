@@ -98,9 +98,9 @@ func TestOnlyCodeSetsEvidence(t *testing.T) {
 		"Fix Wrap.":       model.Discarded,
 		" ":               model.Discarded,
 	} {
-		reply := strings.Replace(failing, `"if n < width {"`, `"`+quote+`", "evidence": "reproduced", "call": "f()"`, 1)
+		reply := strings.Replace(failing, `"if n < width {"`, `"`+quote+`", "evidence": "reproduced", "by_reference": true`, 1)
 		review, _ := Ask(t.Context(), &script{turns: []turn{says(reply)}}, "", wrapWork(), nil)
-		if got := review.Findings[0]; got.Evidence != want || got.Call != "" {
+		if got := review.Findings[0]; got.Evidence != want || got.ByReference {
 			t.Errorf("%q: got %+v, want %s", quote, got, want)
 		}
 	}

@@ -1,5 +1,5 @@
 // Package critic attacks a piece of work: by running it (Probe) or by asking a
-// model (Ask). Either way, code alone decides what counts as evidence.
+// model (Ask). Either way, code alone decides what counts as evidence (Prove).
 package critic
 
 import "agentschool/model"
@@ -9,7 +9,8 @@ type Subject struct {
 	Task      model.Task      // already blind
 	Workspace model.Workspace // the starting tree
 	Work      model.Files
-	Summary   string // the student's own words
+	Summary   string     // the student's own words
+	Lens      model.Lens // what a model critic looks for
 }
 
 func abstain(why string) model.Review {

@@ -73,7 +73,7 @@ func decodeValue(dec *json.Decoder) (any, error) {
 	case json.Delim('{'):
 		return decodeMembers(dec)
 	case json.Delim('['):
-		var list []any
+		list := []any{}
 		for dec.More() {
 			item, err := decodeValue(dec)
 			if err != nil {

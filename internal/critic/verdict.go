@@ -1,6 +1,8 @@
 package critic
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -87,7 +89,9 @@ func decodeVerdict(text string) (model.Review, error) {
 			Gap:        required[string](&f, item, "gap"),
 			Quote:      optionalText(&f, item, "quote"),
 			Suggestion: optionalText(&f, item, "suggestion"),
-			Proof:      optionalText(&f, item, "proof"),
+			Proof:      strings.TrimSpace(optionalText(&f, item, "proof")),
+			Call:       strings.TrimSpace(optionalText(&f, item, "call")),
+			Expect:     optionalLiteral(&f, item, "expect"),
 		})
 	}
 	return review, f.err
@@ -117,6 +121,18 @@ func optionalText(f *fields, o object, key string) string {
 		return ""
 	}
 	return required[string](f, o, key)
+}
+
+// optionalLiteral reads a value written as source text or, as models often do,
+// as plain JSON. An object is refused, as its keys have lost their letter case.
+func optionalLiteral(f *fields, o object, key string) string {
+	switch o[key].(type) {
+	case float64, bool, []any:
+		if text, err := json.Marshal(o[key]); err == nil && !bytes.ContainsRune(text, '{') {
+			return string(text)
+		}
+	}
+	return strings.TrimSpace(optionalText(f, o, key))
 }
 
 func oneOf[T ~string](f *fields, o object, key string, allowed ...T) T {

@@ -21,7 +21,7 @@ func (x *Executor) review(ctx context.Context, e model.Envelope, ws model.Worksp
 }
 
 func (x *Executor) ask(ctx context.Context, e model.Envelope, ws model.Workspace, onText func(string)) (model.Review, model.Usage, error) {
-	subject := critic.Subject{Task: e.Task, Workspace: ws, Work: e.Work.Files, Summary: e.Work.Summary}
+	subject := critic.Subject{Task: e.Task, Workspace: ws, Work: e.Work.Files, Summary: e.Work.Summary, Lens: e.Lens}
 	if e.Worker.Kind == model.Prober {
 		if e.Task.Kind.Written() {
 			return model.Review{}, model.Usage{}, fmt.Errorf("prober attacks work by running it, and %s has no code to run", e.Task.Kind)
@@ -37,7 +37,7 @@ func (x *Executor) ask(ctx context.Context, e model.Envelope, ws model.Workspace
 	return review, usage, nil
 }
 
-// prove leaves each finding with the evidence that its critic could give it.
-func (x *Executor) prove(_ context.Context, e model.Envelope, _ model.Workspace) (model.Review, error) {
-	return *e.Review, nil
+// prove settles the evidence of a review's findings by running them.
+func (x *Executor) prove(ctx context.Context, e model.Envelope, ws model.Workspace) (model.Review, error) {
+	return critic.Prove(ctx, x.Sandbox, x.Grader, e.Task, ws, e.Work.Files, *e.Review)
 }
