@@ -1,5 +1,7 @@
 package model
 
+import "time"
+
 // Guidance is what models are told on one task, beside the task itself. A plan
 // holds it whole, so that it can be run where the files that it came from are not.
 type Guidance struct {
@@ -8,6 +10,16 @@ type Guidance struct {
 	Lens    Lens `json:"lens,omitzero"`
 	// Anchors names those that the task or a role activated. Their text is in the roles' bodies.
 	Anchors []string `json:"anchors,omitempty"`
+	// Critics holds, by the critic's name, the roles chosen in place of the teacher's.
+	Critics map[string]Role `json:"critics,omitempty"`
+}
+
+// RoleOf returns the role of a critic, or of the teacher who writes a test.
+func (g Guidance) RoleOf(critic Worker) Role {
+	if role, ok := g.Critics[critic.Name]; ok {
+		return role
+	}
+	return g.Teacher
 }
 
 // Role is one version of a SKILL.md, as a model is given it.
@@ -21,4 +33,35 @@ type Role struct {
 type Lens struct {
 	Name string `json:"name"`
 	Look string `json:"look"` // the words that the critic is given
+}
+
+// RoleVersion is a SKILL.md as it was when a model was given it, and what came of that.
+type RoleVersion struct {
+	Name      string    `json:"role"`
+	Version   string    `json:"version"`
+	Source    string    `json:"source"`
+	Text      string    `json:"-"`
+	FirstUsed time.Time `json:"first_used,omitzero"`
+	Work      WorkSeen  `json:"work"`
+	Reviews   Agreement `json:"reviews"`
+}
+
+// WorkSeen counts graded attempts.
+type WorkSeen struct {
+	Graded int `json:"graded"`
+	Solved int `json:"solved"`
+}
+
+// Agreement counts reviews of graded work, and those whose verdict the grade bore out.
+type Agreement struct {
+	Reviews int `json:"reviews"`
+	Agreed  int `json:"agreed"`
+}
+
+// AnchorUse is what was observed with an anchor. Without counts the same
+// students' other attempts in the same courses.
+type AnchorUse struct {
+	Uses    int      `json:"uses"`
+	With    WorkSeen `json:"with"`
+	Without WorkSeen `json:"without"`
 }

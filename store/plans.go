@@ -18,8 +18,12 @@ func (s *Store) AddPlan(ctx context.Context, batch int64, position int, plan mod
 		if err != nil {
 			return err
 		}
-		return tx.QueryRowContext(ctx, `INSERT INTO plans (batch, position, task, body) VALUES (?, ?, ?, ?) RETURNING id`,
+		err = tx.QueryRowContext(ctx, `INSERT INTO plans (batch, position, task, body) VALUES (?, ?, ?, ?) RETURNING id`,
 			batch, position, task, body).Scan(&id)
+		if err != nil {
+			return err
+		}
+		return logGuidance(ctx, tx, id, plan.Guidance)
 	})
 	return id, err
 }

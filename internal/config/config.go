@@ -36,6 +36,7 @@ type Student struct {
 	BaseURL     string   `yaml:"base_url,omitempty"`
 	APIKeyEnv   string   `yaml:"api_key_env,omitempty"`
 	Family      string   `yaml:"family,omitempty"`
+	Role        string   `yaml:"role,omitempty"`
 	EscalateTo  string   `yaml:"escalate_to,omitempty"`
 	Window      int      `yaml:"window,omitempty"`
 	MaxTokens   int      `yaml:"max_tokens,omitempty"`

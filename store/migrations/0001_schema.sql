@@ -124,3 +124,24 @@ CREATE TABLE reviews (
     lowered  INTEGER NOT NULL,
     PRIMARY KEY (attempt, critic)
 ) STRICT;
+
+CREATE TABLE role_versions (
+    id      INTEGER PRIMARY KEY,
+    version TEXT NOT NULL UNIQUE, -- the hash of text
+    name    TEXT NOT NULL,
+    source  TEXT NOT NULL,
+    text    TEXT NOT NULL,
+    at      INTEGER NOT NULL
+) STRICT;
+
+-- The role that each plan's student was given.
+CREATE TABLE role_uses (
+    version TEXT NOT NULL,
+    plan    INTEGER PRIMARY KEY REFERENCES plans
+) STRICT;
+
+CREATE TABLE anchor_uses (
+    anchor TEXT NOT NULL COLLATE NOCASE,
+    plan   INTEGER NOT NULL REFERENCES plans,
+    PRIMARY KEY (anchor, plan)
+) STRICT, WITHOUT ROWID;

@@ -1,0 +1,66 @@
+package library
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
+
+	"agentschool/internal/yamlfile"
+)
+
+// entry is a lens or an anchor.
+type entry[T any] interface {
+	*T
+	name() string
+	// settle completes what was read from source, or names the key that is wrong.
+	settle(source string) (field, problem string)
+}
+
+// overlay adds a file's list of entries to those known, in place of any of the same name.
+func overlay[T any, P entry[T]](known []T, f file) ([]T, error) {
+	doc, err := parser.ParseBytes([]byte(f.text), 0)
+	if err == nil && len(slices.DeleteFunc(doc.Docs, func(d *ast.DocumentNode) bool { return d.Body == nil })) > 1 {
+		return nil, fmt.Errorf("%s:%d: a second YAML document begins here; keep all entries in one list", f.path, doc.Docs[1].Body.GetToken().Position.Line)
+	}
+	var entries []T
+	if err := yamlfile.Decode(f.path, f.text, &entries); err != nil {
+		return nil, err
+	}
+	seen := map[string]bool{}
+	for i := range entries {
+		e := P(&entries[i])
+		field, problem := e.settle(f.source)
+		name := key(e.name())
+		switch {
+		case name == "":
+			field, problem = "name", "this entry needs a name"
+		case seen[name]:
+			field, problem = "name", fmt.Sprintf("%s is in this file twice; remove or rename one", e.name())
+		}
+		if problem != "" {
+			return nil, fmt.Errorf("%s:%d: %s", f.path, entryLine(f.text, i, field), problem)
+		}
+		seen[name] = true
+		known = append(slices.DeleteFunc(known, func(old T) bool { return key(P(&old).name()) == name }), entries[i])
+	}
+	return known, nil
+}
+
+// entryLine returns the line of a field of the list's ith entry, or else of the entry.
+func entryLine(text string, i int, field string) int {
+	doc, err := parser.ParseBytes([]byte(text), 0)
+	if err != nil {
+		return 1
+	}
+	for _, where := range []string{fmt.Sprintf("$[%d].%s", i, field), fmt.Sprintf("$[%d]", i)} {
+		if path, err := yaml.PathString(where); err == nil {
+			if node, err := path.FilterFile(doc); err == nil && node != nil {
+				return node.GetToken().Position.Line
+			}
+		}
+	}
+	return 1
+}

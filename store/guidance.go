@@ -1,0 +1,65 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+
+	"agentschool/model"
+)
+
+// KeepRole stores a version of a role, unless it is stored already.
+func (s *Store) KeepRole(ctx context.Context, r model.RoleVersion) error {
+	_, err := s.db.ExecContext(ctx, `INSERT OR IGNORE INTO role_versions (version, name, source, text, at) VALUES (?, ?, ?, ?, ?)`,
+		r.Version, r.Name, r.Source, r.Text, asMillis{&r.FirstUsed})
+	return err
+}
+
+// logGuidance notes the student's role and the anchors of a plan. Each review notes its own role and lens.
+func logGuidance(ctx context.Context, tx *sql.Tx, plan int64, g model.Guidance) error {
+	if g.Student.Version != "" {
+		if _, err := tx.ExecContext(ctx, `INSERT INTO role_uses VALUES (?, ?)`, g.Student.Version, plan); err != nil {
+			return err
+		}
+	}
+	for _, anchor := range g.Anchors {
+		if _, err := tx.ExecContext(ctx, `INSERT INTO anchor_uses VALUES (?, ?)`, anchor, plan); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// These count rows of attempts a, and of reviews r joined to them.
+const (
+	countWork      = `count(a.score), count(*) FILTER (WHERE a.outcome = 'solved')`
+	countAgreement = `count(a.score), count(a.score) FILTER (WHERE r.verdict = iif(a.outcome = 'solved', 'pass', 'fail'))`
+)
+
+// RoleVersions lists every version of every role that was used, oldest first.
+func (s *Store) RoleVersions(ctx context.Context) ([]model.RoleVersion, error) {
+	return list(ctx, s.db, func(r *model.RoleVersion) []any {
+		return []any{&r.Name, &r.Version, &r.Source, &r.Text, asMillis{&r.FirstUsed}, &r.Work.Graded, &r.Work.Solved, &r.Reviews.Reviews, &r.Reviews.Agreed}
+	}, `WITH work (version, graded, solved) AS (
+			SELECT u.version, `+countWork+` FROM role_uses u JOIN attempts a USING (plan) GROUP BY 1),
+		judged (version, reviews, agreed) AS (
+			SELECT r.role, `+countAgreement+` FROM reviews r JOIN attempts a ON a.id = r.attempt GROUP BY 1)
+		SELECT name, version, source, text, at, ifnull(graded, 0), ifnull(solved, 0), ifnull(reviews, 0), ifnull(agreed, 0)
+		FROM role_versions v LEFT JOIN work USING (version) LEFT JOIN judged USING (version) ORDER BY v.id`)
+}
+
+// LensAgreement tells how the reviews through a lens did.
+func (s *Store) LensAgreement(ctx context.Context, lens string) (model.Agreement, error) {
+	return one(ctx, s.db, func(g *model.Agreement) []any { return []any{&g.Reviews, &g.Agreed} },
+		`SELECT `+countAgreement+` FROM reviews r JOIN attempts a ON a.id = r.attempt WHERE r.lens = ?`, lens)
+}
+
+// AnchorUse tells how often an anchor was used, and how work went with and without it.
+func (s *Store) AnchorUse(ctx context.Context, anchor string) (model.AnchorUse, error) {
+	return one(ctx, s.db, func(u *model.AnchorUse) []any {
+		return []any{&u.Uses, &u.With.Graded, &u.With.Solved, &u.Without.Graded, &u.Without.Solved}
+	}, `WITH used AS (SELECT plan FROM anchor_uses WHERE anchor = ?)
+		SELECT * FROM (SELECT count(*) FROM used),
+			(SELECT `+countWork+` FROM attempts a WHERE plan IN used),
+			(SELECT `+countWork+` FROM attempts a WHERE plan NOT IN used
+				AND (student, course) IN (SELECT student, course FROM attempts WHERE plan IN used))`, anchor)
+}
