@@ -131,3 +131,66 @@ func TestWorkCannotCloseItsFence(t *testing.T) {
 		t.Errorf("not fenced:\n%s", prompt)
 	}
 }
+
+func promptFor(t *testing.T, s Subject) string {
+	t.Helper()
+	chat := &script{turns: []turn{says(passing)}}
+	if review, _ := Ask(t.Context(), chat, "", s, nil); review.Verdict != model.Pass {
+		t.Fatalf("got %+v", review)
+	}
+	return chat.asked[0].Messages[0].Text
+}
+
+func TestThePromptShowsFixedTextFirstAndASmallFileOnce(t *testing.T) {
+	head := "def f(x):\n    \"\"\"Doubles x." + strings.Repeat("\n    More.", 9) + "\"\"\"\n"
+	s := subject("Write f.", map[string]string{"m.py": head}, map[string]string{"m.py": head + "    return x\n"})
+	other := wrapWork()
+	s.Lens.Look, other.Lens.Look = "Empty inputs.", "Empty inputs."
+	fixed, rest, _ := strings.Cut(promptFor(t, s), "Write f.")
+	if !strings.Contains(fixed, s.Lens.Look) || !strings.HasPrefix(promptFor(t, other), fixed) {
+		t.Errorf("the prompts do not share:\n%s", fixed)
+	}
+	if strings.Count(rest, "Doubles x.") != 1 || !strings.Contains(rest, "+++ m.py\n def f(x):") || !strings.Contains(rest, "\n+    return x\n") {
+		t.Errorf("got:\n%s", rest)
+	}
+}
+
+func TestAWrittenAnswerIsShownWithTheCodeThatItNames(t *testing.T) {
+	s := subject("What does load call?",
+		map[string]string{"m.py": "def other():\n    pass\n\ndef load():\n    parse()\n"},
+		map[string]string{model.AnswerFile: "load calls parse\n"})
+	s.Task.Kind = model.Analysis
+	prompt := promptFor(t, s)
+	if !strings.Contains(prompt, "m.py\n4 def load():\n5     parse()\n") || !strings.Contains(prompt, "```\nload calls parse\n```") || strings.Contains(prompt, "other()") {
+		t.Errorf("got:\n%s", prompt)
+	}
+	reply := strings.Replace(failing, `"proof": ""`, `"call": "load()"`, 1)
+	if review, _ := Ask(t.Context(), &script{turns: []turn{says(reply)}}, "", s, nil); review.Findings[0].Runnable() {
+		t.Errorf("got %+v", review)
+	}
+}
+
+func TestAFindingHasItsCallItsValueAndItsPlace(t *testing.T) {
+	s := subject("Fix Wrap.", nil, map[string]string{"wrap.go": "package wrap\n\n\tif  n <\n\t\twidth {\n"})
+	for said, want := range map[string]string{`"'a'"`: "'a'", "3": "3", "[]": "[]", "[1, 2.5]": "[1,2.5]", "false": "false", "null": ""} {
+		reply := strings.Replace(failing, `"proof": ""`, `"call": " f(1)", "expect": `+said, 1)
+		review, _ := Ask(t.Context(), &script{turns: []turn{says(reply)}}, "", s, nil)
+		if f := review.Findings[0]; f.Call != "f(1)" || f.Expect != want || f.Path != "wrap.go" || f.Line != 3 {
+			t.Errorf("%s: got %+v", said, f)
+		}
+	}
+}
+
+func TestRateReadsOneNumberInRange(t *testing.T) {
+	const none = -1
+	for reply, want := range map[string]int{
+		`{"score":85}`: 85, "```json\n{\"score\": 0}": 0, "Rating: **70**/100": 70, "100": 100,
+		"8/10": none, `{"score":-5}`: none, "101": none, "Line 3 is wrong": none, "": none,
+	} {
+		chat := &script{turns: []turn{{err: errors.New("schema refused")}, says(reply)}}
+		score, ok, usage := Rate(t.Context(), chat, wrapWork())
+		if ok != (want != none) || ok && score != want || !strings.Contains(chat.asked[0].Messages[0].Text, "width {") {
+			t.Errorf("%q: got %d, %v, %+v", reply, score, ok, usage)
+		}
+	}
+}
