@@ -9,7 +9,7 @@ import (
 
 var (
 	callStart = regexp.MustCompile(`\b[A-Za-z_]\w*\(`)
-	connector = regexp.MustCompile("^[ \t`]*(?:(?:#|//)[ \t]*)?(?:=+>|-+>|==?|➞|→|⇒|(?:should|must) (?:return|be|give|equal)|returns?|gives|is)[ \t`]*")
+	connector = regexp.MustCompile("^[ \t`]*(?:(?:#|//)[ \t]*)?(?:=+>|-+>|==?|➞|→|⇒|(?:should|must) (?:return|be|give|equal)|(?:will|would) return|returns?|gives|yields|equals|evaluates to|is)[ \t`]*")
 	// What stands before a call that is only part of an expression, or another type's method.
 	operand = regexp.MustCompile(`(?:[\w)\]] ?[-+*/%] ?|\bnot |[.!])$`)
 	// A report of what the broken code does is no example of what it should do.
@@ -26,13 +26,14 @@ var (
 	// These examples give arguments without a function: it is the last that the statement defines.
 	definition = regexp.MustCompile(`(?m)^def (\w+)\(`)
 	unnamed    = []*regexp.Regexp{
-		regexp.MustCompile(`\bFor (\w+ = .*?),? +the (?:output|result) should be +`),
+		regexp.MustCompile(`\bFor (\w+ ?= ?.*?),? +the (?:output|result) should be +`),
 		regexp.MustCompile(`(?s)\bInput:\s*(.*?)\s*Output: *`),
 	}
 	argumentLine = regexp.MustCompile(`(?m)^\s*(\w+) *[:=] *(.*?),?$`)
 
 	positive    = regexp.MustCompile(`(?i)\bpositive (?:whole )?(?:integer|number|int)s?\b|\bnatural number|\bassume \w+ > [01]\b|\b1 *(?:<=|≤) *[a-z]\w* *(?:<=|≤)`)
 	nonNegative = regexp.MustCompile(`(?i)\b(?:non-?|never )negative\b|\b0 *(?:<=|≤) *[a-z]`)
+	nothing     = regexp.MustCompile(`\bNone\b|(?i:\b(?:null|returns? (?:none|nothing))\b)`)
 	nonEmpty    = regexp.MustCompile(`(?i)\b(?:non-?|never )empty\b|\bat least (?:one|two) (?:element|item)|\b1 *(?:<=|≤) *(?:len\(|\w+\.length)`)
 )
 
@@ -145,5 +146,6 @@ func statedBounds(statement string) calls.Bounds {
 		NoZero:     noZero,
 		NoNegative: noZero || nonNegative.MatchString(statement),
 		NoEmpty:    nonEmpty.MatchString(statement),
+		MayBeNone:  nothing.MatchString(statement),
 	}
 }

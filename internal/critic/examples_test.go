@@ -15,6 +15,7 @@ func TestSpellingsOfAnExample(t *testing.T) {
 		"f(1)==>-2.5":                         "-2.5",
 		"f(1) ->19 - 5 - 6 = 8":               "8",
 		"f(1) ➞ (None, 1)":                    "(None, 1)",
+		"f(1) evaluates to 3":                 "3",
 		"f(1) = 3":                            "3",
 		`f(1) # returns "db1"`:                `"db1"`,
 		"f(1) # => 'No' (it is odd)":          "'No'",

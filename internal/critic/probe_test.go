@@ -5,10 +5,12 @@ import (
 	"errors"
 	"strings"
 	"testing"
+	"time"
 
 	"agentschool/internal/sandbox/sandboxtest"
 	"agentschool/internal/testenv"
 	"agentschool/model"
+	"agentschool/scoring"
 )
 
 const goMod = "module example\n\ngo 1.16\n"
@@ -17,11 +19,12 @@ const goMod = "module example\n\ngo 1.16\n"
 func probe(t *testing.T, s Subject, verdict model.Verdict, gaps ...string) model.Review {
 	t.Helper()
 	review, err := Probe(t.Context(), sandboxtest.New(t), s)
-	if err != nil || review.Verdict != verdict || len(review.Findings) != len(gaps) {
+	// Further inputs for the same faults follow the first of each.
+	if err != nil || review.Verdict != verdict || len(review.Findings) < len(gaps) || len(review.Findings) > maxAlike*len(gaps) {
 		t.Fatalf("got %+v, %v; want %s with %q", review, err, verdict, gaps)
 	}
-	for i, finding := range review.Findings {
-		if !strings.HasPrefix(finding.Gap, gaps[i]) || finding.Evidence != model.Reproduced || finding.Call == "" {
+	for i, finding := range review.Findings[:len(gaps)] {
+		if !strings.HasPrefix(finding.Gap, gaps[i]) || finding.Evidence != model.Reproduced || finding.Call == "" || finding.Path == "" || finding.Line == 0 {
 			t.Errorf("got %+v, want %q", finding, gaps[i])
 		}
 	}
@@ -60,7 +63,7 @@ func First(xs []int) int {
 		"Half(1) does not finish",
 		"First([]int{}) crashes with panic: runtime error: index out of range",
 	)
-	if first := review.Findings[5]; first.Quote != "return xs[0]" || first.Severity != model.Minor {
+	if first := review.Findings[5]; first.Quote != "return xs[0]" || first.Severity != model.Minor || first.Path != "p/p.go" || first.Line != 11 {
 		t.Errorf("got %+v", first)
 	}
 }
@@ -107,8 +110,8 @@ def spin(n):
 `}), model.Fail,
 		"twice(2) gives 3, but the statement says 4",
 		"todo(1) crashes with NotImplementedError",
-		"spin(-2) does not finish",
 		"first([]) crashes with IndexError",
+		"spin(-2) does not finish",
 		"share(4, n=0) crashes with ZeroDivisionError",
 	)
 }
@@ -166,6 +169,73 @@ func TestProbeSaysWhyItAbstains(t *testing.T) {
 		if review := probe(t, s, model.Abstain); !strings.Contains(review.Note, c.why) {
 			t.Errorf("%q: got %q, want %q", c.text, review.Note, c.why)
 		}
+	}
+}
+
+func TestProbeHoldsResultsToTheirKind(t *testing.T) {
+	testenv.Need(t, "python3", "--version")
+	t.Parallel()
+	review := probe(t, subject("sign(2) == 1\nbits(2) == '10'\nsize('a') == 1\nfind([1]) == 0", nil, map[string]string{"m.py": `
+def sign(n):
+    if n: return n // abs(n)
+def bits(n): return bin(n).lstrip("0b")
+def size(s) -> int: return len(s) or "none"
+def find(xs): 
+    if 1 in xs: return xs.index(1)
+    return None
+`}), model.Fail, "sign(0) gives None", "bits(0) gives ''", "size('') gives 'none'")
+	for i, want := range []string{"any value but None", "any str but ''", "any int"} {
+		if f := review.Findings[i]; f.Expect != want || f.Severity != model.Minor {
+			t.Errorf("got %+v, want %q", f, want)
+		}
+	}
+	if len(review.Findings) != 3 {
+		t.Errorf("got %+v", review.Findings)
+	}
+}
+
+func TestProbeKeepsSeveralInputsForOneCrash(t *testing.T) {
+	testenv.Need(t, "python3", "--version")
+	t.Parallel()
+	review := probe(t, subject("third([1, 2, 3]) == 3", nil, map[string]string{"m.py": "def third(xs):\n    return xs[2]"}), model.Fail, "third([]) crashes")
+	if f := review.Findings; len(f) != maxAlike || f[1].Call == f[2].Call || f[2].Line != 2 {
+		t.Errorf("got %+v", f)
+	}
+}
+
+func TestProbeSaysThatOnlyLayoutChanged(t *testing.T) {
+	testenv.Need(t, "python3", "--version")
+	t.Parallel()
+	review := probe(t, subject("F(1) == 1",
+		map[string]string{"m.py": "def F(n): return n", "p.go": "package p\nfunc F(n int) int { return n }"},
+		map[string]string{"m.py": "def F(n):\n    return (n)  # as given\n", "p.go": "package p\n\n// F is n.\nfunc F(n int) int {\n\treturn n\n}\n"},
+	), model.Abstain)
+	if !strings.HasPrefix(review.Note, "m.py, p.go: only layout or comments changed") {
+		t.Errorf("got %q", review.Note)
+	}
+}
+
+func TestNotesOnTheTestsCostNothing(t *testing.T) {
+	testenv.Need(t, "python3", "--version")
+	t.Parallel()
+	s := subject("Add Box.", map[string]string{
+		"test_m.py": "import unittest, m\nclass T(unittest.TestCase):\n    def test_box(self): m.Box().open()\n",
+	}, map[string]string{"m.py": "class Box:\n    def open(self):\n        return 'open'\n    def shut(self):\n        return 'shut'\n"})
+	box := sandboxtest.New(t)
+	checks, err := scoring.New(box).Aim(t.Context(), s.Workspace.With(s.Work), s.Task, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.Task.Checks = checks
+	probe(t, s, model.Abstain)
+	s.Workspace.Root = t.TempDir()
+	review, err := probeUntil(t.Context(), box, s, time.Now().Add(time.Hour))
+	if err != nil || !review.Passes(1) || len(review.Findings) != 1 || model.DefaultWeights().Rating(100, model.Panel{review}) != 100 {
+		t.Errorf("got %+v, %v", review, err)
+	}
+	review, err = probeUntil(t.Context(), box, s, time.Time{})
+	if err != nil || review.Verdict != model.Abstain || strings.Count(review.Note, "were cut") != 2 {
+		t.Errorf("got %+v, %v", review, err)
 	}
 }
 

@@ -27,6 +27,10 @@ type Case struct {
 	Expect string `json:"expect"`
 }
 
+// ExpectsKind reports whether Expect names a kind of value, such as "any int"
+// or "any value but None", and not one value. Only Python's calls check these.
+func (c Case) ExpectsKind() bool { return strings.HasPrefix(c.Expect, "any ") }
+
 // Request asks for calls of the top-level functions of one file. A case that
 // is not such a call, with literal arguments, is dropped.
 type Request struct {
@@ -44,11 +48,13 @@ type Search struct {
 	Bounds
 }
 
-// Bounds names the variants to leave out.
+// Bounds is what a statement rules out or allows.
 type Bounds struct {
 	NoZero     bool `json:"no_zero"`
 	NoNegative bool `json:"no_negative"`
 	NoEmpty    bool `json:"no_empty"`
+	// MayBeNone keeps None from counting as a wrong result.
+	MayBeNone bool `json:"may_be_none"`
 }
 
 // Outcome is how a call ended.
@@ -67,15 +73,18 @@ const (
 type Result struct {
 	Case
 	Outcome Outcome `json:"outcome"`
-	Detail  string  `json:"detail"` // the value or the error
-	Line    string  `json:"line"`   // the line of the tree that crashed, if known
+	Detail  string  `json:"detail"`        // the value or the error
+	Line    string  `json:"line"`          // the line that crashed, if known
+	Number  int     `json:"number,string"` // its number, if it is in the requested file
 }
 
 var (
-	// ErrNothingRan is wrapped by every error that lies in the code or the cases, not in the sandbox.
+	// ErrNothingRan is wrapped by every error, but ErrSameCode, that lies in the code or the cases, not in the sandbox.
 	ErrNothingRan = errors.New("nothing ran")
 	// ErrNoCalls means that there was no call to make.
-	ErrNoCalls = fmt.Errorf("%w: no example or visible test calls a changed function with plain arguments", ErrNothingRan)
+	ErrNoCalls = fmt.Errorf("%w: no example or visible test calls a changed function with plain arguments; an example in the task, such as f(2) == 4, would give it a call to vary", ErrNothingRan)
+	// ErrSameCode ends a search of a file whose code is as it was.
+	ErrSameCode = errors.New("only layout or comments changed, so there is no new behaviour to attack")
 )
 
 // Limits that both drivers keep. A call's own limit is processor time, so that
@@ -122,6 +131,8 @@ func Run(ctx context.Context, exec Exec, req Request) ([]Result, error) {
 		return results, nil
 	case ran.Limit != "":
 		return nil, fmt.Errorf("%w: it reached the %s limit before the first call", ErrNothingRan, ran.Limit)
+	case ran.ExitCode == sameCodeExit && req.Search != nil:
+		return nil, ErrSameCode
 	case ran.ExitCode != 0:
 		return nil, notBuilt(string(ran.Stderr) + string(ran.Stdout))
 	}

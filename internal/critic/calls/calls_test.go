@@ -37,3 +37,14 @@ func TestAResultCanBeRunOnAnotherTree(t *testing.T) {
 		})
 	}
 }
+
+func TestAKindOfValueCanBeRunAgain(t *testing.T) {
+	testenv.Need(t, "python3", "--version")
+	tree := model.Workspace{Files: model.TextFiles(map[string]string{"m.py": "def f(n): return n or None"})}
+	cases := []Case{{"f(1)", "any int"}, {"f(0)", "any value but None"}, {"f(1)", "any str"}}
+	got, err := Run(t.Context(), sandboxtest.New(t), Request{tree, "m.py", cases, nil})
+	want := []Result{{Case: cases[0], Outcome: Returned}, {Case: cases[1], Outcome: Wrong, Detail: "None"}, {Case: cases[2], Outcome: Wrong, Detail: "1"}}
+	if err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

@@ -30,6 +30,11 @@ func reachedBy(before string, file *ast.File) []ast.Decl {
 	return reached
 }
 
+func sameCode(before string, file *ast.File) bool {
+	earlier, err := parser.ParseFile(token.NewFileSet(), "", before, 0)
+	return err == nil && printed(earlier) == printed(file)
+}
+
 // printed is a node's source without its comments and layout.
 func printed(node ast.Node) string {
 	var text strings.Builder

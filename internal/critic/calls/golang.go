@@ -35,6 +35,9 @@ func goJob(req Request) (model.Job, error) {
 	if err != nil {
 		return model.Job{}, notBuilt(err.Error())
 	}
+	if req.Search != nil && sameCode(req.Search.Before, file) {
+		return model.Job{}, ErrSameCode
+	}
 	chosen := chooseGo(req, file)
 	if len(chosen) == 0 {
 		return model.Job{}, ErrNoCalls
@@ -42,7 +45,7 @@ func goJob(req Request) (model.Job, error) {
 	var driver bytes.Buffer
 	err = goDriver.Execute(&driver, map[string]any{
 		"Package": file.Name.Name, "Calls": chosen[:min(len(chosen), maxCalls)], "SkipHung": req.Search != nil,
-		"Results": resultsName, "CPU": callCPUSeconds, "Wall": callWallSeconds, "Total": totalSeconds,
+		"File": path.Base(req.Path), "Results": resultsName, "CPU": callCPUSeconds, "Wall": callWallSeconds, "Total": totalSeconds,
 	})
 	dir := path.Dir(req.Path)
 	layer := model.Files{}

@@ -159,13 +159,16 @@ func edges(value reflect.Value, bounds Bounds) []reflect.Value {
 	case reflect.Bool:
 		near = append(near, reflect.ValueOf(!value.Bool()))
 	case reflect.String:
-		for _, runes := range edges(reflect.ValueOf([]rune(value.String())), bounds) {
+		for _, runes := range shapes(reflect.ValueOf([]rune(value.String())), bounds) {
 			near = append(near, runes.Convert(value.Type()))
 		}
+		for _, text := range []string{strings.ToUpper(value.String()), " " + value.String(), value.String() + " ", " "} {
+			near = append(near, reflect.ValueOf(text))
+		}
 	case reflect.Slice, reflect.Map:
-		near = slices.DeleteFunc(shapes(value), func(shape reflect.Value) bool { return bounds.NoEmpty && shape.Len() == 0 })
+		near = append(shapes(value, bounds), firstVaried(value, bounds)...)
 	default:
-		for _, form := range []string{"0", "1", "-(x)", "x-1", "x+1"} {
+		for _, form := range []string{"0", "1", "-(x)", "x-1", "x+1", "50"} {
 			// Constant arithmetic is exact, and leaves out what would overflow.
 			number := ast.NewIdent(strings.Replace(form, "x", goLiteral(value), 1))
 			n, ok := constantValue(number, value.Type())
@@ -177,21 +180,40 @@ func edges(value reflect.Value, bounds Bounds) []reflect.Value {
 	return near
 }
 
-// shapes are a slice or map emptied and cut to one element, and a slice doubled and reversed.
-func shapes(value reflect.Value) []reflect.Value {
+// firstVaried is a slice with each edge of its first element in turn.
+func firstVaried(value reflect.Value, bounds Bounds) []reflect.Value {
+	if value.Kind() != reflect.Slice || value.Len() == 0 {
+		return nil
+	}
+	var near []reflect.Value
+	for _, edge := range edges(value.Index(0), bounds) {
+		varied := reflect.AppendSlice(value.Slice3(0, 0, 0), value)
+		varied.Index(0).Set(edge)
+		near = append(near, varied)
+	}
+	return near
+}
+
+// shapes are a slice or map emptied and cut to one element, and a slice doubled, reversed and all equal.
+func shapes(value reflect.Value, bounds Bounds) []reflect.Value {
 	t, n := value.Type(), value.Len()
 	if n == 0 {
 		return nil
+	}
+	from := 0
+	if bounds.NoEmpty {
+		from = 1
 	}
 	if t.Kind() == reflect.Map {
 		first := slices.MinFunc(value.MapKeys(), func(a, b reflect.Value) int { return strings.Compare(goLiteral(a), goLiteral(b)) })
 		one := reflect.MakeMap(t)
 		one.SetMapIndex(first, value.MapIndex(first))
-		return []reflect.Value{reflect.MakeMap(t), one}
+		return []reflect.Value{reflect.MakeMap(t), one}[from:]
 	}
-	reversed := reflect.MakeSlice(t, n, n)
+	reversed, equal := reflect.MakeSlice(t, n, n), reflect.MakeSlice(t, n, n)
 	for i := range n {
 		reversed.Index(i).Set(value.Index(n - 1 - i))
+		equal.Index(i).Set(value.Index(0))
 	}
-	return []reflect.Value{value.Slice(0, 0), value.Slice(0, 1), reflect.AppendSlice(value.Slice3(0, n, n), value), reversed}
+	return []reflect.Value{value.Slice(0, 0), value.Slice(0, 1), reflect.AppendSlice(value.Slice3(0, n, n), value), reversed, equal}[from:]
 }

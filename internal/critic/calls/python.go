@@ -12,6 +12,10 @@ import (
 var (
 	//go:embed driver/choose.py
 	pythonChoose []byte
+	//go:embed driver/kinds.py
+	pythonKinds []byte
+	//go:embed driver/vary.py
+	pythonVary []byte
 	//go:embed driver/run.py
 	pythonRun []byte
 )
@@ -19,14 +23,19 @@ var (
 // pythonLoadTime is the time allowed for the module's imports.
 const pythonLoadTime = 10 * time.Second
 
+// sameCodeExit is how the driver says that only layout or comments changed.
+const sameCodeExit = 64
+
 func pythonJob(req Request) (model.Job, error) {
 	order, err := json.Marshal(map[string]any{
 		"path": req.Path, "cases": req.Cases, "search": req.Search, "results": resultsName,
-		"max_calls": maxCalls, "cpu": callCPUSeconds, "wall": callWallSeconds, "total": totalSeconds,
+		"max_calls": maxCalls, "cpu": callCPUSeconds, "wall": callWallSeconds, "total": totalSeconds, "same_code": sameCodeExit,
 	})
 	return model.Job{
 		Workspace: req.Workspace.With(model.Files{
 			".school_probe/school_choose.py": {Data: pythonChoose},
+			".school_probe/school_kinds.py":  {Data: pythonKinds},
+			".school_probe/school_vary.py":   {Data: pythonVary},
 			".school_probe/run.py":           {Data: pythonRun},
 			".school_probe/order.json":       {Data: order},
 		}),

@@ -1,11 +1,12 @@
-"""Chooses the calls to make, by reading source. Nothing here runs the work."""
+"""Finds the functions to call and their known arguments, by reading source. Nothing here runs the work."""
 
 from __future__ import annotations
 
 import ast
-import itertools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
+
+from school_kinds import KINDS
 
 UNREADABLE = (ValueError, TypeError, SyntaxError, LookupError, OSError, RecursionError)
 # Statements often borrow these from other languages.
@@ -18,6 +19,7 @@ class Call(NamedTuple):
     keywords: dict[str, Any]
     expect: str = ""
     garbled: bool = False  # a string argument was varied, and may have lost its format
+    kind: str = ""  # what a variant should give, though its value is unknown
 
     def text(self) -> str:
         parts = [repr(a) for a in self.args] + [f"{k}={v!r}" for k, v in self.keywords.items()]
@@ -80,7 +82,8 @@ def read_cases(cases: list[dict[str, str]], functions: dict[str, ast.FunctionDef
     for case in cases:
         try:
             calls.append(read_call(ast.parse(case["call"], mode="eval").body, functions, WORDS))
-            expected(case["expect"])
+            if case["expect"] not in KINDS:
+                expected(case["expect"])
             calls[-1] = calls[-1]._replace(expect=case["expect"])
         except UNREADABLE:
             continue
@@ -142,58 +145,8 @@ def read_tests(paths: list[str], functions: dict[str, ast.FunctionDef], module: 
     return calls
 
 
-def edges(value: Any, bounds: dict[str, bool]) -> list[Any]:
-    if isinstance(value, bool):
-        return [not value]
-    if isinstance(value, (int, float)):
-        numbers = [type(value)(n) for n in (0, 1, -value, value - 1, value + 1)]
-        return [n for n in numbers if not (n == 0 and bounds["no_zero"] or n < 0 and bounds["no_negative"])]
-    if isinstance(value, (str, bytes, list)):
-        shapes = [value[:0], value[:1], value * 2, value[::-1]]
-    elif isinstance(value, tuple):
-        # A tuple's length is usually part of its type.
-        shapes = [value[::-1]]
-    elif isinstance(value, dict):
-        shapes = [{}, dict(itertools.islice(value.items(), 1))]
-    elif isinstance(value, set):
-        shapes = [set(), set(itertools.islice(value, 1))]
-    else:
-        shapes = []
-    return [shape for shape in shapes if shape or not bounds["no_empty"]]
-
-
-def neighbours(seed: Call, bounds: dict[str, bool]) -> Iterator[Call]:
-    values = [*seed.args, *seed.keywords.values()]
-    for i, value in enumerate(values):
-        for edge in edges(value, bounds):
-            varied = [*values[:i], edge, *values[i + 1 :]]
-            keywords = dict(zip(seed.keywords, varied[len(seed.args) :]))
-            yield Call(seed.name, varied[: len(seed.args)], keywords, garbled=isinstance(edge, str))
-
-
-def in_step(call: Call) -> bool:
-    """Whether a call has several sequences, all of one length."""
-    lengths = [len(v) for v in (*call.args, *call.keywords.values()) if isinstance(v, (str, list))]
-    return len(lengths) > 1 and len(set(lengths)) == 1
-
-
-def variants(seeds: list[Call], bounds: dict[str, bool]) -> Iterator[Call]:
-    seen = {seed.text() for seed in seeds}
-    # Sequences whose lengths agree in every known call probably have to.
-    uneven = {seed.name for seed in seeds if not in_step(seed)}
-    for seed in seeds:
-        for call in neighbours(seed, bounds):
-            if call.text() not in seen and (call.name in uneven or in_step(call)):
-                seen.add(call.text())
-                yield call
-
-
-def choose(order: dict[str, Any], module: str) -> list[Call]:
-    search = order["search"]
-    with open(order["path"], "rb") as file:
-        functions = callable_functions(file.read(), search and search["before"])
-    calls = read_cases(order["cases"] or [], functions)
-    if search:
-        seeds = calls + read_tests(search["tests"] or [], functions, module)
-        calls = [call for call in calls if call.expect] + list(variants(seeds, search))
-    return calls[: order["max_calls"]]
+def same_code(source: bytes, before: str) -> bool:
+    try:
+        return bool(before) and ast.dump(ast.parse(source)) == ast.dump(ast.parse(before))
+    except UNREADABLE:
+        return False

@@ -8,6 +8,7 @@ import inspect
 import json
 import math
 import os
+import reprlib
 import resource
 import signal
 import sys
@@ -16,11 +17,30 @@ import traceback
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from school_choose import Call, choose, expected
+from school_choose import Call, callable_functions, expected, read_cases, read_tests, same_code
+from school_kinds import KINDS
+from school_vary import variants
 
 ROOT = os.getcwd()
 MAX_BYTES = 2 << 30
+# The first input on which a function hangs may be one that the task does not cover.
+MAX_HANGS = 2
 PLAIN = (type(None), int, float, str, bytes, list, tuple, dict, set)
+
+
+def choose(order: dict[str, Any]) -> list[Call]:
+    search = order["search"]
+    with open(order["path"], "rb") as file:
+        source = file.read()
+    if search and same_code(source, search["before"]):
+        os._exit(order["same_code"])
+    functions = callable_functions(source, search and search["before"])
+    calls = read_cases(order["cases"] or [], functions)
+    if search:
+        module = os.path.basename(order["path"].removesuffix(".py").removesuffix("/__init__"))
+        seeds = calls + read_tests(search["tests"] or [], functions, module)
+        calls = [call for call in calls if call.expect] + variants(seeds, functions, search)
+    return calls[: order["max_calls"]]
 
 
 def load(path: str) -> Any:
@@ -46,22 +66,23 @@ def same(got: Any, want: Any) -> bool:
     return bool(got == want)
 
 
-def failure(error: BaseException, call: Call) -> dict[str, str]:
+def failure(error: BaseException, call: Call, path: str) -> dict[str, str]:
     last = error.__traceback__
     while last.tb_next:
         last = last.tb_next
     raised = dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] in ("RAISE_VARARGS", "RERAISE")
     # Letting these through is how Python code refuses malformed text.
     malformed = call.garbled and isinstance(error, (ValueError, KeyError))
-    lines = [f.line for f in traceback.extract_tb(error.__traceback__)[1:] if f.filename.startswith(ROOT + os.sep)]
+    frames = [f for f in traceback.extract_tb(error.__traceback__)[1:] if f.filename == os.path.join(ROOT, path)]
     return {
         "outcome": "refused" if raised or malformed else "crashed",
         "detail": f"{type(error).__name__}: {error}"[:200],
-        "line": (lines[-1] or "")[:200] if lines else "",
+        "line": (frames[-1].line or "")[:200] if frames else "",
+        "number": str(frames[-1].lineno or 0) if frames else "0",
     }
 
 
-def attempt(function: Callable[..., Any], call: Call) -> dict[str, str]:
+def attempt(function: Callable[..., Any], call: Call, path: str) -> dict[str, str]:
     try:
         got = function(*call.args, **call.keywords)
         if isinstance(got, Iterator) and call.expect:
@@ -69,8 +90,11 @@ def attempt(function: Callable[..., Any], call: Call) -> dict[str, str]:
     except MemoryError:
         return {"outcome": "hung"}
     except BaseException as error:
-        return failure(error, call)
-    if not call.expect:
+        return failure(error, call, path)
+    kind = call.kind or call.expect
+    if kind in KINDS and not KINDS[kind](got):
+        return {"outcome": "wrong", "detail": reprlib.repr(got), "expect": kind}
+    if not call.expect or kind in KINDS:
         return {"outcome": "returned"}
     if same(got, expected(call.expect)):
         return {"outcome": "returned", "detail": repr(got)[:200]}
@@ -88,7 +112,7 @@ def isolated(function: Callable[..., Any], call: Call, order: dict[str, Any]) ->
         try:
             signal.setitimer(signal.ITIMER_PROF, order["cpu"])
             signal.alarm(order["wall"])
-            os.write(writer, json.dumps(attempt(function, call)).encode())
+            os.write(writer, json.dumps(attempt(function, call, order["path"])).encode())
         finally:
             os._exit(0)
     os.close(writer)
@@ -120,7 +144,7 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     results = open(order["results"], "w", buffering=1)
     try:
-        calls = choose(order, os.path.basename(order["path"].removesuffix(".py").removesuffix("/__init__")))
+        calls = choose(order)
         module = load(order["path"]) if calls else None
     except BaseException as error:
         print(f"{type(error).__name__}: {error}", file=complaints, flush=True)
@@ -130,15 +154,15 @@ def main() -> None:
     except (ValueError, OSError):
         pass  # The sandbox's own limit is lower, or the system has none.
     deadline = time.monotonic() + order["total"]
-    hung = set()
+    hung: list[str] = []
     for call in calls:
         function = getattr(module, call.name, None)
-        if call.name in hung or time.monotonic() > deadline or not accepts(function, call):
+        if hung.count(call.name) == MAX_HANGS or time.monotonic() > deadline or not accepts(function, call):
             continue
         result = {"call": call.text(), "expect": call.expect, **isolated(function, call, order)}
         print(json.dumps(result), file=results)
         if result["outcome"] == "hung" and order["search"]:
-            hung.add(call.name)
+            hung.append(call.name)
     # Threads that the module started must not keep the job alive.
     os._exit(0)
 
