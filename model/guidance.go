@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // Guidance is what models are told on one task, beside the task itself. A plan
 // holds it whole, so that it can be run where the files that it came from are not.
@@ -64,4 +67,32 @@ type AnchorUse struct {
 	Uses    int      `json:"uses"`
 	With    WorkSeen `json:"with"`
 	Without WorkSeen `json:"without"`
+}
+
+// Short is the start of the version's hash.
+func (v RoleVersion) Short() string { return v.Version[:min(8, len(v.Version))] }
+
+// Results words how the version performed, as a student's role and as a critic's.
+func (v RoleVersion) Results() string {
+	switch {
+	case v.Work.Graded > 0 && v.Reviews.Reviews > 0:
+		return v.Work.String() + ", " + v.Reviews.String()
+	case v.Reviews.Reviews > 0:
+		return v.Reviews.String()
+	}
+	return v.Work.String()
+}
+
+func (w WorkSeen) String() string {
+	if w.Graded == 0 {
+		return "nothing graded"
+	}
+	return fmt.Sprintf("solved %d of %d", w.Solved, w.Graded)
+}
+
+func (a Agreement) String() string {
+	if a.Reviews == 0 {
+		return "no review of graded work"
+	}
+	return fmt.Sprintf("%d of %d verdicts matched the grade", a.Agreed, a.Reviews)
 }

@@ -3,7 +3,7 @@
   level: 3
   pattern: '\bfagan(-style)? (inspection|review)'
   behaviours:
-    - Go through the code line by line against its requirements.
+    - Check the code line by line against the task.
     - Note each defect with its place and severity.
   examples:
     - Do a Fagan inspection of the parser.

@@ -21,9 +21,8 @@ type entry[T any] interface {
 
 // overlay adds a file's list of entries to those known, in place of any of the same name.
 func overlay[T any, P entry[T]](known []T, f file) ([]T, error) {
-	doc, err := parser.ParseBytes([]byte(f.text), 0)
-	if err == nil && len(slices.DeleteFunc(doc.Docs, func(d *ast.DocumentNode) bool { return d.Body == nil })) > 1 {
-		return nil, fmt.Errorf("%s:%d: a second YAML document begins here; keep all entries in one list", f.path, doc.Docs[1].Body.GetToken().Position.Line)
+	if err := checkOneList(f); err != nil {
+		return nil, err
 	}
 	var entries []T
 	if err := yamlfile.Decode(f.path, f.text, &entries); err != nil {
@@ -47,6 +46,27 @@ func overlay[T any, P entry[T]](known []T, f file) ([]T, error) {
 		known = append(slices.DeleteFunc(known, func(old T) bool { return key(P(&old).name()) == name }), entries[i])
 	}
 	return known, nil
+}
+
+// checkOneList leaves faults of syntax to the decoder, which words them.
+func checkOneList(f file) error {
+	var bodies []ast.Node
+	if parsed, err := parser.ParseBytes([]byte(f.text), 0); err == nil {
+		for _, doc := range parsed.Docs {
+			if doc.Body != nil {
+				bodies = append(bodies, doc.Body)
+			}
+		}
+	}
+	for i, body := range bodies {
+		switch line := body.GetToken().Position.Line; {
+		case i > 0:
+			return fmt.Errorf("%s:%d: a second YAML document begins here; keep all entries in one list", f.path, line)
+		case body.Type() == ast.MappingType:
+			return fmt.Errorf("%s:%d: expected a list here, in which each entry begins with `- name:`", f.path, line)
+		}
+	}
+	return nil
 }
 
 // entryLine returns the line of a field of the list's ith entry, or else of the entry.
