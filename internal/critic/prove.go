@@ -62,10 +62,35 @@ func Prove(ctx context.Context, exec Exec, grader *scoring.Grader, task model.Ta
 	for _, f := range tested {
 		p.proveTest(ctx, f)
 	}
+	r.Findings = withoutRepeats(r.Findings)
 	if r.Critic == string(model.Prober) && r.Verdict == model.Fail && !slices.ContainsFunc(r.Findings, model.Finding.Executed) {
 		r.Verdict = model.Pass
 	}
 	return r, ctx.Err()
+}
+
+// withoutRepeats keeps the best-shown finding of each fault, so that a fault
+// costs the rating once, however many inputs a critic offers for it.
+func withoutRepeats(findings []model.Finding) []model.Finding {
+	var kept []model.Finding
+	for _, f := range findings {
+		switch i := slices.IndexFunc(kept, func(k model.Finding) bool { return sameFault(k, f) }); {
+		case i < 0:
+			kept = append(kept, f)
+		case f.Evidence == model.Proven && kept[i].Evidence != model.Proven:
+			kept[i] = f
+		}
+	}
+	return kept
+}
+
+// sameFault reports whether two findings that stand have one test or blame one line.
+// With no quote the line is only the function's, which is enough for edge cases alone.
+func sameFault(a, b model.Finding) bool {
+	sameTest := a.Call == b.Call && a.Proof == b.Proof
+	samePlace := a.Line > 0 && a.Path == b.Path && a.Line == b.Line && a.Severity == b.Severity &&
+		(a.Quote != "" && b.Quote != "" || a.Severity == model.Minor)
+	return a.Executed() && b.Executed() && (sameTest || samePlace)
 }
 
 func (p prover) hasReference() bool { return len(p.task.Solution) > 0 }

@@ -3,6 +3,7 @@ package critic
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -179,6 +180,19 @@ func TestThePythonProberPassesWhenNoFindingStands(t *testing.T) {
 		if f := got.Findings[0]; err != nil || got.Verdict != want || f.Path != "m.py" || f.Line != 7 || got.Findings[1] != given.Findings[1] {
 			t.Errorf("%s: got %+v, %v", call, got, err)
 		}
+	}
+}
+
+func TestOneFaultStandsOnce(t *testing.T) {
+	crash := func(call string, line int, evidence model.Evidence) model.Finding {
+		return model.Finding{Severity: model.Minor, Call: call, Path: "m.py", Line: line, Evidence: evidence}
+	}
+	given := []model.Finding{
+		crash("f(0)", 2, model.Discarded), crash("f(1)", 2, model.Reproduced), crash("f(2)", 2, model.Proven),
+		crash("f(3)", 2, model.Proven), crash("f(4)", 5, model.Proven), crash("f(4)", 0, model.Proven),
+	}
+	if got, want := withoutRepeats(given), []model.Finding{given[0], given[2], given[4]}; !slices.Equal(got, want) {
+		t.Errorf("got %+v", got)
 	}
 }
 
