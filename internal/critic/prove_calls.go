@@ -125,7 +125,7 @@ func declaration(tree model.Workspace, files []string, f *model.Finding) (file s
 
 var (
 	bodyOpening = regexp.MustCompile(`(?m)[:{][ \t]*$|\): | \{ `)
-	stubBody    = regexp.MustCompile(`^[\s"]*(pass|\.\.\.|return( (None|nil|-?[\d.]+|[Ff]alse|[Tt]rue|"+|\[\]|[\w\[\]]*\{\}),?)*)?[\s}]*$`)
+	stubBody    = regexp.MustCompile(`^[\s"]*(pass|\.\.\.|return( (None|nil|-?[\d.]+|(?i:false|true)|"+|\[\]|[\w\[\]]*\{\}),?)*)?[\s}]*$`)
 )
 
 // isStub reports whether the function called does nothing yet. A stub never
