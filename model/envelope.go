@@ -22,6 +22,7 @@ const (
 	ProvePhase    Phase = "prove" // runs a review's findings
 	GradePhase    Phase = "grade"
 	GatePhase     Phase = "gate"
+	RatePhase     Phase = "rate" // the plain prompt, in audits only
 )
 
 // Step names one run of a phase within a plan.
@@ -134,6 +135,8 @@ type Output struct {
 	Grade    *Grade  `json:"grade,omitempty"`
 	Gate     *Gate   `json:"gate,omitempty"`
 	Approved *bool   `json:"approved,omitempty"`
+	// Rated is a model's bare number from 0 to 100. It is nil if the reply held none.
+	Rated *int `json:"rated,omitempty"`
 	// Fault is a failure of ours or the provider's. It never counts against the student.
 	Fault   string        `json:"fault,omitempty"`
 	Usage   Usage         `json:"usage,omitzero"`

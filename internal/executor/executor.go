@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"agentschool/internal/critic"
 	"agentschool/internal/llm"
 	"agentschool/internal/roster"
 	"agentschool/internal/sandbox"
@@ -80,11 +81,26 @@ func (x *Executor) run(ctx context.Context, e model.Envelope, emit model.Sink) (
 	case model.ProvePhase:
 		review, err := x.prove(ctx, e, ws)
 		return model.Output{Review: &review}, err
+	case model.RatePhase:
+		return x.rate(ctx, e, ws)
 	case model.ReviewPhase:
 		review, usage := x.review(ctx, e, ws, onText)
 		return model.Output{Review: &review, Usage: usage}, nil
 	}
 	return model.Output{}, fmt.Errorf("this version of school has no %q phase", e.Step.Phase)
+}
+
+// rate puts the plain prompt, with which an audit compares a review.
+func (x *Executor) rate(ctx context.Context, e model.Envelope, ws model.Workspace) (model.Output, error) {
+	seat, err := x.Roster.Seat(e.Worker.Name)
+	if err != nil {
+		return model.Output{}, err
+	}
+	score, ok, usage := critic.Rate(ctx, seat.Client, critic.Subject{Task: e.Task, Workspace: ws, Work: e.Work.Files, Summary: e.Work.Summary})
+	if !ok {
+		return model.Output{Usage: usage}, nil
+	}
+	return model.Output{Rated: &score, Usage: usage}, nil
 }
 
 type trier interface {

@@ -1,0 +1,132 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"sync"
+
+	"agentschool/assets"
+	"agentschool/model"
+)
+
+// ErrLeftOut marks a case that cannot be judged. It counts for and against nobody.
+var ErrLeftOut = errors.New("left out")
+
+// ErrSilent marks a case that is left out because a model gave no reply at all.
+var ErrSilent = fmt.Errorf("%w, with no reply", ErrLeftOut)
+
+// Auditor puts cases to a panel, through the executor that everyday work uses.
+type Auditor struct {
+	Executor interface {
+		Execute(ctx context.Context, e model.Envelope, emit model.Sink) (model.Output, error)
+	}
+	Store interface {
+		AuditStep(ctx context.Context, key string) (*model.Output, error)
+		PutAuditStep(ctx context.Context, key string, out model.Output) error
+	}
+	Trees interface {
+		Open(ctx context.Context, tree model.Tree) (model.Workspace, error)
+	}
+	Critics []model.Worker
+	// Build names this program. What a model said outlives it, and what the program ran does not.
+	Build string
+}
+
+// Result is what a panel made of one case. Its slices follow Auditor.Critics.
+type Result struct {
+	Case
+	// Checked holds the reviews as proved with the reference, and Live the same reviews as proved without.
+	Checked, Live model.Panel
+	// Plain is each model's answer to the plain prompt, or nil where it gave no number.
+	Plain []*int
+}
+
+// Judge has each critic review one case of a validated task.
+func (a *Auditor) Judge(ctx context.Context, c Case, task model.Task, guidance model.Guidance) (Result, error) {
+	work, err := a.work(ctx, c, task)
+	if err != nil {
+		return Result{}, err
+	}
+	r := Result{Case: c, Plain: make([]*int, len(a.Critics))}
+	for i, critic := range a.Critics {
+		critic.Audit = "" // an earlier standing must not colour this audit
+		e := model.Envelope{Step: model.Step{Phase: model.ReviewPhase}, Worker: critic, Task: task.Blind(), Work: work}
+		rate := e
+		if critic.Kind != model.Prober {
+			e.Role, e.Lens = guidance.RoleOf(critic), guidance.Lens
+		}
+		out, err := a.step(ctx, e)
+		if err != nil {
+			return r, err
+		}
+		checked, err := a.prove(ctx, task, work, *out.Review)
+		if err != nil {
+			return r, err
+		}
+		live, err := a.prove(ctx, task.Blind(), work, *out.Review)
+		if err != nil {
+			return r, err
+		}
+		r.Checked, r.Live = append(r.Checked, checked), append(r.Live, live)
+		if critic.Kind != model.Prober {
+			rate.Step.Phase = model.RatePhase
+			if out, err = a.step(ctx, rate); err != nil {
+				return r, err
+			}
+			r.Plain[i] = out.Rated
+		}
+	}
+	return r, nil
+}
+
+func (a *Auditor) prove(ctx context.Context, task model.Task, work model.Work, review model.Review) (model.Review, error) {
+	if !slices.ContainsFunc(review.Findings, model.Finding.Runnable) {
+		return review, nil
+	}
+	review.Findings = slices.Clone(review.Findings) // the other proof starts from the same review
+	out, err := a.step(ctx, model.Envelope{Step: model.Step{Phase: model.ProvePhase}, Task: task, Work: work, Review: &review})
+	if err != nil {
+		return review, err
+	}
+	return *out.Review, nil
+}
+
+// step runs a phase, unless its output is stored. Faults and outages are not stored, so they are tried again.
+func (a *Auditor) step(ctx context.Context, e model.Envelope) (model.Output, error) {
+	asksModel := e.Worker.Kind == model.Chat || e.Worker.Kind == model.Command
+	lasting, version := e, a.Build
+	lasting.Task.TaskInfo, lasting.Task.Checks = model.TaskInfo{}, model.Checks{}
+	if asksModel {
+		version = wording()
+	}
+	e.Key = model.Hash([]any{lasting, version})
+	switch stored, err := a.Store.AuditStep(ctx, e.Key); {
+	case err != nil:
+		return model.Output{}, err
+	case stored != nil:
+		return *stored, nil
+	}
+	out, err := a.Executor.Execute(ctx, e, func(model.Event) {})
+	silent := asksModel && out.Usage.OutputTokens == nil
+	switch {
+	case err != nil:
+		return out, err
+	case out.Fault != "":
+		return out, fmt.Errorf("%w: %s", ErrLeftOut, out.Fault)
+	case silent && out.Review != nil && out.Review.Verdict == model.Abstain && out.Review.Reply == "":
+		return out, fmt.Errorf("%w from %s: %s", ErrSilent, e.Worker.Name, out.Review.Note)
+	case silent && out.Review == nil && out.Rated == nil:
+		return out, nil
+	}
+	return out, a.Store.PutAuditStep(context.WithoutCancel(ctx), e.Key, out)
+}
+
+// wording is the version of the prompts, a change to which makes a model's stored answers stale.
+var wording = sync.OnceValue(func() string {
+	review, _ := fs.ReadFile(assets.FS(), "prompts/review.tmpl") // embedded
+	rate, _ := fs.ReadFile(assets.FS(), "prompts/rate.tmpl")
+	return model.Hash([][]byte{review, rate})
+})

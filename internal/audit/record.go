@@ -1,0 +1,88 @@
+package audit
+
+import "agentschool/model"
+
+// The sources of a record.
+const (
+	FromAudit    = "audit"
+	FromEveryday = "everyday"
+)
+
+// PanelName stands in a record for all the critics together.
+const PanelName = "panel"
+
+// Record is how well one critic, or a panel, told bugs from correct work.
+type Record struct {
+	Critic string `json:"critic"`
+	// Lens is set if every review was through the same one.
+	Lens     string         `json:"lens"`
+	Source   string         `json:"source"`
+	Standing model.Standing `json:"standing"`
+	// Test is nil for a panel, for everyday work and until an audit has ended.
+	Test *Test `json:"test,omitempty"`
+	// Cases names the course or the file. Of its sample, Pending cases are still to be judged.
+	Cases   string   `json:"cases,omitempty"`
+	Pending int      `json:"pending,omitempty"`
+	LeftOut []string `json:"left_out,omitempty"`
+	// References is set when the correct solutions are the tasks' own references.
+	References bool `json:"references,omitempty"`
+	Part
+	Groups []Part `json:"groups,omitempty"`
+	Lenses []Part `json:"lenses,omitempty"`
+}
+
+// Part holds the figures for some of the cases.
+type Part struct {
+	Name string `json:"name,omitempty"`
+	// Checked has findings proved with the reference, and Live without, as in live work.
+	Checked Figures `json:"with_reference"`
+	Live    Figures `json:"without_reference,omitzero"`
+	// Plain is the same model, asked only for a number.
+	Plain Figures `json:"plain_prompt,omitzero"`
+}
+
+// Figures are the rates of one way of judging.
+type Figures struct {
+	Caught      Rate `json:"caught,omitzero"`       // of bugs
+	FalseAlarms Rate `json:"false_alarms,omitzero"` // of correct work
+	Passed      Rate `json:"passed,omitzero"`       // of all
+	Abstained   Rate `json:"abstained,omitzero"`    // of all
+	Proven      Rate `json:"proven,omitzero"`       // of bugs
+	Shown       Rate `json:"shown,omitzero"`        // of bugs: proven or reproduced
+	Lowered     Rate `json:"lowered,omitzero"`      // of correct work
+	// Of the bugs that this model's plain prompt missed, those that the panel proved, or showed.
+	BeyondProven Rate `json:"plain_misses_proven,omitzero"`
+	BeyondShown  Rate `json:"plain_misses_shown,omitzero"`
+}
+
+// Add counts a review of work that was correct, or had a bug.
+func (f *Figures) Add(j model.Judgement, correct bool) {
+	f.addVerdict(j, correct)
+	if correct {
+		f.Lowered.add(j.Lowered)
+		return
+	}
+	f.Proven.add(j.Evidence == model.Proven)
+	f.Shown.add(shown(j))
+}
+
+func (f *Figures) addVerdict(j model.Judgement, correct bool) {
+	f.Passed.add(j.Passed)
+	f.Abstained.add(j.Verdict == model.Abstain)
+	if correct {
+		f.FalseAlarms.add(objects(j))
+	} else {
+		f.Caught.add(objects(j))
+	}
+}
+
+func (f *Figures) addPlainMiss(panel model.Judgement) {
+	f.BeyondProven.add(panel.Evidence == model.Proven)
+	f.BeyondShown.add(shown(panel))
+}
+
+func shown(j model.Judgement) bool {
+	return j.Evidence == model.Proven || j.Evidence == model.Reproduced
+}
+
+func objects(j model.Judgement) bool { return shown(j) || !j.Passed && j.Verdict != model.Abstain }

@@ -1,0 +1,135 @@
+package audit
+
+import (
+	"maps"
+	"slices"
+
+	"agentschool/model"
+)
+
+const (
+	// plainBar is the lowest answer to the plain prompt that counts as a pass.
+	plainBar = 70
+	// enoughTasks is how many tasks with a bug, and how many with correct work, a standing needs.
+	enoughTasks = 10
+	// significance is stricter than the usual 0.05, as an audit can be widened and looked at again.
+	significance = 0.01
+)
+
+// Test compares how often a critic passed correct work and bugs, without the
+// reference. A task and its siblings give at most one case of each.
+type Test struct {
+	Correct Rate    `json:"correct_passed"`
+	Bugs    Rate    `json:"bugs_passed"`
+	P       float64 `json:"p"`
+}
+
+func (t Test) standing() model.Standing {
+	switch {
+	case min(t.Correct.Of, t.Bugs.Of) < enoughTasks:
+		return ""
+	case t.P < significance:
+		return model.AuditPassed
+	}
+	return model.AuditFailed
+}
+
+// Tally gives a record for each critic, in order, and then one for the panel if
+// there are several. Only an audit with no case pending gives standings.
+func Tally(results []Result, critics []model.Worker, policy model.Policy, pending int) []Record {
+	var records []Record
+	for i, critic := range critics {
+		record := tally(results, func(p *Part, r Result) {
+			p.Checked.Add(policy.Judge(r.Checked[i]), r.Correct)
+			p.Live.Add(policy.Judge(r.Live[i]), r.Correct)
+			if critic.Kind == model.Prober {
+				return
+			}
+			plain := judgePlain(r.Plain[i])
+			p.Plain.addVerdict(plain, r.Correct)
+			if !r.Correct && !objects(plain) {
+				p.Checked.addPlainMiss(judgePanel(policy, r.Checked))
+				p.Live.addPlainMiss(judgePanel(policy, r.Live))
+			}
+		}, func(r Result) string { return r.Live[i].Lens })
+		record.Critic, record.Pending = critic.Name, pending
+		if pending == 0 {
+			record.Test = test(results, func(r Result) bool { return r.Live[i].Passes(policy.MinConfidence) })
+			record.Standing = record.Test.standing()
+		}
+		records = append(records, record)
+	}
+	if len(critics) > 1 {
+		record := tally(results, func(p *Part, r Result) {
+			p.Checked.Add(judgePanel(policy, r.Checked), r.Correct)
+			p.Live.Add(judgePanel(policy, r.Live), r.Correct)
+		}, func(Result) string { return "" })
+		record.Critic, record.Pending = PanelName, pending
+		records = append(records, record)
+	}
+	return records
+}
+
+func tally(results []Result, add func(*Part, Result), lens func(Result) string) Record {
+	record := Record{Source: FromAudit}
+	for _, r := range results {
+		add(&record.Part, r)
+		record.References = r.Answer == nil
+	}
+	// A course's two groups are its bugs and its correct work, which the whole tells apart already.
+	if groups := split(results, add, func(r Result) string { return r.Group }); len(groups) > 1 && !record.References {
+		record.Groups = groups
+	}
+	if lenses := split(results, add, lens); len(lenses) == 1 {
+		record.Lens = lenses[0].Name
+	} else {
+		record.Lenses = lenses
+	}
+	return record
+}
+
+func split(results []Result, add func(*Part, Result), name func(Result) string) []Part {
+	byName := map[string]Part{}
+	for _, r := range results {
+		p := byName[name(r)]
+		p.Name = name(r)
+		add(&p, r)
+		byName[p.Name] = p
+	}
+	var parts []Part
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		parts = append(parts, byName[name])
+	}
+	return parts
+}
+
+func test(results []Result, passed func(Result) bool) *Test {
+	var t Test
+	counts := map[bool]*Rate{true: &t.Correct, false: &t.Bugs}
+	seen := map[bool]map[string]bool{true: {}, false: {}}
+	for _, r := range results {
+		if cluster := r.Task.Cluster(); !seen[r.Correct][cluster] {
+			seen[r.Correct][cluster] = true
+			counts[r.Correct].add(passed(r))
+		}
+	}
+	t.P = fisher(t.Correct, t.Bugs)
+	return &t
+}
+
+func judgePanel(policy model.Policy, panel model.Panel) model.Judgement {
+	var all model.Review
+	for _, r := range panel {
+		all.Findings = append(all.Findings, r.Findings...)
+	}
+	j := policy.Judge(all)
+	j.Verdict, j.Passed = panel.Verdict(), panel.Passes(policy.MinConfidence)
+	return j
+}
+
+func judgePlain(rated *int) model.Judgement {
+	if rated == nil {
+		return model.Judgement{Verdict: model.Abstain}
+	}
+	return model.Judgement{Passed: *rated >= plainBar}
+}

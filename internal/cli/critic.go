@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"agentschool/internal/app"
+	"agentschool/model"
+)
+
+func (c *cli) critic() *cobra.Command {
+	return group("critic", "Find out whether a critic can tell bugs from correct work", c.criticAudit(), c.criticRecord())
+}
+
+func (c *cli) criticAudit() *cobra.Command {
+	var req app.Audit
+	cmd := &cobra.Command{
+		Use: "audit", Short: "Show critics correct work and known bugs, and count what they catch", Args: named(),
+		Long: "Show each critic correct solutions and ones with known bugs, with the hidden tests withheld.\n" +
+			"A model critic counts toward auto only once it has done better than chance here.\n" +
+			"Reviews are stored as they arrive, so an audit that is resumed or widened repeats none.",
+		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
+			records, err := a.AuditCritics(ctx, req, c.auditProgress())
+			if len(records) == 0 {
+				return err
+			}
+			for _, reason := range records[0].LeftOut {
+				c.out.note("%s", reason)
+			}
+			c.criticRecords(records)
+			if err != nil {
+				return err
+			}
+			return auditShortfall(records)
+		}),
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&req.Critics, "critic", nil, "prober, a name or PROVIDER/MODEL; may be repeated (default: critics in the config)")
+	flags.StringVar(&req.Course, "course", "", "the course whose tasks are used (default: starter)")
+	flags.StringVar(&req.Answers, "answers", "", "a `FILE` of answers as for grade, each with correct and perhaps group")
+	flags.StringVar(&req.Lens, "lens", "", "review through this lens (default: each task's own)")
+	flags.Var(count{&req.Limit}, "limit", "how many cases (default: 40, or all of --answers)")
+	flags.IntVar(&req.Seed, "seed", 0, "a number `N` that picks the sample")
+	jobsFlag(cmd, &req.Jobs)
+	return cmd
+}
+
+func (c *cli) auditProgress() func(app.Progress) {
+	const every = 3 * time.Second
+	began, last := time.Now(), time.Time{}
+	return func(p app.Progress) {
+		if time.Since(last) >= every {
+			last = time.Now()
+			c.out.note("%s: %d of %d cases, %s", p.Stage, p.Done, p.Total, time.Since(began).Round(time.Second))
+		}
+	}
+}
+
+// auditShortfall names those that failed. The prober sits on every panel unasked, so it counts only when alone.
+func auditShortfall(records []app.CriticRecord) error {
+	var failed []string
+	for _, r := range records {
+		if r.Standing == model.AuditFailed && (r.Critic != string(model.Prober) || len(records) == 1) {
+			failed = append(failed, r.Critic)
+		}
+	}
+	if len(failed) == 0 {
+		return nil
+	}
+	return notGood(strings.Join(failed, " and ") + " did no better than chance, and cannot earn auto; try another critic, or more cases with --limit")
+}
+
+func (c *cli) criticRecord() *cobra.Command {
+	return &cobra.Command{
+		Use: "record", Short: "Show how critics did in audits, and in attempts that hidden tests checked", Args: named(),
+		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
+			records, err := a.CriticRecords(ctx)
+			if err == nil && len(records) == 0 {
+				c.out.note("No review has been checked yet. Try `school critic audit`, or `school run --course starter`.")
+			}
+			c.criticRecords(records)
+			return err
+		}),
+	}
+}
+
+func (c *cli) criticRecords(records []app.CriticRecord) {
+	gap := ""
+	for _, r := range records {
+		lines := r.Lines()
+		c.out.result(r, "%s%s\n%s", gap, lines[0], indent(strings.Join(lines[1:], "\n")))
+		gap = "\n"
+	}
+}

@@ -1,0 +1,66 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+
+	"agentschool/model"
+)
+
+// AuditStep returns what a step of an audit gave, or nil if it has not run.
+func (s *Store) AuditStep(ctx context.Context, key string) (out *model.Output, err error) {
+	err = s.db.QueryRowContext(ctx, `SELECT (SELECT b.body FROM audit_steps a JOIN blobs b ON b.hash = a.body WHERE a.key = ?)`,
+		key).Scan(asJSON{&out})
+	return out, err
+}
+
+// PutAuditStep stores what a step of an audit gave.
+func (s *Store) PutAuditStep(ctx context.Context, key string, out model.Output) error {
+	return s.write(ctx, func(tx *sql.Tx) error {
+		body, err := putBlob(ctx, tx, out)
+		if err != nil {
+			return err
+		}
+		_, err = tx.ExecContext(ctx, `INSERT OR IGNORE INTO audit_steps VALUES (?, ?)`, key, body)
+		return err
+	})
+}
+
+// PutAudit stores an audit's figures as JSON, in place of any under the same key.
+func (s *Store) PutAudit(ctx context.Context, key string, figures any) error {
+	_, err := s.db.ExecContext(ctx, `INSERT OR REPLACE INTO audits (key, figures) VALUES (?, ?)`, key, asJSON{figures})
+	return err
+}
+
+// Audits lists the stored figures, oldest first.
+func (s *Store) Audits(ctx context.Context) ([]json.RawMessage, error) {
+	return list(ctx, s.db, func(m *json.RawMessage) []any { return []any{asJSON{m}} }, `SELECT figures FROM audits ORDER BY id`)
+}
+
+// Standing returns the latest standing of a critic's set-up, which is empty if it has none.
+func (s *Store) Standing(ctx context.Context, setup string) (standing model.Standing, err error) {
+	err = s.db.QueryRowContext(ctx, `SELECT coalesce((SELECT standing FROM standings WHERE setup = ?), '')`, setup).Scan(&standing)
+	return standing, err
+}
+
+// SetStanding stores the standing of a critic's set-up.
+func (s *Store) SetStanding(ctx context.Context, setup string, standing model.Standing) error {
+	_, err := s.db.ExecContext(ctx, `INSERT OR REPLACE INTO standings VALUES (?, ?)`, setup, standing)
+	return err
+}
+
+// CheckedReview is a review of work that a course's tests went on to judge.
+type CheckedReview struct {
+	model.Judgement
+	Solved bool
+}
+
+// CheckedReviews lists such reviews by critic and lens. Live work has no hidden tests, so it is left out.
+func (s *Store) CheckedReviews(ctx context.Context) ([]CheckedReview, error) {
+	return list(ctx, s.db, func(r *CheckedReview) []any {
+		return []any{&r.Critic, &r.Lens, &r.Role, &r.Verdict, &r.Passed, &r.Evidence, &r.Lowered, &r.Solved}
+	}, `SELECT r.critic, r.lens, r.role, r.verdict, r.passed, r.evidence, r.lowered, a.outcome = ?1
+		FROM reviews r JOIN attempts a ON a.id = r.attempt
+		WHERE a.outcome IN (?1, ?2) AND a.purpose != ?3 ORDER BY r.critic, r.lens`, model.Solved, model.Unsolved, model.Live)
+}
