@@ -12,8 +12,8 @@ import (
 	"agentschool/model"
 )
 
-func folder(dir string, nameAndText ...string) Folder {
-	f := Folder{Dir: dir, Files: model.Files{}}
+func folder(nameAndText ...string) Folder {
+	f := Folder{Dir: "u", Files: model.Files{}}
 	for pair := range slices.Chunk(nameAndText, 2) {
 		f.Files[pair[0]] = model.File{Data: []byte(pair[1])}
 	}
@@ -61,7 +61,7 @@ func TestSkillFilesAreReadAsPeopleWriteThem(t *testing.T) {
 		"wrapped":      "---\ndescription: Use when:\n  a bug # is found\nname: r\n---\nBody",
 		"foreign keys": "---\nname: r\nhint: [a] [b]\ntools:\n- Read\ndescription: " + want + "\nmetadata:\n  n: 1\n  note: a: b\n  more: {a: b}\n---\nBody",
 	} {
-		role, err := load(t, folder("u", "roles/r/SKILL.md", text)).Role("r")
+		role, err := load(t, folder("roles/r/SKILL.md", text)).Role("r")
 		if err != nil || role.Description != want || role.Body != "Body" {
 			t.Errorf("%s: got %+v, %v", name, role, err)
 		}
@@ -70,7 +70,7 @@ func TestSkillFilesAreReadAsPeopleWriteThem(t *testing.T) {
 
 func TestAFaultyRoleIsNamedAndNotReplaced(t *testing.T) {
 	const good = "---\nname: r\ndescription: d\n---\nBody"
-	l := load(t, folder("u", "roles/student/SKILL.md", "---\nother: x\nname: [a]\n---\nBody", "roles/loose.md", good, "roles/a/SKILL.md", good, "roles/b/SKILL.md", good))
+	l := load(t, folder("roles/student/SKILL.md", "---\nother: x\nname: [a]\n---\nBody", "roles/loose.md", good, "roles/a/SKILL.md", good, "roles/b/SKILL.md", good))
 	if _, err := l.Role(Student); err == nil || !strings.HasPrefix(err.Error(), "u/roles/student/SKILL.md:3: ") {
 		t.Errorf("got %v", err)
 	}
@@ -92,14 +92,14 @@ func TestFaultyEntriesNameTheirLine(t *testing.T) {
 		{"anchors/a.yaml", "name: A\n", ":1: expected a list"},
 		{"lenses/a.json", "[{\"name\": \"a\", \"look\": \"b\",\n\"kinds\": [\"cod\"]}]", ":2: there is no kind"},
 	} {
-		if _, err := Load(folder("u", c[0], c[1])); err == nil || !strings.HasPrefix(err.Error(), "u/"+c[0]+c[2]) {
+		if _, err := Load(folder(c[0], c[1])); err == nil || !strings.HasPrefix(err.Error(), "u/"+c[0]+c[2]) {
 			t.Errorf("%q: got %v, want %s", c[1], err, c[2])
 		}
 	}
 }
 
 func TestTheNarrowestAndNearestLensIsChosen(t *testing.T) {
-	l := load(t, folder("u", "lenses/a.yml", "- {name: dates, domains: [Time], look: x}\n- {name: odd, look: x}"))
+	l := load(t, folder("lenses/a.yml", "- {name: dates, domains: [Time], look: x}\n- {name: odd, look: x}"))
 	for _, c := range [][4]string{
 		{"", "code", "", "correctness"}, {"", "code", "security", "security"}, {"", "planning", "security", "evidence"},
 		{"", "code", "math", "edge-cases"}, {"", "code", "time", "dates"}, {"Edge Cases", "analysis", "", "edge-cases"}, {"odd", "code", "", "odd"},
@@ -158,7 +158,7 @@ func TestPublicSkillsLoad(t *testing.T) {
 			return err
 		}
 		text, err := os.ReadFile(path)
-		if skipped := load(t, folder("u", "roles/r/SKILL.md", string(text))).Skipped(); len(skipped) > 0 {
+		if skipped := load(t, folder("roles/r/SKILL.md", string(text))).Skipped(); len(skipped) > 0 {
 			t.Errorf("%s: %v", path, skipped)
 		}
 		count++
