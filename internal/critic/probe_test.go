@@ -58,12 +58,12 @@ func First(xs []int) int {
 }`}), model.Fail,
 		`Split("a,b") gives []string{"a,b"}, but the statement says []string{"a", "b"}`,
 		`Parse("7") gives 7, the error "no"`,
-		"Repeat(-1) crashes with panic: strings",
-		"Down(-2) crashes with fatal error: stack overflow",
-		"Half(1) does not finish",
 		"First([]int{}) crashes with panic: runtime error: index out of range",
+		"Repeat(-1) crashes with panic: strings",
+		"Half(1) does not finish",
+		"Down(-2) crashes with fatal error: stack overflow",
 	)
-	if first := review.Findings[5]; first.Quote != "return xs[0]" || first.Severity != model.Minor || first.Path != "p/p.go" || first.Line != 11 {
+	if first := review.Findings[2]; first.Quote != "return xs[0]" || first.Severity != model.Minor || first.Path != "p/p.go" || first.Line != 11 {
 		t.Errorf("got %+v", first)
 	}
 }

@@ -153,7 +153,8 @@ func (c goCall) inStep() bool {
 	return len(lengths) > 1 && slices.Min(lengths) == slices.Max(lengths)
 }
 
-// variants changes one argument of a seed at a time.
+// variants changes one argument of a seed at a time. The functions take turns,
+// so that a limit on calls or time leaves out none of them.
 func variants(seeds []goCall, bounds Bounds) []goCall {
 	seen := map[string]bool{}
 	// Sequences whose lengths agree in every known call probably have to.
@@ -162,7 +163,8 @@ func variants(seeds []goCall, bounds Bounds) []goCall {
 		seen[seed.Call()] = true
 		uneven[seed.function] = uneven[seed.function] || !seed.inStep()
 	}
-	var near []goCall
+	var turns [][]goCall
+	made := map[*goFunction]int{}
 	for _, seed := range seeds {
 		for i, arg := range seed.args {
 			for _, edge := range edges(arg, bounds) {
@@ -170,10 +172,14 @@ func variants(seeds []goCall, bounds Bounds) []goCall {
 				call.args[i] = edge
 				if text := call.Call(); !seen[text] && (uneven[call.function] || call.inStep()) {
 					seen[text] = true
-					near = append(near, call)
+					if made[call.function] == len(turns) {
+						turns = append(turns, nil)
+					}
+					turns[made[call.function]] = append(turns[made[call.function]], call)
+					made[call.function]++
 				}
 			}
 		}
 	}
-	return near
+	return slices.Concat(turns...)
 }

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"agentschool/internal/source"
 	"agentschool/model"
 	"agentschool/scoring"
 )
@@ -17,6 +18,9 @@ import (
 const (
 	profileName = ".school_coverage"
 	tracerName  = ".school_trace.py"
+	// testedOnly runs go test on the packages that have tests. To cover one that has
+	// none, Go first builds a tool, and then reports a pass in which no test ran.
+	testedOnly = `set -f; flags=$1; shift; exec go test $flags $(go list -e -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' "$@")`
 )
 
 var (
@@ -58,18 +62,33 @@ func (c *coverage) Run(ctx context.Context, job model.Job) (model.JobResult, err
 	result, err := c.exec.Run(ctx, job)
 	for _, block := range profileLine.FindAllStringSubmatch(string(result.Files[profile]), -1) {
 		if file, ok := names[block[1]]; ok {
-			c.record(file, block[2], block[3], block[4] != "0")
+			first, _ := strconv.Atoi(block[2])
+			last, _ := strconv.Atoi(block[3])
+			c.record(file, first, last, block[4] != "0")
+		}
+	}
+	for _, file := range names {
+		if c.ran[file] == nil && len(result.Files[profile]) > 0 {
+			c.recordUnlinked(job.Workspace, file)
 		}
 	}
 	return result, err
 }
 
+// recordUnlinked is for a file that the profile leaves out, as no test imports its package.
+func (c *coverage) recordUnlinked(ws model.Workspace, file string) {
+	text, _ := ws.Read(file)
+	for _, symbol := range source.Parse(file, string(text.Data)).Symbols {
+		if symbol.Kind == source.Function {
+			c.record(file, symbol.From, symbol.To, false)
+		}
+	}
+}
+
 // record counts a line as run if any block on it ran.
-func (c *coverage) record(file, from, to string, ran bool) {
+func (c *coverage) record(file string, first, last int, ran bool) {
 	// The tests could have written anything to the profile.
 	const mostLines = 1 << 16
-	first, _ := strconv.Atoi(from)
-	last, _ := strconv.Atoi(to)
 	if c.ran[file] == nil {
 		c.ran[file] = map[int]bool{}
 	}
@@ -103,7 +122,9 @@ func (c *coverage) coverGo(job *model.Job) map[string]string {
 		names[imported], packages = file, append(packages, path.Dir(imported))
 	}
 	slices.Sort(packages)
-	job.Argv = slices.Concat(job.Argv[:2], []string{"-coverprofile=" + profileName, "-coverpkg=" + strings.Join(slices.Compact(packages), ",")}, job.Argv[2:])
+	patterns := slices.IndexFunc(job.Argv, func(arg string) bool { return strings.HasPrefix(arg, "./") })
+	flags := append(job.Argv[2:patterns:patterns], "-coverprofile="+profileName, "-coverpkg="+strings.Join(slices.Compact(packages), ","))
+	job.Argv = append([]string{"sh", "-c", testedOnly, "sh", strings.Join(flags, " ")}, job.Argv[patterns:]...)
 	return names
 }
 

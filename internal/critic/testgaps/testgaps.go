@@ -86,11 +86,13 @@ func (r *Report) fill(ctx context.Context, exec scoring.Exec, req Request, chang
 		if !measured {
 			continue
 		}
-		code := slices.DeleteFunc(changed[path], func(n int) bool { _, isCode := seen[n]; return !isCode })
+		code := slices.DeleteFunc(slices.Clone(changed[path]), func(n int) bool { _, isCode := seen[n]; return !isCode })
 		r.Notes = append(r.Notes, unrunNotes(path, string(req.Work[path].Data), code, seen)...)
 		// A mutant of a line that never runs would only repeat the note.
-		changed[path] = slices.DeleteFunc(slices.Clone(code), func(n int) bool { return !seen[n] })
-		ran, unrun = ran+len(changed[path]), unrun+len(code)-len(changed[path])
+		missed := len(changed[path])
+		changed[path] = slices.DeleteFunc(changed[path], func(n int) bool { hit, isCode := seen[n]; return isCode && !hit })
+		missed -= len(changed[path])
+		ran, unrun = ran+len(code)-missed, unrun+missed
 	}
 	r.Notes = r.Notes[:min(len(r.Notes), maxUnrun)]
 	if r.Exercised = ran > 0; ran+unrun > 0 {

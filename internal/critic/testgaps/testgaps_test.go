@@ -116,7 +116,7 @@ func TestGoGapsInANestedModule(t *testing.T) {
 	req := request(t, "svc", map[string]string{
 		"svc/go.mod":    "module example.com/svc\n\ngo 1.22\n",
 		"svc/a_test.go": "package svc\nimport (\"testing\"; \"example.com/svc/p\")\nfunc TestOn(t *testing.T) { p.On(\"a\") }\n",
-	}, map[string]string{"svc/p/p.go": `package p
+	}, map[string]string{"svc/q/q.go": "package q\n\nfunc Off() bool { return false }\n", "svc/p/p.go": `package p
 
 func On(s string) bool {
 	switch s {
@@ -127,5 +127,6 @@ func On(s string) bool {
 }
 `})
 	find(t, sandboxtest.New(t), req, "let through: 1 of 1",
-		"No visible test runs lines 5-6 of svc/p/p.go", "The visible tests still pass when line 8 of svc/p/p.go becomes `return false`")
+		"No visible test runs lines 5-6 of svc/p/p.go", "No visible test runs line 3 of svc/q/q.go",
+		"The visible tests still pass when line 8 of svc/p/p.go becomes `return false`")
 }
