@@ -70,7 +70,7 @@ func (s *settings) newPlan(ctx context.Context, run Crew, sink model.Sink) (plan
 
 func (s *settings) planDefaults() model.Plan {
 	return model.Plan{
-		Action: model.Fix, Purpose: model.Practice, Limits: model.Limits{Tries: 1, Reads: 2, Context: s.Context},
+		Action: model.Fix, Purpose: model.Practice, Limits: model.Limits{Tries: 1, Reads: s.Reads, Context: s.Context},
 		Policy: model.Policy{MinConfidence: s.Gate.MinConfidence, Auto: s.Gate.Auto, Weights: s.Weights},
 	}
 }

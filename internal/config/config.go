@@ -21,6 +21,7 @@ type Config struct {
 	// Roles names the model or command that fills a role other than the student's.
 	Roles   Roles `yaml:"roles"`
 	Tries   int   `yaml:"tries"`
+	Reads   int   `yaml:"reads"`
 	Jobs    int   `yaml:"jobs"`
 	Context int   `yaml:"context"`
 	// Sandbox forces a level. Empty takes the strongest that works.
@@ -67,7 +68,7 @@ type Gate struct {
 
 // Default is the config of a user who has no file.
 func Default() Config {
-	return Config{Tries: 3, Jobs: 2, Context: 10_000, Gate: Gate{MinConfidence: 0.8}, Weights: model.DefaultWeights()}
+	return Config{Tries: 3, Reads: 2, Jobs: 2, Context: 10_000, Gate: Gate{MinConfidence: 0.8}, Weights: model.DefaultWeights()}
 }
 
 // Load reads the file at path. A missing file gives the defaults.
