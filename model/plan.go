@@ -52,9 +52,10 @@ type Answer struct {
 
 // The actions.
 const (
-	Fix      = "fix"     // a statement to a patch
-	Explain  = "explain" // a question to claims about the code
-	MakePlan = "plan"    // a goal to steps
+	Fix          = "fix"     // a statement to a patch
+	Explain      = "explain" // a question to claims about the code
+	ReviewAction = "review"  // a change made elsewhere to findings
+	MakePlan     = "plan"    // a goal to steps
 )
 
 // Aim says how a live task gets its targets.

@@ -40,6 +40,8 @@ func (a *App) result(ctx context.Context, id int64) (result, error) {
 	switch {
 	case plan.Purpose != model.Live:
 		return result{}, Usagef("attempt %d is on a task of the course %s, not on your files; start live work with `school run \"TEXT\"`", id, task.Course)
+	case plan.Action == model.ReviewAction:
+		return result{}, Usagef("attempt %d reviews a change that you have already", id)
 	case task.Kind.Written():
 		return result{}, Usagef("attempt %d is an answer, not a patch; read it with `school show %[1]d`", id)
 	case len(work.Files) == 0:

@@ -31,12 +31,6 @@ func (a *App) complete(ctx context.Context, plan *model.Plan) error {
 	return nil
 }
 
-// guidanceFor returns what a review of work on a task is given: the teacher's
-// role, and the named lens or else the one that fits the task.
-func (a *App) guidanceFor(ctx context.Context, task model.Task, ws model.Workspace, lens string) (model.Guidance, error) {
-	return a.guide(ctx, task, ws, cast{teacher: true, reviewed: true, lens: lens})
-}
-
 // cast names the guidance that will be used.
 type cast struct {
 	student  string            // a role, or empty

@@ -6,10 +6,11 @@ import (
 	"strings"
 )
 
-// domains are those of the starter course and two more, each with the beginnings of words that speak for it.
+// domains are those of the starter course and three more, each with the beginnings of words that speak for it.
 var domains = []struct{ name, stems string }{
 	{"concurrency", "mutex lock unlock goroutine thread race atomic async await concurren chan semaphore deadlock"},
 	{"security", "auth passw secret crypt sanitiz inject permission csrf xss tls"},
+	{"refactoring", "refactor simplif dedup"},
 	{"time", "time date duration clock expir ttl deadline"},
 	{"parsing", "pars token lexer regex syntax decod unmarshal scan grammar json yaml csv"},
 	{"network", "http url socket request response tcp dns"},

@@ -66,6 +66,8 @@ func describeRecord(r model.Record, full bool) (title, body string) {
 		return "Grade: none", describeGrade(*out.Grade)
 	case out.Grade != nil:
 		return fmt.Sprintf("Grade: %d (sandbox: %s)", out.Grade.Score, out.Grade.Sandbox), describeGrade(*out.Grade)
+	case out.Review != nil && r.Step.Phase == model.ProvePhase:
+		return "Evidence for the findings of " + out.Review.Critic, describeReview(*out.Review, false)
 	case out.Review != nil:
 		v := out.Review
 		return fmt.Sprintf("Review by %s (family %s): %s", v.Critic, cmp.Or(v.Family, "unknown"), v.Verdict), describeReview(*v, full)
@@ -133,6 +135,7 @@ func describeReview(r model.Review, full bool) string {
 			lines = append(lines, fmt.Sprintf(format, args...))
 		}
 	}
+	add(r.Lens != "", "lens %s, role version %.8s", r.Lens, r.Role)
 	add(r.Note != "", "%s", r.Note)
 	add(r.Reply != "" && r.Verdict != model.Abstain, "confidence %.2f", r.Confidence)
 	add(r.Fabrication, "the critic reports a fabrication")
@@ -140,7 +143,9 @@ func describeReview(r model.Review, full bool) string {
 	add(len(r.Unsupported) > 0, "unsupported: %s", strings.Join(r.Unsupported, "; "))
 	for _, f := range r.Findings {
 		add(true, "%s, %s: %s", f.Severity, f.Evidence, f.Gap)
+		add(f.Line > 0, "  in: %s:%d", f.Path, f.Line)
 		add(f.Quote != "", "  at: %s", f.Quote)
+		add(f.Basis != "", "  basis: %s", f.Basis)
 		add(f.Suggestion != "", "  suggestion: %s", f.Suggestion)
 	}
 	add(full && r.Reply != "", "Reply\n%s", indent(r.Reply))

@@ -50,7 +50,7 @@ func (h history) teach(part, earlier string) (task model.Task, objection string,
 	written := h.output(test)
 	if written == nil || written.Work == nil {
 		e := h.envelope(test, brief)
-		e.Role = h.plan.Guidance.Teacher
+		e.Role = h.plan.Guidance.RoleOf(h.plan.Aim.Teacher)
 		e.Worker, e.Feedback, e.Writable = h.plan.Aim.Teacher, earlier, []string{"**/*regression*"}
 		return task, "", []model.Envelope{e}
 	}

@@ -91,3 +91,8 @@ func Result(plan model.Plan, records []model.Record) (model.Task, model.Work) {
 	}
 	return task, model.Work{}
 }
+
+// Case returns what the gate knew of the work that stands.
+func Case(plan model.Plan, records []model.Record) model.Case {
+	return history{plan, records}.finalCase()
+}

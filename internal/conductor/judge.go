@@ -19,7 +19,7 @@ func (h history) judgement(work model.Step) []model.Envelope {
 			e := h.envelope(review, work)
 			e.Worker = critic
 			if critic.Kind != model.Prober {
-				e.Role, e.Lens = h.plan.Guidance.Teacher, h.plan.Guidance.Lens
+				e.Role, e.Lens = h.plan.Guidance.RoleOf(critic), h.plan.Guidance.Lens
 			}
 			due = append(due, e)
 		case h.output(prove) == nil && slices.ContainsFunc(given.Review.Findings, model.Finding.Runnable):

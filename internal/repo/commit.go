@@ -76,3 +76,42 @@ func (t *Trees) copyBlobs(ctx context.Context, p Project, entries []Entry) error
 	}
 	return nil
 }
+
+// Staged stores the tree that a commit would record now.
+func (t *Trees) Staged(ctx context.Context, p Project) (model.Tree, error) {
+	lines, err := p.list(ctx, "ls-files", "-z", "--stage")
+	if err != nil {
+		return model.Tree{}, err
+	}
+	var entries, missing []Entry
+	for _, line := range lines {
+		head, name, _ := strings.Cut(line, "\t")
+		fields := strings.Fields(head) // mode, hash, stage
+		if fields[2] != "0" {
+			return model.Tree{}, fmt.Errorf("%s has a merge conflict; resolve it first", name)
+		}
+		if fields[0] == "160000" {
+			if sub, ok := p.submodule(name); ok {
+				inner, _ := t.commit(ctx, sub, fields[1]) // as in commit
+				entries = append(entries, under(name, inner)...)
+			}
+			continue
+		}
+		e := Entry{Path: name, Blob: fields[1], Exec: fields[0] == "100755", Link: fields[0] == "120000"}
+		if entries = append(entries, e); !exists(t.object(e)) {
+			missing = append(missing, e)
+		}
+	}
+	if err := t.copyBlobs(ctx, p, missing); err != nil {
+		return model.Tree{}, err
+	}
+	return t.add(p, entries)
+}
+
+// Head stores the tree of the last commit, which is empty before the first.
+func (t *Trees) Head(ctx context.Context, p Project) (model.Tree, error) {
+	if _, err := p.Git(ctx, "rev-parse", "--verify", "--quiet", "HEAD"); err != nil {
+		return t.add(p, nil)
+	}
+	return t.Commit(ctx, p, "HEAD")
+}

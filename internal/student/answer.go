@@ -25,6 +25,7 @@ func (Imported) Try(_ context.Context, e model.Envelope, start model.Workspace, 
 	var edited model.Files
 	var err error
 	switch a := e.Answer; {
+	case a.Patch != nil && *a.Patch == "": // work that changes nothing is graded as that
 	case a.Patch != nil:
 		w.Reply = *a.Patch
 		edited, err = edit.Patch(*a.Patch, start)

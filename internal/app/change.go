@@ -1,0 +1,88 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"agentschool/internal/edit"
+	"agentschool/internal/repo"
+	"agentschool/model"
+)
+
+// proposal is a change that someone else made, with the tree that it starts from.
+type proposal struct {
+	name, message string
+	base          model.Tree
+	files         model.Files
+}
+
+func (a *App) proposal(ctx context.Context, p repo.Project, run ReviewRun) (proposal, error) {
+	switch {
+	case run.Patch != "":
+		return a.fromPatch(ctx, p, run.Patch)
+	case run.Commits != "":
+		return a.fromCommits(ctx, p, run.Commits)
+	}
+	head, err := a.trees.Head(ctx, p)
+	if err != nil {
+		return proposal{}, err
+	}
+	staged, err := a.trees.Staged(ctx, p)
+	if err != nil {
+		return proposal{}, err
+	}
+	files, err := a.trees.Between(head, staged)
+	return proposal{name: "staged", base: head, files: files}, err
+}
+
+// fromPatch takes a patch to the last commit, as `git diff` writes, or else to the working tree.
+func (a *App) fromPatch(ctx context.Context, p repo.Project, patch string) (proposal, error) {
+	var refusal error
+	for _, tree := range []func(context.Context, repo.Project) (model.Tree, error){a.trees.Head, a.trees.Snapshot} {
+		base, err := tree(ctx, p)
+		if err != nil {
+			return proposal{}, err
+		}
+		ws, err := a.trees.Open(ctx, base)
+		if err != nil {
+			return proposal{}, err
+		}
+		files, err := edit.Patch(patch, ws)
+		if err == nil {
+			return proposal{name: "patch", base: base, files: files}, nil
+		}
+		refusal = cmp.Or(refusal, err)
+	}
+	return proposal{}, fmt.Errorf("the patch applies neither to the last commit nor to your files: %w", refusal)
+}
+
+// fromCommits takes one commit, or the commits of BASE..TIP since the two parted.
+func (a *App) fromCommits(ctx context.Context, p repo.Project, commits string) (proposal, error) {
+	from, to, isRange := strings.Cut(strings.Replace(commits, "...", "..", 1), "..")
+	if !isRange {
+		from, to = commits+"^", commits
+	}
+	from, to = cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD")
+	out, err := p.Git(ctx, "merge-base", "--end-of-options", from, to)
+	if err != nil {
+		return proposal{}, Usagef("%q is neither a patch file nor commits with a base in this clone (%v); "+
+			"give a range such as main..HEAD, and in a shallow clone fetch its base first", commits, err)
+	}
+	parted := strings.TrimSpace(string(out))
+	base, err := a.trees.Commit(ctx, p, parted)
+	if err != nil {
+		return proposal{}, err
+	}
+	tip, err := a.trees.Commit(ctx, p, to)
+	if err != nil {
+		return proposal{}, err
+	}
+	messages, err := p.Git(ctx, "log", "--reverse", "--no-merges", "--format=%B", "--end-of-options", parted+".."+to, "--")
+	if err != nil {
+		return proposal{}, err
+	}
+	files, err := a.trees.Between(base, tip)
+	return proposal{name: commits, message: strings.TrimSpace(string(messages)), base: base, files: files}, err
+}

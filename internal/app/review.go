@@ -1,0 +1,180 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"agentschool/internal/batch"
+	"agentschool/internal/conductor"
+	"agentschool/internal/config"
+	"agentschool/internal/edit"
+	"agentschool/internal/llm"
+	"agentschool/internal/repo"
+	"agentschool/model"
+	"agentschool/scoring"
+)
+
+// ReviewRun asks for a review of a change to the project around the current
+// folder: a patch's text, or commits, or with neither the staged changes.
+type ReviewRun struct {
+	Patch, Commits string
+	// Statement says what the change is for. The default is its commits' messages.
+	Statement string
+	// Author is the name that the attempt is filed under, and Family that of the model that wrote the change.
+	Author, Family string
+	Critics        []string
+	// Strict also fails a change on a critic's bare word, or on a flag.
+	Strict bool
+}
+
+// Reviewed is the result of a review.
+type Reviewed struct {
+	model.Attempt
+	Reviews model.Panel `json:"reviews"`
+	// Objections say why the change fails. It passes if there are none.
+	Objections []string `json:"objections"`
+	// Outage says what kept a review or the tests from being run.
+	Outage string `json:"outage,omitempty"`
+}
+
+// ErrNoChange reports that there is nothing to review.
+var ErrNoChange = errors.New("there is no change to review; stage one, or name a patch or a range of commits")
+
+// ReviewChange has the panel review a change, and runs the tests on it. The project's settings are those of the change's base.
+func (a *App) ReviewChange(ctx context.Context, run ReviewRun, sink model.Sink) (Reviewed, error) {
+	s := a.settings()
+	p, err := repo.Find(ctx, ".")
+	if err != nil {
+		return Reviewed{}, err
+	}
+	change, err := a.proposal(ctx, p, run)
+	if err != nil {
+		return Reviewed{}, err
+	}
+	if len(change.files) == 0 {
+		return Reviewed{}, ErrNoChange
+	}
+	plan, err := s.reviewPlan(ctx, run, sink)
+	if err != nil {
+		return Reviewed{}, err
+	}
+	notify(sink, "Running the tests as they stood before the change.")
+	if plan.Task, plan.Answer, err = a.reviewTask(ctx, change); err != nil {
+		return Reviewed{}, err
+	}
+	plan.Task.Statement = cmp.Or(run.Statement, change.message, "This change must break nothing.")
+	var ended model.Event
+	err = s.runner.Run(ctx, batch.Request{
+		Key: model.Hash([]any{plan, plan.Task.Tree, plan.Task.Statement}), Jobs: 1,
+		Items: func([]string) (int, iter.Seq2[batch.Item, error]) {
+			return 1, func(yield func(batch.Item, error) bool) { yield(batch.Item{Task: plan.Task.ID, Plan: plan}, nil) }
+		},
+	}, func(e model.Event) {
+		if sink(e); e.Kind == model.AttemptDone || e.Kind == model.TaskSkipped {
+			ended = e
+		}
+	})
+	if err != nil {
+		return Reviewed{}, err
+	}
+	if ended.Attempt == nil {
+		return Reviewed{}, errors.New(ended.Text)
+	}
+	t, plan, err := a.transcript(ctx, ended.Attempt.ID)
+	if err != nil {
+		return Reviewed{}, err
+	}
+	return judgeChange(t.Attempt, conductor.Case(plan, t.Records), run.Strict), nil
+}
+
+func (s *settings) reviewPlan(ctx context.Context, run ReviewRun, sink model.Sink) (plan model.Plan, err error) {
+	plan = s.planDefaults()
+	plan.Action, plan.Purpose, plan.Policy.Auto = model.ReviewAction, model.Live, false
+	if config.BuiltIn(run.Author) {
+		return plan, Usagef("%q is a built-in name, whose record must stay its own; give the author another, with --family %[1]s", run.Author)
+	}
+	plan.Student = s.roster.Imported(cmp.Or(run.Author, "author"))
+	plan.Student.Family = cmp.Or(llm.Family(run.Family, ""), strings.ToLower(run.Family), plan.Student.Family)
+	if plan.Critics, err = s.roster.Critics(run.Critics); err != nil {
+		return plan, usageError{err}
+	}
+	if err := checkFamilies(plan.Student, plan.Critics, func(model.Event) {}); err != nil {
+		return plan, err
+	}
+	if plan.Student.Family == "" && len(plan.Critics) > 1 {
+		notify(sink, "If a model wrote this change, name its family with --family, so that no critic of that family reviews it.")
+	}
+	return plan, s.reachCritics(ctx, plan.Critics)
+}
+
+// reviewTask makes a change into a task and an answer to it. Unlike a student's,
+// the change's own tests count, so they go into the starting tree. Tests that
+// failed before the change are not held against it.
+func (a *App) reviewTask(ctx context.Context, change proposal) (task model.Task, answer *model.Answer, err error) {
+	ws, err := a.trees.Open(ctx, change.base)
+	if err != nil {
+		return task, nil, err
+	}
+	settings, err := config.LoadProject(ws)
+	if err != nil {
+		return task, nil, err
+	}
+	tests, code := model.Files{}, model.Files{}
+	for path, file := range change.files {
+		if scoring.IsTest(path) {
+			tests[path] = file
+		} else {
+			code[path] = file
+		}
+	}
+	task = model.Task{Tree: change.base, Command: settings.Test, TaskInfo: model.TaskInfo{
+		Course: model.LiveCourse, ID: "review-" + change.name, Kind: model.Code, Split: model.PracticeSplit,
+	}}
+	if task.Checks, err = a.grader.Aim(ctx, ws, task, nil); err != nil {
+		return task, nil, err
+	}
+	red := task.Checks.All.Targets
+	if task.Tree.Files = tests; len(tests) > 0 {
+		if task.Checks, err = a.grader.Aim(ctx, ws.With(tests), task, nil); err != nil {
+			return task, nil, err
+		}
+	}
+	all := &task.Checks.All
+	all.Ignored = red
+	all.Targets = slices.DeleteFunc(slices.Clone(all.Targets), func(test string) bool { return slices.Contains(red, test) })
+	task.Checks.Visible = *all
+	return task, &model.Answer{Patch: new(edit.Diff(ws.With(tests), code))}, nil
+}
+
+// judgeChange fails a change on what was seen to fail, and if strict on all that the gate would hold against it.
+func judgeChange(attempt model.Attempt, c model.Case, strict bool) Reviewed {
+	r := Reviewed{Attempt: attempt, Reviews: c.Panel, Objections: []string{}, Outage: c.Fault}
+	if attempt.Outcome == model.Unusable {
+		r.Outage = "the change could not be read: " + attempt.Feedback
+	}
+	if c.Grade != nil && !c.Grade.Passed {
+		r.Objections = append(r.Objections, "tests fail with this change:\n"+c.Grade.Feedback)
+	}
+	for _, review := range c.Panel {
+		for _, f := range review.Findings {
+			if f.Executed() {
+				r.Objections = append(r.Objections, fmt.Sprintf("%s has a %s finding: %s", review.Critic, f.Evidence, f.Gap))
+			}
+		}
+		if review.Verdict == model.Abstain && review.Critic != string(model.Prober) && review.Reply == "" {
+			r.Outage = review.Critic + " gave no review: " + review.Note
+		}
+	}
+	if strict {
+		r.Objections = append(r.Objections, attempt.Flags...)
+		if !attempt.ReviewPassed {
+			r.Objections = append(r.Objections, "the review was not passed")
+		}
+	}
+	return r
+}

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"agentschool/internal/app"
+	"agentschool/model"
+)
+
+func (c *cli) review() *cobra.Command {
+	var run app.ReviewRun
+	cmd := &cobra.Command{
+		Use: "review [PATCH | - | BASE..TIP | COMMIT]", Short: "Review the staged changes, a patch or commits", Args: cobra.MaximumNArgs(1),
+		Long: "Have the critics attack a change, and run the tests on it. With no argument, the change is what is staged.\n" +
+			"It exits 3 if something was seen to fail, and 1 if a critic or the tests could not be run.",
+		Example: "  school review\n  school review origin/main..HEAD --critic ollama/gemma3:4b --family anthropic",
+		RunE: c.open(func(ctx context.Context, a *app.App, args []string) (err error) {
+			if len(args) == 1 {
+				if _, missing := os.Stat(args[0]); missing != nil && args[0] != "-" {
+					run.Commits = args[0]
+				} else if run.Patch, err = patchText(args[0]); err != nil {
+					return err
+				}
+			}
+			w := newWatcher(c.out)
+			r, err := app.Reviewed{}, app.ErrNoChange
+			if len(args) == 0 || run.Commits != "" || strings.TrimSpace(run.Patch) != "" {
+				r, err = a.ReviewChange(ctx, run, func(e model.Event) {
+					if e.Kind != model.AttemptDone {
+						w.asTheyEnd(e)
+					}
+				})
+			}
+			if errors.Is(err, app.ErrNoChange) {
+				c.out.note("Nothing to do: %v.", err)
+				return nil
+			} else if err != nil {
+				return err
+			}
+			c.out.result(r, "%s", describeReviewed(r))
+			switch {
+			case len(r.Objections) > 0:
+				return notGood("the change fails its review:\n" + indent(strings.Join(r.Objections, "\n")))
+			case r.Outage != "":
+				return errors.New(r.Outage)
+			}
+			return nil
+		}),
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&run.Critics, "critic", nil, "a critic to join prober: a name or PROVIDER/MODEL; may be repeated")
+	flags.StringVar(&run.Statement, "statement", "", "what the change is for (default: its commits' messages)")
+	flags.StringVar(&run.Family, "family", "", "the family of the model that wrote it, which no critic may share")
+	flags.StringVar(&run.Author, "author", "", `the name to file the attempt under (default "author")`)
+	flags.BoolVar(&run.Strict, "strict", false, "also fail on a review that is not passed, or on a flag")
+	return cmd
+}
+
+func patchText(path string) (string, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return "", app.Usagef("%s is a folder; give a patch file or a range of commits", path)
+	}
+	return requestText([]string{path})
+}
+
+func describeReviewed(r app.Reviewed) string {
+	var sections []string
+	for _, review := range r.Reviews {
+		title, body := describeRecord(model.Record{Output: model.Output{Review: &review}}, false)
+		sections = append(sections, strings.TrimSpace(title+"\n"+indent(body)))
+	}
+	if len(r.Flags) > 0 {
+		sections = append(sections, "Flags\n"+indent(strings.Join(r.Flags, "\n")))
+	}
+	if len(r.Objections) == 0 && r.Outage == "" {
+		sections = append(sections, fmt.Sprintf("Nothing was seen to fail. `school show %d` says what was run.", r.ID))
+	}
+	return strings.Join(sections, "\n\n")
+}
