@@ -44,6 +44,7 @@ func keyTable(screens int) []binding {
 			guarded(func(r *root) string {
 				return when(!r.session.resumable(), "No run has stopped in this session. Starting an earlier one again resumes it.")
 			}),
+		bind(sessionTitle, "v", "review", "Review the staged changes, a patch or commits", func(r *root) { r.runForm.askToReview() }).guarded(sessionBusy),
 		quickStart(sessionTitle),
 
 		bind(inQuestion, "y", "yes", "Answer yes", func(r *root) { r.session.answer(r.session.question(), true) }).
@@ -76,6 +77,11 @@ func keyTable(screens int) []binding {
 			guarded(func(r *root) string { return r.library.whyNoCheck() }),
 		bind(libraryTitle, "a", "answers", "Grade answers made elsewhere", func(r *root) { r.library.askForAnswers() }).guarded(sessionBusy),
 		bind(libraryTitle, "d", "doctor", "Run doctor, calling the configured servers", func(r *root) { r.library.examine() }),
+		bind(libraryTitle, "A", "", "Audit the critics on the selected course", func(r *root) { r.library.audit() }).
+			guarded(func(r *root) string {
+				return when(r.library.critics.auditing.Running(), "An audit is running already.")
+			}),
+		bind(libraryTitle, "T", "", "Trust this project's .school settings", func(r *root) { r.library.critics.askToTrust() }),
 		bind(libraryTitle, "t", "", "Run this project's tests inside and outside the sandbox, and compare", func(r *root) { r.library.compareSuite() }),
 
 		bind(anyScreen, "x", "cancel", "Cancel the work shown above the footer", func(r *root) { r.newestJob().Cancel() }).

@@ -16,6 +16,7 @@ const libraryTitle = "Library"
 type libraryBackend interface {
 	catalogBackend
 	doctorBackend
+	criticsBackend
 	ImportCourse(ctx context.Context, path, name string) (app.Imported, error)
 	ExportCourse(ctx context.Context, course, dir string, replace bool) (app.Exported, error)
 	EditTask(ctx context.Context, course, task string, edit app.TaskEdit) ([]model.TaskInfo, error)
@@ -35,7 +36,7 @@ const courseKind = "course"
 
 func (i shelfItem) id() string { return i.kind + " " + i.name }
 
-// libraryScreen lists the courses, and doctor's report.
+// libraryScreen lists the courses, doctor's report, the critics' records, and roles, lenses and anchors.
 type libraryScreen struct {
 	*shell
 	backend libraryBackend
@@ -43,6 +44,7 @@ type libraryScreen struct {
 	catalog catalog
 	rows    widget.Browser[shelfItem]
 	doctor  doctorReport
+	critics criticsShelf
 
 	checking *work.Job
 	checks   map[string]map[string]app.TaskCheck // by course, then task
@@ -65,12 +67,13 @@ func newLibrary(sh *shell, b libraryBackend, session *sessionScreen, grading fun
 		},
 		Detail: func(i shelfItem, width int) string { return i.detail(width) },
 		OnSelect: func(i shelfItem) {
-			if i.kind != courseKind {
+			if i.id() == s.doctor.item().id() {
 				s.doctor.examine(true)
 			}
 		},
 		ListWidth: 23,
 	}
+	s.critics = criticsShelf{shell: sh, backend: b}
 	s.made = map[string]app.Made{}
 	s.mineForm = s.makingForm("Mine this project's history", "Commits that change both code and tests become tasks. Your files are left as they are.", "Mining", b.Mine)
 	s.mutateForm = s.makingForm("Plant bugs in this project", "Bugs that your tests catch become tasks. They are planted in a copy.", "Planting bugs", b.Mutate)
@@ -83,7 +86,10 @@ func (s *libraryScreen) title() string { return libraryTitle }
 func (s *libraryScreen) list() list    { return &s.rows }
 
 func (s *libraryScreen) refresh() {
-	work.Load(s.pool, &s.query, func(ctx context.Context) (catalog, error) { return readCatalog(ctx, s.backend) }, s.shelve)
+	work.Load(s.pool, &s.query, func(ctx context.Context) (catalog, error) { return readCatalog(ctx, s.backend) }, func(c catalog) {
+		s.shelve(c)
+		s.critics.load(func() { s.shelve(s.catalog) })
+	})
 }
 
 func (s *libraryScreen) shelve(c catalog) {
@@ -93,7 +99,7 @@ func (s *libraryScreen) shelve(c catalog) {
 		items = append(items, shelfItem{courseKind, course.Name, look.Count(course.Tasks, "task"),
 			func(width int) string { return s.courseDetail(course, width) }})
 	}
-	s.rows.SetItems(append(items, s.doctor.item()))
+	s.rows.SetItems(append(append(items, s.doctor.item()), s.critics.items...))
 	if s.imported != "" {
 		s.rows.Select(shelfItem{kind: courseKind, name: s.imported}.id())
 		s.imported = ""
@@ -118,6 +124,13 @@ func (s *libraryScreen) compareSuite() {
 	s.rows.SetFilter("")
 	s.rows.Select(s.doctor.item().id())
 	s.doctor.compare(s.shell)
+}
+
+func (s *libraryScreen) audit() {
+	s.critics.askToAudit(s.course(), func() {
+		s.rows.SetFilter("")
+		s.rows.Select(recordsItem.id())
+	})
 }
 
 func (s *libraryScreen) whyNoCheck() string {

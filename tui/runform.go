@@ -21,6 +21,7 @@ const (
 type runFormBackend interface {
 	catalogBackend
 	Students(context.Context) ([]app.Student, error)
+	ReviewChange(context.Context, app.ReviewRun, model.Sink) (app.Reviewed, error)
 	RunLive(context.Context, app.LiveRun, model.Sink) error
 }
 

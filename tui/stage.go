@@ -71,7 +71,7 @@ func (s *stage) heading() string {
 	names := map[model.Phase]string{
 		model.ValidatePhase: "Validating the task", model.BriefPhase: "Brief", model.WorkPhase: "Work",
 		model.SurveyPhase: "Finding the targets", model.TestPhase: "The teacher's test", model.ApprovePhase: "Your approval",
-		model.CheckPhase: "Visible tests", model.ReviewPhase: "Review", model.GradePhase: "Grade", model.GatePhase: "Gate",
+		model.CheckPhase: "Visible tests", model.ReviewPhase: "Review", model.ProvePhase: "Evidence", model.GradePhase: "Grade", model.GatePhase: "Gate",
 	}
 	title, ok := names[s.step.Phase]
 	if !ok {
@@ -193,6 +193,9 @@ func drawReview(p *look.Page, r model.Review) {
 			verdict += " (the critic's family is unknown)"
 		}
 	}
+	if r.Lens != "" {
+		verdict += ", lens " + r.Lens
+	}
 	p.Text(look.Bold, 0, verdict)
 	p.Text(look.Faint, 0, clip(r.Note))
 	if r.Fabrication {
@@ -206,8 +209,12 @@ func drawReview(p *look.Page, r model.Review) {
 	}
 	for _, f := range r.Findings {
 		weight := strings.TrimSuffix(string(f.Severity)+", "+string(f.Evidence), ", ")
-		p.Item(look.Bad("✗"), look.Plain, clip(f.Gap)+" ("+weight+")")
-		for _, part := range [][2]string{{"Code", f.Quote}, {"Input", f.Call}, {"Expected", f.Expect}, {"Suggestion", f.Suggestion}} {
+		mark := look.Warn("!")
+		if f.Executed() {
+			mark = look.Bad("✗")
+		}
+		p.Item(mark, look.Plain, clip(f.Gap)+" ("+weight+")")
+		for _, part := range [][2]string{{"Code", f.Quote}, {"Input", f.Call}, {"Expected", f.Expect}, {"Suggestion", f.Suggestion}, {"Basis", f.Basis}} {
 			if part[1] != "" {
 				p.Text(look.Faint, 2, part[0]+": "+clip(part[1]))
 			}

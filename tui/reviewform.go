@@ -1,0 +1,44 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strings"
+
+	"agentschool/internal/app"
+	"agentschool/internal/textfile"
+	"agentschool/model"
+	"agentschool/tui/internal/widget"
+)
+
+// askToReview opens the form that has the critics review a change of the user's own.
+func (f *runForm) askToReview() {
+	change := &widget.Field{Label: "Change", Hint: "a patch file, or commits such as main..HEAD; empty for what is staged"}
+	critics := &widget.Field{Label: "Critics", Hint: "names or PROVIDER/MODEL, between commas; empty for those in the config"}
+	family := &widget.Field{Label: "Family", Hint: "that of the model that wrote it, if one did"}
+	f.form = &widget.Form{Title: "Review a change", Fields: []*widget.Field{change, critics, family}, Submit: func() error {
+		run, target := app.ReviewRun{Critics: names(critics), Family: family.Value()}, pathIn(change)
+		f.session.watch(batch{"Review of your change", func(ctx context.Context, sink model.Sink) (err error) {
+			if _, missing := os.Stat(target); missing != nil {
+				run.Commits = target
+			} else if run.Patch, err = textfile.Read(target); err != nil {
+				return err
+			}
+			reviewed, err := f.backend.ReviewChange(ctx, run, sink)
+			switch {
+			case err != nil:
+				return err
+			case len(reviewed.Objections) > 0:
+				sink(model.Event{Kind: model.Notice, Text: "The change fails its review: " + strings.Join(reviewed.Objections, "; ")})
+			case reviewed.Outage != "":
+				return errors.New(reviewed.Outage)
+			default:
+				sink(model.Event{Kind: model.Notice, Text: "Nothing was seen to fail."})
+			}
+			return nil
+		}})
+		f.started()
+		return nil
+	}}
+}
