@@ -123,7 +123,7 @@ func (c *coverage) coverGo(job *model.Job) map[string]string {
 	}
 	slices.Sort(packages)
 	patterns := slices.IndexFunc(job.Argv, func(arg string) bool { return strings.HasPrefix(arg, "./") })
-	flags := slices.Concat(job.Argv[2:patterns], []string{"-coverprofile="+profileName, "-coverpkg="+strings.Join(slices.Compact(packages), ",")})
+	flags := slices.Concat(job.Argv[2:patterns], []string{"-coverprofile=" + profileName, "-coverpkg=" + strings.Join(slices.Compact(packages), ",")})
 	job.Argv = append([]string{"sh", "-c", testedOnly, "sh", strings.Join(flags, " ")}, job.Argv[patterns:]...)
 	return names
 }
