@@ -40,6 +40,8 @@ type Question struct {
 	Detail string
 	// Edit, if set, names files to open in the editor, and the answer is whether it ended well.
 	Edit []string
+	// Dir is where the editor starts, so that no relative path leads into the user's own files.
+	Dir string
 	// Answer takes one value without blocking.
 	Answer chan<- bool
 }

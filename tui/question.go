@@ -49,7 +49,7 @@ func (s *sessionScreen) answer(q *question, yes bool) {
 }
 
 func (q *question) edit() tea.Cmd {
-	return tea.ExecProcess(editor.Command(q.Edit...), func(err error) tea.Msg { return editorClosed{q, err} })
+	return tea.ExecProcess(editor.Command(q.Dir, q.Edit...), func(err error) tea.Msg { return editorClosed{q, err} })
 }
 
 func (s *sessionScreen) edited(e editorClosed) {

@@ -26,6 +26,9 @@ func (f *runForm) askToReview() {
 				return err
 			}
 			reviewed, err := f.backend.ReviewChange(ctx, run, sink)
+			if len(reviewed.RemovedTests) > 0 {
+				sink(model.Event{Kind: model.Notice, Text: "The change removes tests that passed: " + strings.Join(reviewed.RemovedTests, ", ")})
+			}
 			switch {
 			case err != nil:
 				return err

@@ -82,6 +82,9 @@ func (a *App) change(ctx context.Context, r result, undo bool) (Applied, error) 
 	if ws.Checkout == "" {
 		return Applied{}, fmt.Errorf("the folder that attempt %d came from is gone; `school show %[1]d` has its diff", r.attempt.ID)
 	}
+	if here, err := repo.Find(ctx, "."); err == nil && here.Root != ws.Checkout {
+		return Applied{}, Usagef("attempt %d was made in another project; if you mean that one, run this in %s", r.attempt.ID, ws.Checkout)
+	}
 	change, err := repo.NewChange(ws, r.task.Tree.Files.With(r.work))
 	if err != nil {
 		return Applied{}, err

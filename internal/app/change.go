@@ -68,7 +68,7 @@ func (a *App) fromCommits(ctx context.Context, p repo.Project, commits string) (
 	out, err := p.Git(ctx, "merge-base", "--end-of-options", from, to)
 	if err != nil {
 		return proposal{}, Usagef("%q is neither a patch file nor commits with a base in this clone (%v); "+
-			"give a range such as main..HEAD, and in a shallow clone fetch its base first", commits, err)
+			"give a range such as main..HEAD. A first commit has no base, and a shallow clone must fetch it", commits, err)
 	}
 	parted := strings.TrimSpace(string(out))
 	base, err := a.trees.Commit(ctx, p, parted)

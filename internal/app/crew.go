@@ -14,6 +14,7 @@ type Crew struct {
 	Student  string
 	Critics  []string
 	NoReview bool
+	Lens     string // for model critics; empty lets each task choose
 	Tries    int
 	Jobs     int `json:"-"` // no part of what is resumed
 }
@@ -29,7 +30,7 @@ func (s *settings) jobs(crew Crew, plan model.Plan) int {
 // student's family before any call, and then makes sure that each server answers.
 func (s *settings) newPlan(ctx context.Context, run Crew, sink model.Sink) (plan model.Plan, err error) {
 	plan = s.planDefaults()
-	plan.Limits.Tries = cmp.Or(run.Tries, s.Tries)
+	plan.Limits.Tries, plan.Guidance.Lens.Name = cmp.Or(run.Tries, s.Tries), run.Lens
 	if plan.Student, err = s.roster.Student(run.Student); err != nil {
 		return plan, usageError{err}
 	}

@@ -28,6 +28,7 @@ type ReviewRun struct {
 	// Author is the name that the attempt is filed under, and Family that of the model that wrote the change.
 	Author, Family string
 	Critics        []string
+	Lens           string
 	// Strict also fails a change on a critic's bare word, or on a flag.
 	Strict bool
 }
@@ -38,6 +39,8 @@ type Reviewed struct {
 	Reviews model.Panel `json:"reviews"`
 	// Objections say why the change fails. It passes if there are none.
 	Objections []string `json:"objections"`
+	// RemovedTests passed before the change, which deletes, renames or skips them.
+	RemovedTests []string `json:"removed_tests,omitempty"`
 	// Outage says what kept a review or the tests from being run.
 	Outage string `json:"outage,omitempty"`
 }
@@ -64,7 +67,8 @@ func (a *App) ReviewChange(ctx context.Context, run ReviewRun, sink model.Sink) 
 		return Reviewed{}, err
 	}
 	notify(sink, "Running the tests as they stood before the change.")
-	if plan.Task, plan.Answer, err = a.reviewTask(ctx, change); err != nil {
+	removed, err := a.planChange(ctx, &plan, change)
+	if err != nil {
 		return Reviewed{}, err
 	}
 	plan.Task.Statement = cmp.Or(run.Statement, change.message, "This change must break nothing.")
@@ -89,12 +93,13 @@ func (a *App) ReviewChange(ctx context.Context, run ReviewRun, sink model.Sink) 
 	if err != nil {
 		return Reviewed{}, err
 	}
-	return judgeChange(t.Attempt, conductor.Case(plan, t.Records), run.Strict), nil
+	return judgeChange(t.Attempt, conductor.Case(plan, t.Records), removed, run.Strict), nil
 }
 
 func (s *settings) reviewPlan(ctx context.Context, run ReviewRun, sink model.Sink) (plan model.Plan, err error) {
 	plan = s.planDefaults()
 	plan.Action, plan.Purpose, plan.Policy.Auto = model.ReviewAction, model.Live, false
+	plan.Guidance.Lens.Name = run.Lens
 	if config.BuiltIn(run.Author) {
 		return plan, Usagef("%q is a built-in name, whose record must stay its own; give the author another, with --family %[1]s", run.Author)
 	}
@@ -112,17 +117,17 @@ func (s *settings) reviewPlan(ctx context.Context, run ReviewRun, sink model.Sin
 	return plan, s.reachCritics(ctx, plan.Critics)
 }
 
-// reviewTask makes a change into a task and an answer to it. Unlike a student's,
+// planChange makes a change into a plan's task and answer. Unlike a student's,
 // the change's own tests count, so they go into the starting tree. Tests that
-// failed before the change are not held against it.
-func (a *App) reviewTask(ctx context.Context, change proposal) (task model.Task, answer *model.Answer, err error) {
+// failed before the change are not held against it, and those that it removes are returned.
+func (a *App) planChange(ctx context.Context, plan *model.Plan, change proposal) (removed []string, err error) {
 	ws, err := a.trees.Open(ctx, change.base)
 	if err != nil {
-		return task, nil, err
+		return nil, err
 	}
 	settings, err := config.LoadProject(ws)
 	if err != nil {
-		return task, nil, err
+		return nil, err
 	}
 	tests, code := model.Files{}, model.Files{}
 	for path, file := range change.files {
@@ -132,28 +137,36 @@ func (a *App) reviewTask(ctx context.Context, change proposal) (task model.Task,
 			code[path] = file
 		}
 	}
-	task = model.Task{Tree: change.base, Command: settings.Test, TaskInfo: model.TaskInfo{
+	task := model.Task{Tree: change.base, Command: settings.Test, TaskInfo: model.TaskInfo{
 		Course: model.LiveCourse, ID: "review-" + change.name, Kind: model.Code, Split: model.PracticeSplit,
 	}}
 	if task.Checks, err = a.grader.Aim(ctx, ws, task, nil); err != nil {
-		return task, nil, err
+		return nil, err
 	}
-	red := task.Checks.All.Targets
+	red, green := task.Checks.All.Targets, task.Checks.All.Guards
 	if task.Tree.Files = tests; len(tests) > 0 {
 		if task.Checks, err = a.grader.Aim(ctx, ws.With(tests), task, nil); err != nil {
-			return task, nil, err
+			return nil, err
 		}
 	}
 	all := &task.Checks.All
 	all.Ignored = red
 	all.Targets = slices.DeleteFunc(slices.Clone(all.Targets), func(test string) bool { return slices.Contains(red, test) })
 	task.Checks.Visible = *all
-	return task, &model.Answer{Patch: new(edit.Diff(ws.With(tests), code))}, nil
+	plan.Task, plan.Answer = task, &model.Answer{Patch: new(edit.Diff(ws.With(tests), code))}
+	// A suite that cannot load without the change is one target, and stands for the tests in it.
+	remaining := slices.Concat(all.Guards, all.Targets, task.Checks.Flaky)
+	return slices.DeleteFunc(slices.Clone(green), func(test string) bool {
+		return slices.ContainsFunc(remaining, func(name string) bool {
+			rest, ok := strings.CutPrefix(test, name)
+			return ok && (rest == "" || rest[0] == ':' || rest[0] == '.')
+		})
+	}), nil
 }
 
 // judgeChange fails a change on what was seen to fail, and if strict on all that the gate would hold against it.
-func judgeChange(attempt model.Attempt, c model.Case, strict bool) Reviewed {
-	r := Reviewed{Attempt: attempt, Reviews: c.Panel, Objections: []string{}, Outage: c.Fault}
+func judgeChange(attempt model.Attempt, c model.Case, removed []string, strict bool) Reviewed {
+	r := Reviewed{Attempt: attempt, Reviews: c.Panel, Objections: []string{}, Outage: c.Fault, RemovedTests: removed}
 	if attempt.Outcome == model.Unusable {
 		r.Outage = "the change could not be read: " + attempt.Feedback
 	}
@@ -172,7 +185,11 @@ func judgeChange(attempt model.Attempt, c model.Case, strict bool) Reviewed {
 	}
 	if strict {
 		r.Objections = append(r.Objections, attempt.Flags...)
-		if !attempt.ReviewPassed {
+		if len(removed) > 0 {
+			r.Objections = append(r.Objections, "tests that passed were removed: "+strings.Join(removed, ", "))
+		}
+		// A prober that had nothing to run, as in a change to documents, objects to nothing.
+		if !attempt.ReviewPassed && (len(c.Panel.Models()) > 0 || attempt.Verdict != model.Abstain) {
 			r.Objections = append(r.Objections, "the review was not passed")
 		}
 	}

@@ -42,7 +42,7 @@ func (a *App) Shelf(ctx context.Context) ([]ShelfEntry, error) {
 		shelf = append(shelf, ShelfEntry{Kind: "role", Name: fmt.Sprintf("(skipped file %d)", i+1), Summary: why.Error()})
 	}
 	for _, l := range lenses {
-		shelf = append(shelf, ShelfEntry{"lens", l.Name, l.Source, l.Look, []string{"Chosen for: " + l.ChosenFor(), "Results: " + l.Agreement.String()}})
+		shelf = append(shelf, ShelfEntry{"lens", l.Name, l.Source, l.Look, []string{"Chosen for: " + l.ChosenFor(), "Results: " + l.String()}})
 	}
 	for _, anchor := range anchors {
 		shelf = append(shelf, anchor.Entry())

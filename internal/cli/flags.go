@@ -30,6 +30,10 @@ func jobsFlag(cmd *cobra.Command, jobs *int) {
 	cmd.Flags().Var(count{jobs}, "jobs", "how many to run at once (default: jobs in the config, or 2)")
 }
 
+func lensFlag(cmd *cobra.Command, lens *string) {
+	cmd.Flags().StringVar(lens, "lens", "", "what model critics look for (default: by the task's kind and domain)")
+}
+
 // required declares a text flag that must be given.
 func required(cmd *cobra.Command, value *string, name, usage string) {
 	cmd.Flags().StringVar(value, name, "", usage)

@@ -96,7 +96,7 @@ func (c *cli) lenses() *cobra.Command {
 		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
 			lenses, err := a.Lenses(ctx)
 			for _, l := range lenses {
-				c.out.result(l, "%s (%s): %s\n%s", l.Name, l.Source, l.ChosenFor(), indent(l.Look+"\nResults: "+l.Agreement.String()))
+				c.out.result(l, "%s (%s): %s\n%s", l.Name, l.Source, l.ChosenFor(), indent(l.Look+"\nResults: "+l.String()))
 			}
 			return err
 		}),

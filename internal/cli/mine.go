@@ -72,6 +72,12 @@ func (c *cli) reportMade(m app.Made, err error, left string) error {
 	if m.Left > 0 {
 		c.out.note("%d %s are untried; run this again for more, with --limit N to say how many.", m.Left, left)
 	}
-	c.out.note("Next: school run --course %s", m.Name)
+	split := ""
+	if m.Practice == 0 {
+		if split = " --split quiz"; m.Quiz == 0 {
+			split = " --split exam"
+		}
+	}
+	c.out.note("Next: school run --course %s%s", m.Name, split)
 	return nil
 }

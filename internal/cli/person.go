@@ -53,7 +53,7 @@ func (c *cli) attended(ctx context.Context, next model.Sink) model.Sink {
 			return
 		}
 		c.out.note("%s", q.Text)
-		cmd := editor.Command(q.Edit...)
+		cmd := editor.Command(q.Dir, q.Edit...)
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stderr, os.Stderr // standard output is for results
 		q.Answer <- cmd.Run() == nil
 	}

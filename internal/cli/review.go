@@ -58,6 +58,7 @@ func (c *cli) review() *cobra.Command {
 	flags.StringVar(&run.Statement, "statement", "", "what the change is for (default: its commits' messages)")
 	flags.StringVar(&run.Family, "family", "", "the family of the model that wrote it, which no critic may share")
 	flags.StringVar(&run.Author, "author", "", `the name to file the attempt under (default "author")`)
+	lensFlag(cmd, &run.Lens)
 	flags.BoolVar(&run.Strict, "strict", false, "also fail on a review that is not passed, or on a flag")
 	return cmd
 }
@@ -77,6 +78,9 @@ func describeReviewed(r app.Reviewed) string {
 	}
 	if len(r.Flags) > 0 {
 		sections = append(sections, "Flags\n"+indent(strings.Join(r.Flags, "\n")))
+	}
+	if len(r.RemovedTests) > 0 {
+		sections = append(sections, "These tests passed before, and the change removes them, so they were not run on it\n"+indent(strings.Join(r.RemovedTests, "\n")))
 	}
 	if len(r.Objections) == 0 && r.Outage == "" {
 		sections = append(sections, fmt.Sprintf("Nothing was seen to fail. `school show %d` says what was run.", r.ID))

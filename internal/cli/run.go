@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/charmbracelet/x/term"
@@ -53,6 +54,7 @@ func (c *cli) run() *cobra.Command {
 	flags.SortFlags = false
 	flags.StringVar(&run.Student, "student", "", "a student's name, or PROVIDER/MODEL")
 	flags.StringArrayVar(&run.Critics, "critic", nil, "a critic to join prober: a name or PROVIDER/MODEL; may be repeated")
+	lensFlag(cmd, &run.Lens)
 	flags.BoolVar(&run.NoReview, "no-review", false, "grade without any review")
 	flags.Var(count{&run.Tries}, "tries", "tries for each task (default: tries in the config, or 3)")
 	jobsFlag(cmd, &run.Jobs)
@@ -77,11 +79,16 @@ func notGiven(cmd *cobra.Command, why string, flags ...string) error {
 	return nil
 }
 
+var fileName = regexp.MustCompile(`^\S+\.(?i:md|txt|json)$`)
+
 // requestText is the arguments' own text, or that of the file or the standard input that they name.
 func requestText(args []string) (string, error) {
 	text := strings.Join(args, " ")
 	if info, err := os.Stat(text); err == nil && !info.IsDir() {
 		return textfile.Read(text)
+	}
+	if fileName.MatchString(text) {
+		return "", app.Usagef("there is no file %s; give the task's text, or the path of a file that holds it", text)
 	}
 	if text != "-" && (text != "" || term.IsTerminal(os.Stdin.Fd())) {
 		return text, nil

@@ -12,7 +12,10 @@ import (
 // Request is the text of a live task, with a short name for it.
 type Request struct{ Name, Statement string }
 
-var issueList = regexp.MustCompile(`\A\[\s*(\{\s*"|\]\z)`)
+var (
+	issueList = regexp.MustCompile(`\A\[\s*(\{\s*"|\]\z)`)
+	oneIssue  = regexp.MustCompile(`(?s)\A\{\s*"(number|title|body)":.*\}\z`)
+)
 
 // Requests reads what the user asks for: one statement, or the queue that
 // `gh issue list --json number,title,body` writes.
@@ -20,6 +23,9 @@ func Requests(text string) ([]Request, error) {
 	text = strings.TrimSpace(text)
 	if text == "" {
 		return nil, errors.New(`the task is empty; say what is to be done, as in "fix the off-by-one in the parser", or name a course with --course`)
+	}
+	if oneIssue.MatchString(text) {
+		text = "[" + text + "]"
 	}
 	if !issueList.MatchString(text) {
 		return []Request{{slug(text), text}}, nil

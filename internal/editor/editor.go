@@ -7,8 +7,10 @@ import (
 	"os/exec"
 )
 
-// Command opens files in VISUAL, or else EDITOR, or else vi. As with git, the setting may hold arguments.
-func Command(files ...string) *exec.Cmd {
+// Command opens files, from the folder dir, in VISUAL, or else EDITOR, or else vi. As with git, the setting may hold arguments.
+func Command(dir string, files ...string) *exec.Cmd {
 	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
-	return exec.Command("sh", append([]string{"-c", editor + ` "$@"`, "sh"}, files...)...)
+	cmd := exec.Command("sh", append([]string{"-c", editor + ` "$@"`, "sh"}, files...)...)
+	cmd.Dir = dir
+	return cmd
 }

@@ -43,7 +43,7 @@ func (h Human) edit(ctx context.Context, e model.Envelope, start model.Workspace
 	if err != nil {
 		return model.Work{}, err
 	}
-	q := model.Question{Text: fmt.Sprintf("Your turn: try %d of %d is yours to edit, in %s.", e.Step.Try, e.Limits.Tries, tree), Edit: []string{taskFile}}
+	q := model.Question{Text: fmt.Sprintf("Your turn: try %d of %d is yours to edit, in %s.", e.Step.Try, e.Limits.Tries, tree), Edit: []string{taskFile}, Dir: tree}
 	for _, name := range open {
 		q.Edit = append(q.Edit, filepath.Join(tree, name))
 	}

@@ -46,12 +46,15 @@ func TestGoVariants(t *testing.T) {
 		bounds       Bounds
 		want         []string
 	}{
-		{"n int", "F(5)", Bounds{}, []string{"F(0)", "F(1)", "F(-5)", "F(4)", "F(6)"}},
-		{"n int", "F(1)", Bounds{NoZero: true, NoNegative: true}, []string{"F(2)"}},
-		{"n uint8", "F(255)", Bounds{}, []string{"F(0)", "F(1)", "F(254)"}},
-		{"s string", `F("éa")`, Bounds{}, []string{`F("")`, `F("é")`, `F("éaéa")`, `F("aé")`}},
-		{"a, b string", `F("ab", "cd")`, Bounds{}, []string{`F("ba", "cd")`, `F("ab", "dc")`}},
-		{"xs [][]int", "F([][]int{{1}})", Bounds{NoEmpty: true}, []string{"F([][]int{[]int{1}, []int{1}})"}},
+		{"n int", "F(5)", Bounds{}, []string{"F(0)", "F(1)", "F(-5)", "F(4)", "F(6)", "F(50)"}},
+		{"n int", "F(1)", Bounds{NoZero: true, NoNegative: true}, []string{"F(2)", "F(50)"}},
+		{"n uint8", "F(255)", Bounds{}, []string{"F(0)", "F(1)", "F(254)", "F(50)"}},
+		{"s string", `F("éa")`, Bounds{}, []string{`F("")`, `F("é")`, `F("éaéa")`, `F("aé")`, `F("éé")`, `F("ÉA")`, `F(" éa")`, `F("éa ")`, `F(" ")`}},
+		{"a, b string", `F("ab", "cd")`, Bounds{}, []string{`F("ba", "cd")`, `F("aa", "cd")`, `F("AB", "cd")`, `F("ab", "dc")`, `F("ab", "cc")`, `F("ab", "CD")`}},
+		{"xs [][]int", "F([][]int{{1}})", Bounds{NoEmpty: true}, []string{
+			"F([][]int{[]int{1}, []int{1}})", "F([][]int{[]int{1, 1}})", "F([][]int{[]int{0}})",
+			"F([][]int{[]int{-1}})", "F([][]int{[]int{2}})", "F([][]int{[]int{50}})",
+		}},
 		{"m map[int]bool", "F(map[int]bool{2: true, 1: false})", Bounds{}, []string{"F(map[int]bool{})", "F(map[int]bool{1:false})"}},
 	} {
 		if got := texts(variants(seedsIn(t, c.params, c.call), c.bounds)); !slices.Equal(got, c.want) {
