@@ -1,6 +1,9 @@
 package model
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // GateDecision is what may be done with finished work.
 type GateDecision string
@@ -66,7 +69,7 @@ func (p Policy) Decide(c Case) Gate {
 	if !p.Auto {
 		holds = append(holds, "gate.auto is off")
 	}
-	reasons := append(rejections[:len(rejections):len(rejections)], holds...)
+	reasons := slices.Concat(rejections, holds)
 	switch {
 	case len(rejections) > 0:
 		return Gate{Reject, reasons}

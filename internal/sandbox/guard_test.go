@@ -59,7 +59,7 @@ func TestGuardHomeAndEnvironment(t *testing.T) {
 		t.Setenv("SOME_API_KEY", "private")
 		expect(t, box, shell(`ls -A "$HOME" "$1" | grep diary; ln -s "$1/diary" soft; ln "$1/diary" hard
 			cat soft hard "$1/diary" "/../host$1/diary" "/proc/$PPID/root$1/diary"; echo end`, home), "end")
-		expect(t, box, model.Job{Argv: []string{"env", "-u", "TMPDIR"}, Env: []string{"LANG=C", "ASKED=a=b"}},
+		expect(t, box, model.Job{Argv: []string{"env", "-u", "TMPDIR", "-u", "OPENSSL_CONF"}, Env: []string{"LANG=C", "ASKED=a=b"}},
 			"ASKED=a=b\nHOME=/school/home\nLANG=C\nPATH=/usr/local/bin:/usr/bin:/bin\nPWD=/school/work\nUSER=student")
 	})
 }
