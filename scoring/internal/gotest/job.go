@@ -56,9 +56,10 @@ func Job(req run.Request) model.Job {
 	return model.Job{
 		Workspace: req.Workspace.With(sentinelFiles(req.Workspace)),
 		Toolchain: model.Go,
-		Argv:      append([]string{"go", "test", "-json", "-count=1", "-timeout=" + req.Timeout.String()}, packages(req)...),
-		Env:       req.Sentinels.Env(),
-		Timeout:   req.Timeout + compileTime,
+		// Go's tools live too briefly to gain from collecting garbage often. The tests themselves run as usual.
+		Argv:    append([]string{"go", "test", "-json", "-count=1", "-exec=env -u GOGC", "-timeout=" + req.Timeout.String()}, packages(req)...),
+		Env:     append(req.Sentinels.Env(), "GOGC=400"),
+		Timeout: req.Timeout + compileTime,
 	}
 }
 
