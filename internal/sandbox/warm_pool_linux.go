@@ -3,13 +3,15 @@ package sandbox
 import (
 	"context"
 	"errors"
+	"runtime"
+	"slices"
 	"sync"
 
 	"agentschool/model"
 )
 
 const (
-	maxInterpreters = 4
+	maxWarmKinds = 4
 	// After so many failures in a row, a kind of job takes the ordinary path for good.
 	maxWarmFailures = 3
 )
@@ -20,10 +22,14 @@ var errInterpreter = errors.New("the warm interpreter failed")
 // warmPool holds the warm interpreters. Its zero value is ready, and it is safe for concurrent use.
 type warmPool struct {
 	mu    sync.Mutex
-	slots map[string]*warmSlot // by the hash of what their jobs share
+	slots map[string][]*warmSlot // by the hash of what their jobs share
 }
 
+// warmSlot is one interpreter. It forks for one job at a time, so jobs that run at once each get their own.
 type warmSlot struct {
+	users int // guarded by the pool
+
+	mu       sync.Mutex
 	server   *interpreter // nil when none is running
 	failures int
 }
@@ -35,15 +41,20 @@ func (p *warmPool) run(ctx context.Context, v *view, job model.Job, limits caps)
 	if !ok {
 		return model.JobResult{}, false, nil
 	}
-	slot, server := p.acquire(ctx, v, shared)
+	slot := p.acquire(model.Hash(shared))
+	if slot == nil {
+		return model.JobResult{}, false, nil
+	}
+	defer p.release(slot)
+	server := slot.started(ctx, v, shared)
 	if server == nil || shadows(job, shared, server.modules) {
 		return model.JobResult{}, false, nil
 	}
 	result, err = server.run(ctx, job, request, limits)
 	broken := errors.Is(err, errInterpreter) && ctx.Err() == nil
 
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	slot.mu.Lock()
+	defer slot.mu.Unlock()
 	switch {
 	case slot.server != server: // another job has found it broken
 	case broken:
@@ -59,38 +70,54 @@ func (p *warmPool) run(ctx context.Context, v *view, job model.Job, limits caps)
 	return result, true, err
 }
 
-// acquire returns the interpreter for a kind of job, started if need be, or nil.
-func (p *warmPool) acquire(ctx context.Context, v *view, shared model.Job) (*warmSlot, *interpreter) {
-	key := model.Hash(shared)
+// acquire returns the least busy slot for a kind of job, or nil if there are too many kinds.
+func (p *warmPool) acquire(kind string) *warmSlot {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.slots == nil {
-		p.slots = map[string]*warmSlot{}
+		p.slots = map[string][]*warmSlot{}
 	}
-	slot := p.slots[key]
-	if slot == nil {
-		if len(p.slots) == maxInterpreters {
-			return nil, nil
+	if p.slots[kind] == nil {
+		if len(p.slots) == maxWarmKinds {
+			return nil
 		}
-		slot = new(warmSlot)
-		p.slots[key] = slot
-	}
-	if slot.server == nil && slot.failures < maxWarmFailures {
-		var err error
-		if slot.server, err = startInterpreter(ctx, v, shared); err != nil && ctx.Err() == nil {
-			slot.failures++
+		for range runtime.NumCPU() {
+			p.slots[kind] = append(p.slots[kind], new(warmSlot))
 		}
 	}
-	return slot, slot.server
+	slot := slices.MinFunc(p.slots[kind], func(a, b *warmSlot) int { return a.users - b.users })
+	slot.users++
+	return slot
 }
 
-// close ends the interpreters.
+func (p *warmPool) release(slot *warmSlot) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	slot.users--
+}
+
+// started returns the slot's interpreter, started if need be, or nil.
+func (s *warmSlot) started(ctx context.Context, v *view, shared model.Job) *interpreter {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.server == nil && s.failures < maxWarmFailures {
+		var err error
+		if s.server, err = startInterpreter(ctx, v, shared); err != nil && ctx.Err() == nil {
+			s.failures++
+		}
+	}
+	return s.server
+}
+
+// close ends the interpreters, once their jobs have ended.
 func (p *warmPool) close() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for _, slot := range p.slots {
-		if slot.server != nil {
-			slot.server.stop()
+	for _, slots := range p.slots {
+		for _, slot := range slots {
+			if slot.server != nil {
+				slot.server.stop()
+			}
 		}
 	}
 	p.slots = nil
