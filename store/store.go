@@ -56,9 +56,7 @@ func open(ctx context.Context, path string) (*Store, error) {
 		}
 	}
 	dsn := url.URL{Scheme: "file", Path: path, RawQuery: url.Values{
-		"_pragma": {"busy_timeout(60000)", "journal_mode(WAL)", "synchronous(NORMAL)", "foreign_keys(ON)",
-			// A checkpoint waits for the disk and holds up every job, so they are made rare.
-			"wal_autocheckpoint(16000)"},
+		"_pragma": {"busy_timeout(60000)", "journal_mode(WAL)", "synchronous(NORMAL)", "foreign_keys(ON)"},
 		"_txlock": {"immediate"},
 	}.Encode()}
 	if s.db, err = sql.Open("sqlite", dsn.String()); err != nil {
