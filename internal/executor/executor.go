@@ -66,7 +66,7 @@ func (x *Executor) run(ctx context.Context, e model.Envelope, emit model.Sink) (
 		if err != nil {
 			return model.Output{}, err
 		}
-		work, usage, err := student.Chat{Model: seat.Client, Role: e.Role.Body, MaxTokens: seat.MaxTokens}.WriteTest(ctx, e, ws, onText)
+		work, usage, err := student.Chat{Model: seat.Client, Role: e.Role.Body}.WriteTest(ctx, e, ws, onText)
 		return model.Output{Work: &work, Usage: usage}, err
 	case model.WorkPhase:
 		s, err := x.student(e, emit)
@@ -120,5 +120,5 @@ func (x *Executor) student(e model.Envelope, emit model.Sink) (trier, error) {
 	if seat.Agent != nil {
 		return student.Command{Agent: seat.Agent, Role: e.Role.Body}, err
 	}
-	return student.Chat{Model: seat.Client, Role: e.Role.Body, MaxTokens: seat.MaxTokens}, err
+	return student.Chat{Model: seat.Client, Role: e.Role.Body}, err
 }

@@ -145,8 +145,19 @@ func (r *Roster) Seat(name string) (seat Seat, err error) {
 	if seat.Endpoint, err = seat.Student.Endpoint(); err != nil {
 		return seat, err
 	}
-	seat.Client = r.pool.Client(seat.Endpoint)
+	seat.Client = capped{r.pool.Client(seat.Endpoint), seat.MaxTokens}
 	return seat, nil
+}
+
+// capped gives every reply of a model, in any role, the cap that its config sets.
+type capped struct {
+	client    *llm.Client
+	maxTokens int
+}
+
+func (c capped) Chat(ctx context.Context, req llm.Request, onText func(string)) (llm.Reply, error) {
+	req.MaxTokens = cmp.Or(c.maxTokens, req.MaxTokens)
+	return c.client.Chat(ctx, req, onText)
 }
 
 // Reach checks that a worker's server answers, accepts the key and has the

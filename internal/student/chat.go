@@ -20,8 +20,6 @@ type Model interface {
 type Chat struct {
 	Model Model
 	Role  string
-	// MaxTokens caps a reply. Zero leaves the cap to the client.
-	MaxTokens int
 }
 
 // Try makes one try. An error is the provider's; a bad reply is work with a refusal.
@@ -32,7 +30,7 @@ func (c Chat) Try(ctx context.Context, e model.Envelope, start model.Workspace, 
 			return model.Work{}, model.Usage{}, err
 		}
 		reply, err := c.Model.Chat(ctx, llm.Request{
-			System: c.Role, Messages: []llm.Message{{Role: "user", Text: prompt}}, MaxTokens: c.MaxTokens,
+			System: c.Role, Messages: []llm.Message{{Role: "user", Text: prompt}},
 		}, onText)
 		if n := len(e.Brief.Excerpts); errors.Is(err, llm.ErrOverflow) && n > 1 {
 			e.Brief = shrink(e.Brief)

@@ -41,7 +41,7 @@ func (c Chat) WriteTest(ctx context.Context, e model.Envelope, ws model.Workspac
 	if err != nil {
 		return model.Work{}, model.Usage{}, err
 	}
-	reply, err := c.Model.Chat(ctx, llm.Request{System: c.Role, Messages: []llm.Message{{Role: "user", Text: prompt}}, MaxTokens: c.MaxTokens}, onText)
+	reply, err := c.Model.Chat(ctx, llm.Request{System: c.Role, Messages: []llm.Message{{Role: "user", Text: prompt}}}, onText)
 	if err != nil {
 		return model.Work{}, reply.Usage, err
 	}
