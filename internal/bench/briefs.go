@@ -60,8 +60,7 @@ func (s *session) briefRecall(ctx context.Context) error {
 		var own recall
 		for _, info := range infos {
 			task, err := db.Task(ctx, course.Name, info.ID)
-			// A planted bug lies on top of its tree; a mined task is a commit and nothing else.
-			if err == nil && task.Tree.Base != "" && len(task.Tree.Files) == 0 && len(task.Solution) > 0 {
+			if err == nil && task.Tree.Base != "" && !slices.Contains(task.Marks, model.Planted) && len(task.Solution) > 0 {
 				err = countRecall(ctx, m, task, &own, &all)
 			}
 			if err != nil {
