@@ -219,9 +219,9 @@ func (v *validation) runs(ctx context.Context) (before run.Report, after *run.Re
 }
 
 // twice runs the work with the hidden tests, and returns a way to the second run.
-// Compiling is most of the cost in a Go repository, so there one job holds both.
+// Compiling is most of the cost in Go, so there one job holds both.
 func (v *validation) twice(ctx context.Context, work model.Files) (run.Report, func() (run.Report, error), error) {
-	if v.runner.name != unvetted.name {
+	if v.runner.language != model.Go {
 		first, err := v.once(ctx, v.runner, work, v.task.Hidden)
 		return first, func() (run.Report, error) { return v.once(ctx, v.runner, work, v.task.Hidden) }, err
 	}

@@ -47,12 +47,8 @@ func (b Baseline) Try(ctx context.Context, e model.Envelope, start model.Workspa
 		log.WriteString(line)
 		onText(line)
 	}
-	began := time.Now()
-	best, err := b.Grader.Grade(ctx, start, e.Task, nil, e.Limits.Timeout)
-	if err != nil {
-		return model.Work{}, model.Usage{}, err
-	}
-	timeout := cmp.Or(e.Limits.Timeout, time.Second+3*time.Since(began)) // many edits loop for ever
+	var best model.Grade                                                       // the starting tree fails every target
+	timeout := cmp.Or(e.Limits.Timeout, 2*time.Second+3*e.Task.Checks.Elapsed) // many edits loop for ever
 	var kept model.Files
 	var changes []string
 	queue := candidates(start, e.Brief)
