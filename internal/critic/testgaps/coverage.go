@@ -20,7 +20,7 @@ const (
 	tracerName  = ".school_trace.py"
 	// testedOnly runs go test on the packages that have tests. To cover one that has
 	// none, Go first builds a tool, and then reports a pass in which no test ran.
-	testedOnly = `set -f; flags=$1; shift; exec go test $flags $(go list -e -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' "$@")`
+	testedOnly = `set -f; patterns=$1; shift; exec go test "$@" $(go list -e -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' $patterns)`
 )
 
 var (
@@ -124,7 +124,7 @@ func (c *coverage) coverGo(job *model.Job) map[string]string {
 	slices.Sort(packages)
 	patterns := slices.IndexFunc(job.Argv, func(arg string) bool { return strings.HasPrefix(arg, "./") })
 	flags := slices.Concat(job.Argv[2:patterns], []string{"-coverprofile=" + profileName, "-coverpkg=" + strings.Join(slices.Compact(packages), ",")})
-	job.Argv = append([]string{"sh", "-c", testedOnly, "sh", strings.Join(flags, " ")}, job.Argv[patterns:]...)
+	job.Argv = append([]string{"sh", "-c", testedOnly, "sh", strings.Join(job.Argv[patterns:], " ")}, flags...)
 	return names
 }
 
