@@ -55,19 +55,29 @@ func (c *Conductor) Run(ctx context.Context, plan model.Plan, emit model.Sink) (
 			_, err := c.record(ctx, plan, due[0], model.Output{Gate: &gate}, &attempt, emit)
 			return attempt, err
 		}
-		added := make([]model.Record, len(due))
-		group, ctx := errgroup.WithContext(ctx)
-		for i, e := range due {
-			group.Go(func() (err error) {
-				added[i], err = c.step(ctx, plan, e, emit)
-				return err
-			})
-		}
-		if err := group.Wait(); err != nil {
+		added, err := c.steps(ctx, plan, due, emit)
+		if err != nil {
 			return model.Attempt{}, err
 		}
 		records = append(records, added...)
 	}
+}
+
+// steps runs envelopes at once. A lone one stays on this goroutine, and so on its CPU.
+func (c *Conductor) steps(ctx context.Context, plan model.Plan, due []model.Envelope, emit model.Sink) (added []model.Record, err error) {
+	added = make([]model.Record, len(due))
+	if len(due) == 1 {
+		added[0], err = c.step(ctx, plan, due[0], emit)
+		return added, err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for i, e := range due {
+		group.Go(func() (err error) {
+			added[i], err = c.step(ctx, plan, e, emit)
+			return err
+		})
+	}
+	return added, group.Wait()
 }
 
 func (c *Conductor) step(ctx context.Context, plan model.Plan, e model.Envelope, emit model.Sink) (model.Record, error) {

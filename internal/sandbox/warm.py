@@ -1,8 +1,9 @@
 """Loads a script once, then forks a copy of itself for each job: warm.py SCRIPT
 
 Standard input is a socket. Each message on it carries three descriptors: a
-job's control socket, output and error output. That is all the server learns of
-a job, so its memory, which every later job inherits, holds no job's text.
+job's control socket, output and error output. Its text is the CPU that the job
+keeps to, or -1. That is all the server learns of a job, so its memory, which every
+later job inherits, holds no job's text.
 
 A fork is process 1 of new namespaces. On the control socket it sends a zero
 byte when its folders are mounted, receives the job, and sends the exit code
@@ -27,6 +28,7 @@ from collections.abc import Callable
 COMMON = "bisect collections copy functools heapq itertools math random re string typing".split()
 # The folders that a job may write to, its working folder first.
 PLACES = os.environ.pop("SCHOOL_PLACES").encode().split(b":")
+CPUS = os.sched_getaffinity(0)
 GAPS: list[bytes] = []
 SCRATCH = os.environ.pop("SCHOOL_SCRATCH").encode()
 del os.environ["LD_BIND_NOW"]
@@ -61,6 +63,13 @@ def write(path: bytes, text: bytes) -> None:
     file = os.open(path, os.O_WRONLY)
     os.write(file, text)
     os.close(file)
+
+
+def keep_to(cpu: int) -> None:
+    try:
+        os.sched_setaffinity(0, CPUS if cpu < 0 else [cpu])
+    except OSError:
+        pass  # it costs only speed
 
 
 def isolate() -> None:
@@ -165,8 +174,9 @@ def serve(script: str) -> None:
 
     server = socket.socket(fileno=os.dup(0))
     server.send(" ".join({name.partition(".")[0] for name in sys.modules}).encode())
-    while passed := server.recvmsg(1, socket.CMSG_SPACE(12))[1]:
-        descriptors = struct.unpack("3i", passed[0][2])
+    while (message := server.recvmsg(8, socket.CMSG_SPACE(12)))[1]:
+        descriptors = struct.unpack("3i", message[1][0][2])
+        keep_to(int(message[0]))
         if checked(syscall(SYS_CLONE3, CLONE, ctypes.c_size_t(len(CLONE)))) == 0:
             code = 1
             try:

@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"os"
-	"sync"
+	"strconv"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -18,17 +18,19 @@ import (
 
 // fork is process 1 of a warm job's namespaces. Killing it kills them all.
 type fork struct {
-	control        *net.UnixConn
+	ends           []int // ours of its control socket, its output and its error output
 	process        *os.Process
-	pipes          []*os.File
 	stdout, stderr cappedOutput
 }
 
+const control = 0
+
 // run runs one job in a fork. The job's files and text go to the fork alone.
-func (s *interpreter) run(ctx context.Context, job model.Job, request []byte, limits caps) (model.JobResult, error) {
+func (s *interpreter) run(ctx context.Context, job model.Job, request []byte, limits caps, cpu int) (model.JobResult, error) {
+	defer keepTo(cpu)()
 	f := new(fork)
 	defer f.close()
-	if err := f.start(ctx, s.requests); err != nil {
+	if err := f.start(s.requests, cpu); err != nil {
 		return model.JobResult{}, fmt.Errorf("%w: %w", errInterpreter, err)
 	}
 	// These handles keep the tree readable after the namespaces are gone.
@@ -69,15 +71,15 @@ func (s *interpreter) run(ctx context.Context, job model.Job, request []byte, li
 }
 
 // start returns once the fork has its namespaces and no privileges.
-func (f *fork) start(ctx context.Context, requests *net.UnixConn) error {
-	if err := f.ask(requests); err != nil {
+func (f *fork) start(requests *net.UnixConn, cpu int) error {
+	if err := f.ask(requests, cpu); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, warmPatience)
-	defer cancel()
-	defer context.AfterFunc(ctx, func() { f.control.Close() })()
+	if err := await([]unix.PollFd{{Fd: int32(f.ends[control]), Events: unix.POLLIN}}, warmPatience); err != nil {
+		return err
+	}
 	sender := make([]byte, unix.CmsgSpace(unix.SizeofUcred))
-	_, n, _, _, err := f.control.ReadMsgUnix(make([]byte, 1), sender)
+	_, n, _, _, err := unix.Recvmsg(f.ends[control], make([]byte, 1), sender, 0)
 	if err != nil {
 		return err
 	}
@@ -93,56 +95,80 @@ func (f *fork) start(ctx context.Context, requests *net.UnixConn) error {
 	return err
 }
 
-// ask sends the interpreter the descriptors of a new fork.
-func (f *fork) ask(requests *net.UnixConn) error {
-	control, theirs, err := messagePair()
+// ask sends the interpreter the descriptors of a new fork, and its CPU.
+func (f *fork) ask(requests *net.UnixConn, cpu int) error {
+	pair, err := messagePair()
 	if err != nil {
 		return err
 	}
-	defer theirs.Close()
-	f.control = control
-	descriptors := []int{int(theirs.Fd())}
+	defer unix.Close(pair[1])
+	f.ends = []int{pair[0]}
+	theirs := []int{pair[1]}
 	for range 2 {
-		r, w, err := os.Pipe()
-		if err != nil {
+		if err := unix.Pipe2(pair[:], unix.O_CLOEXEC); err != nil {
 			return err
 		}
-		defer w.Close()
-		f.pipes, descriptors = append(f.pipes, r), append(descriptors, int(w.Fd()))
+		defer unix.Close(pair[1])
+		f.ends, theirs = append(f.ends, pair[0]), append(theirs, pair[1])
 	}
-	_, _, err = requests.WriteMsgUnix([]byte{0}, unix.UnixRights(descriptors...), nil)
+	_, _, err = requests.WriteMsgUnix([]byte(strconv.Itoa(cpu)), unix.UnixRights(theirs...), nil)
 	return err
 }
 
 // run starts the job and waits for all of its processes. ended is false if they were killed.
 func (f *fork) run(request []byte, kill func()) (exitCode int, ended bool) {
-	const killed = 128 + int(syscall.SIGKILL)
-	if _, err := f.control.Write(request); err != nil {
-		return killed, false
+	exitCode = 128 + int(syscall.SIGKILL)
+	if err := unix.Send(f.ends[control], request, unix.MSG_NOSIGNAL); err != nil {
+		return exitCode, false
 	}
-	var reading sync.WaitGroup
-	defer reading.Wait()
-	for i, output := range []*cappedOutput{&f.stdout, &f.stderr} {
-		output.stop = kill
-		// The wrapper hides WriteTo, which would take a far larger buffer for every job.
-		reading.Go(func() { _, _ = io.CopyBuffer(output, struct{ io.Reader }{f.pipes[i]}, make([]byte, 4096)) })
+	f.stdout.stop, f.stderr.stop = kill, kill
+	outputs := []*cappedOutput{nil, &f.stdout, &f.stderr}
+	var ends []unix.PollFd
+	for _, end := range f.ends {
+		ends = append(ends, unix.PollFd{Fd: int32(end), Events: unix.POLLIN})
 	}
-	code := make([]byte, 1)
-	if _, err := f.control.Read(code); err != nil {
-		return killed, false
+	buffer := make([]byte, 4096)
+	for open := len(ends); open > 0 && await(ends, -time.Millisecond) == nil; {
+		for i := range ends {
+			if ends[i].Revents == 0 {
+				continue
+			}
+			n, _ := unix.Read(f.ends[i], buffer)
+			switch {
+			case n <= 0:
+			case i == control:
+				exitCode, ended = int(buffer[0]), true
+			default:
+				_, _ = outputs[i].Write(buffer[:n]) // past its cap it kills the job
+				continue
+			}
+			ends[i].Fd = -1
+			open--
+		}
 	}
-	return int(code[0]), true
+	return exitCode, ended
+}
+
+// await blocks this very thread until one of the ends can be read, so that the fork's
+// wake-up reaches the CPU that it shares with it. Go's poller would wake on any.
+func await(ends []unix.PollFd, patience time.Duration) error {
+	for {
+		n, err := unix.Poll(ends, int(patience.Milliseconds()))
+		if err == nil && n == 0 {
+			return os.ErrDeadlineExceeded
+		}
+		if !errors.Is(err, unix.EINTR) {
+			return err
+		}
+	}
 }
 
 // close also ends a fork that is still waiting for its job.
 func (f *fork) close() {
-	if f.control != nil {
-		f.control.Close()
+	for _, end := range f.ends {
+		unix.Close(end)
 	}
 	if f.process != nil {
 		_ = f.process.Release()
-	}
-	for _, pipe := range f.pipes {
-		pipe.Close()
 	}
 }

@@ -45,7 +45,7 @@ func startInterpreter(ctx context.Context, v *view, shared model.Job) (*interpre
 	if err != nil {
 		return nil, err
 	}
-	requests, theirs, err := messagePair()
+	requests, theirs, err := requestSocket()
 	if err != nil {
 		return nil, err
 	}
@@ -106,18 +106,27 @@ func (s *interpreter) stop() {
 	<-s.ended
 }
 
-// messagePair returns the ends of a socket that keeps messages whole, and tells our end who sent each.
-func messagePair() (*net.UnixConn, *os.File, error) {
+// messagePair returns the ends of a socket that keeps messages whole, and tells the first end who sent each.
+func messagePair() ([2]int, error) {
 	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_SEQPACKET|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return ends, err
+	}
+	if err = unix.SetsockoptInt(ends[0], unix.SOL_SOCKET, unix.SO_PASSCRED, 1); err != nil {
+		unix.Close(ends[0])
+		unix.Close(ends[1])
+	}
+	return ends, err
+}
+
+func requestSocket() (*net.UnixConn, *os.File, error) {
+	ends, err := messagePair()
 	if err != nil {
 		return nil, nil, err
 	}
 	ours, theirs := os.NewFile(uintptr(ends[0]), "ours"), os.NewFile(uintptr(ends[1]), "theirs")
 	defer ours.Close()
-	var conn net.Conn
-	if err = unix.SetsockoptInt(ends[0], unix.SOL_SOCKET, unix.SO_PASSCRED, 1); err == nil {
-		conn, err = net.FileConn(ours)
-	}
+	conn, err := net.FileConn(ours)
 	if err != nil {
 		theirs.Close()
 		return nil, nil, err

@@ -3,9 +3,9 @@ package sandbox
 import (
 	"context"
 	"errors"
-	"runtime"
 	"slices"
 	"sync"
+	"time"
 
 	"agentschool/model"
 )
@@ -14,6 +14,8 @@ const (
 	maxWarmKinds = 4
 	// After so many failures in a row, a kind of job takes the ordinary path for good.
 	maxWarmFailures = 3
+	// A slot is still at work so long after a job.
+	betweenJobs = 50 * time.Millisecond
 )
 
 // errInterpreter marks a fault of the warm interpreter's, which the ordinary path would not have.
@@ -27,7 +29,9 @@ type warmPool struct {
 
 // warmSlot is one interpreter. It forks for one job at a time, so jobs that run at once each get their own.
 type warmSlot struct {
-	users int // guarded by the pool
+	cpu   int
+	users int       // guarded by the pool
+	used  time.Time // likewise
 
 	mu       sync.Mutex
 	server   *interpreter // nil when none is running
@@ -41,7 +45,7 @@ func (p *warmPool) run(ctx context.Context, v *view, job model.Job, limits caps)
 	if !ok {
 		return model.JobResult{}, false, nil
 	}
-	slot := p.acquire(model.Hash(shared))
+	slot, cpu := p.acquire(model.Hash(shared))
 	if slot == nil {
 		return model.JobResult{}, false, nil
 	}
@@ -50,7 +54,7 @@ func (p *warmPool) run(ctx context.Context, v *view, job model.Job, limits caps)
 	if server == nil || shadows(job, shared, server.modules) {
 		return model.JobResult{}, false, nil
 	}
-	result, err = server.run(ctx, job, request, limits)
+	result, err = server.run(ctx, job, request, limits, cpu)
 	broken := errors.Is(err, errInterpreter) && ctx.Err() == nil
 
 	slot.mu.Lock()
@@ -71,7 +75,10 @@ func (p *warmPool) run(ctx context.Context, v *view, job model.Job, limits caps)
 }
 
 // acquire returns the least busy slot for a kind of job, or nil if there are too many kinds.
-func (p *warmPool) acquire(kind string) *warmSlot {
+//
+// While every CPU has a slot at work, each keeps to its own. The kernel would often
+// queue one job behind another, and leave a CPU idle a sixth of the time.
+func (p *warmPool) acquire(kind string) (slot *warmSlot, cpu int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.slots == nil {
@@ -79,21 +86,25 @@ func (p *warmPool) acquire(kind string) *warmSlot {
 	}
 	if p.slots[kind] == nil {
 		if len(p.slots) == maxWarmKinds {
-			return nil
+			return nil, anyCPU
 		}
-		for range runtime.NumCPU() {
-			p.slots[kind] = append(p.slots[kind], new(warmSlot))
+		for _, cpu := range ownCPUs() {
+			p.slots[kind] = append(p.slots[kind], &warmSlot{cpu: cpu})
 		}
 	}
-	slot := slices.MinFunc(p.slots[kind], func(a, b *warmSlot) int { return a.users - b.users })
+	slot = slices.MinFunc(p.slots[kind], func(a, b *warmSlot) int { return a.users - b.users })
 	slot.users++
-	return slot
+	if slices.ContainsFunc(p.slots[kind], func(s *warmSlot) bool { return s.users == 0 && time.Since(s.used) > betweenJobs }) {
+		return slot, anyCPU
+	}
+	return slot, slot.cpu
 }
 
 func (p *warmPool) release(slot *warmSlot) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	slot.users--
+	slot.used = time.Now()
 }
 
 // started returns the slot's interpreter, started if need be, or nil.
