@@ -13,7 +13,6 @@ import (
 	"path/filepath"
 
 	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // the driver
 )
 
 // ErrNotFound reports that the database holds no such thing.
@@ -56,12 +55,10 @@ func open(ctx context.Context, path string) (*Store, error) {
 		}
 	}
 	dsn := url.URL{Scheme: "file", Path: path, RawQuery: url.Values{
-		"_pragma": {"busy_timeout(60000)", "journal_mode(WAL)", "synchronous(NORMAL)", "foreign_keys(ON)"},
+		"_pragma": {"busy_timeout(60000)", "journal_mode(WAL)", "synchronous(NORMAL)", "foreign_keys(ON)", "wal_autocheckpoint(4000)"},
 		"_txlock": {"immediate"},
 	}.Encode()}
-	if s.db, err = sql.Open("sqlite", dsn.String()); err != nil {
-		return nil, err
-	}
+	s.db = sql.OpenDB(connector(dsn.String()))
 	// Goroutines queue for one connection more cheaply than SQLite's busy handler sleeps.
 	s.db.SetMaxOpenConns(1)
 	if err := s.migrate(ctx); err != nil {

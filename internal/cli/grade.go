@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -17,6 +18,8 @@ func (c *cli) grade() *cobra.Command {
 			"completion, solution, patch and reply. Results come in the order of the file.",
 		Args: named("ANSWERS.jsonl"),
 		RunE: c.open(func(ctx context.Context, a *app.App, args []string) error {
+			// The heap is small and soon garbage, and each collection stops every job.
+			debug.SetGCPercent(400)
 			if run.Timeout < 0 {
 				return app.Usagef("--timeout cannot be negative; give one such as 3s")
 			}

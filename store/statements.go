@@ -1,0 +1,64 @@
+package store
+
+import (
+	"context"
+	"database/sql/driver"
+
+	"modernc.org/sqlite"
+)
+
+// connector opens connections that compile each query once. Compiling took a third
+// of the store's time. Queries hold no values, so there are only so many of them.
+type connector string
+
+func (c connector) Driver() driver.Driver { return &sqlite.Driver{} }
+
+func (c connector) Connect(context.Context) (driver.Conn, error) {
+	conn, err := c.Driver().Open(string(c))
+	if err != nil {
+		return nil, err
+	}
+	return &keepingConn{conn.(sqliteConn), map[string]keptStmt{}}, nil
+}
+
+// sqliteConn leaves out the methods by which database/sql would go around Prepare.
+type sqliteConn interface {
+	driver.Conn
+	driver.ConnBeginTx
+	driver.SessionResetter
+	driver.Validator
+}
+
+type keepingConn struct {
+	sqliteConn
+	kept map[string]keptStmt
+}
+
+func (c *keepingConn) Prepare(query string) (driver.Stmt, error) {
+	if _, ok := c.kept[query]; !ok {
+		stmt, err := c.sqliteConn.Prepare(query)
+		if err != nil {
+			return nil, err
+		}
+		c.kept[query] = keptStmt{stmt.(sqliteStmt)}
+	}
+	return c.kept[query], nil
+}
+
+func (c *keepingConn) Close() error {
+	for _, stmt := range c.kept {
+		stmt.sqliteStmt.Close()
+	}
+	return c.sqliteConn.Close()
+}
+
+type sqliteStmt interface {
+	driver.Stmt
+	driver.StmtExecContext
+	driver.StmtQueryContext
+}
+
+// keptStmt is closed with its connection.
+type keptStmt struct{ sqliteStmt }
+
+func (keptStmt) Close() error { return nil }
