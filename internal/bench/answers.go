@@ -12,6 +12,7 @@ import (
 
 const (
 	answerRounds = 3
+	jobsRounds   = 9 // its runs are short, and a shared host slows some by a fifth
 	peerProgram  = "evaluate_functional_correctness"
 	// timedOut is how a grade's feedback tells of a timeout.
 	timedOut = "Timeout: still running"
@@ -88,7 +89,7 @@ func (s *session) twoJobs(ctx context.Context) error {
 		return err
 	}
 	answers := g.finishing()
-	one, two, err := sideBySide(answerRounds, g.timer(ctx, answers, 1), g.timer(ctx, answers, 2))
+	one, two, err := sideBySide(jobsRounds, g.timer(ctx, answers, 1), g.timer(ctx, answers, 2))
 	if err != nil {
 		return err
 	}
