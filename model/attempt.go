@@ -35,6 +35,14 @@ type Attempt struct {
 	Project      string       `json:"project,omitempty"` // the id of the project that its tree came from
 	Setup        string       `json:"setup"`
 	Tries        int          `json:"tries"`
+	TriesAllowed int          `json:"tries_allowed"`
+	// Sitting is shared by the results of one exam, and zero for other work.
+	Sitting int64 `json:"sitting,omitempty"`
+	// Confidence is what the student said before it began, and Estimate the chance that code made of that.
+	Confidence *float64 `json:"confidence,omitempty"`
+	Estimate   *float64 `json:"estimate,omitempty"`
+	// PassedTo is who got the task next, if it went up the ladder.
+	PassedTo string `json:"passed_to,omitempty"`
 	// Usage and Seconds are the student's alone; review and grade are left out.
 	Usage
 	Seconds float64   `json:"seconds"`

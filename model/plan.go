@@ -70,10 +70,12 @@ type Aim struct {
 // Plan is one run of an action on a task. With its records it holds all that
 // deciding needs, so a plan resumes as it began, whatever config says by then.
 type Plan struct {
-	ID       int64    `json:"-"`
-	Task     Task     `json:"-"` // stored once, for all its plans
-	Action   string   `json:"action"`
-	Purpose  Purpose  `json:"purpose"`
+	ID      int64   `json:"-"`
+	Task    Task    `json:"-"` // stored once, for all its plans
+	Action  string  `json:"action"`
+	Purpose Purpose `json:"purpose"`
+	// Sitting is the batch of the exam that the plan is part of.
+	Sitting  int64    `json:"sitting,omitempty"`
 	Student  Worker   `json:"student"`
 	Critics  []Worker `json:"critics,omitempty"`
 	Answer   *Answer  `json:"answer,omitempty"`

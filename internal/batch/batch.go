@@ -91,6 +91,9 @@ func (r Runner) runItem(ctx context.Context, b store.Batch, position int, item I
 	}
 	if errors.Is(err, store.ErrNotFound) {
 		plan = item.Plan
+		if plan.Purpose == model.Exam {
+			plan.Sitting = cmp.Or(plan.Sitting, b.ID)
+		}
 		if err = nil; plan.Purpose != model.Live {
 			plan.Task, err = v.task(ctx, item, emit)
 		}

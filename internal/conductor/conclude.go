@@ -14,7 +14,7 @@ func (h history) conclude() (model.Gate, model.Attempt) {
 	gate := policy.Decide(c)
 	a := model.Attempt{
 		Plan: h.plan.ID, TaskInfo: h.plan.Task.TaskInfo, Purpose: h.plan.Purpose,
-		Student: h.plan.Student.Name, Setup: h.plan.Student.Setup, Tries: h.lastTry(),
+		Student: h.plan.Student.Name, Setup: h.plan.Student.Setup, Tries: h.lastTry(), TriesAllowed: h.plan.Limits.Tries, Sitting: h.plan.Sitting,
 		Verdict: c.Panel.Verdict(), ReviewPassed: c.Panel.Passes(policy.MinConfidence),
 		Gate: gate.Decision, Flags: []string{},
 	}

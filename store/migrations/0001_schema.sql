@@ -97,6 +97,11 @@ CREATE TABLE attempts (
     signature     TEXT NOT NULL,
     sandbox       TEXT NOT NULL,
     tries         INTEGER NOT NULL,
+    tries_allowed INTEGER NOT NULL,
+    sitting       INTEGER NOT NULL, -- an exam's batch, or 0
+    confidence    REAL,
+    estimate      REAL,
+    passed_to     TEXT NOT NULL,
     input_tokens  INTEGER,
     output_tokens INTEGER,
     cost_usd      REAL,
