@@ -116,3 +116,11 @@ func describeStudent(s app.Student) string {
 	}
 	return s.Model + ", family " + cmp.Or(s.Family, "unknown")
 }
+
+// selected is the name of the student in sight, or empty.
+func (s *profileScreen) selected() string {
+	st, _ := s.rows.Selected()
+	return st.Name
+}
+
+func (s *profileScreen) keys() []binding { return nil }

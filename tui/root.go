@@ -15,6 +15,7 @@ type root struct {
 	setup    *setupScreen
 	session  *sessionScreen
 	attempts *attemptsScreen
+	profile  *profileScreen
 	memory   *memoryScreen
 	library  *libraryScreen
 	runForm  *runForm
@@ -37,6 +38,7 @@ func newRoot(ctx context.Context, b backend) *root {
 	r := &root{shell: newShell(ctx)}
 	r.session = newSession(r.shell, b)
 	r.attempts = newAttempts(r.shell, b)
+	r.profile = newProfile(r.shell, b)
 	r.memory = newMemory(r.shell, b)
 	r.results = &results{shell: r.shell, backend: b}
 	toSession := func() { r.show(r.session) }
@@ -47,8 +49,8 @@ func newRoot(ctx context.Context, b backend) *root {
 			toSession()
 		}
 	})
-	r.tabs = []screen{r.session, r.attempts, newProfile(r.shell, b), r.memory, r.library}
-	r.keys = keyTable(len(r.tabs))
+	r.tabs = []screen{r.session, r.attempts, r.profile, r.memory, r.library}
+	r.keys = slices.Concat(r.profile.keys(), examKeys(r, b), transferKeys(r, b), keyTable(len(r.tabs)))
 	toSession()
 	if b.FirstRun() {
 		r.showSetup()

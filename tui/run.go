@@ -22,6 +22,8 @@ type backend interface {
 	memoryBackend
 	libraryBackend
 	resultBackend
+	examBackend
+	transferBackend
 }
 
 // Run shows the dashboard until the user quits or ctx ends. When it returns,

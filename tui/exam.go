@@ -1,0 +1,5 @@
+package tui
+
+type examBackend interface{}
+
+func examKeys(*root, examBackend) []binding { return nil }

@@ -1,0 +1,5 @@
+package tui
+
+type transferBackend interface{}
+
+func transferKeys(*root, transferBackend) []binding { return nil }
