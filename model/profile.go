@@ -1,7 +1,5 @@
 package model
 
-import "time"
-
 // Course is a named set of tasks.
 type Course struct {
 	Name     string `json:"course"`
@@ -28,21 +26,4 @@ type Profile struct {
 	ByLevel  []Tally `json:"by_level"`
 	ByDomain []Tally `json:"by_domain"`
 	ByDay    []Tally `json:"by_day"`
-}
-
-// Sleep is the summary that one sleep left.
-type Sleep struct {
-	ID       int64     `json:"sleep"`
-	Student  string    `json:"student"`
-	At       time.Time `json:"at"`
-	Attempts int       `json:"attempts"`
-	Failures int       `json:"failures"`
-	Clusters []Cluster `json:"clusters"`
-}
-
-// Cluster is a group of failures that share an error signature.
-type Cluster struct {
-	Signature string   `json:"signature"`
-	Tasks     []string `json:"tasks"`
-	Attempts  []int64  `json:"attempts"`
 }
