@@ -1,0 +1,63 @@
+// Package profile sums up what each student's attempts show, and puts that into words.
+package profile
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+
+	"agentschool/model"
+	"agentschool/scoring/growth"
+)
+
+const (
+	// format must change with what a ledger holds or counts, so that older ones are rebuilt.
+	format = 1
+	// worthKeeping is how many new attempts take about as long to read as a ledger to write.
+	worthKeeping = 500
+)
+
+// Store holds the attempts, which are only ever added to, and their digest.
+type Store interface {
+	Ledger(context.Context) ([]byte, error)
+	KeepLedger(context.Context, []byte) error
+	GradedAfter(ctx context.Context, id int64, visit func(model.Attempt)) error
+}
+
+// Ledger is a digest of all graded attempts. Reading it is many times faster than reading them.
+type Ledger struct {
+	Format   int
+	Last     int64 // the newest attempt in it
+	Evidence *growth.Evidence
+}
+
+// Load returns the stored ledger with the attempts that have ended since.
+func Load(ctx context.Context, s Store) (*Ledger, error) {
+	body, err := s.Ledger(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l := &Ledger{}
+	if gob.NewDecoder(bytes.NewReader(body)).Decode(l) != nil || l.Format != format {
+		l = &Ledger{Format: format, Evidence: &growth.Evidence{}}
+	}
+	added := 0
+	err = s.GradedAfter(ctx, l.Last, func(a model.Attempt) {
+		l.add(a)
+		added++
+	})
+	if err != nil || added < worthKeeping {
+		return l, err
+	}
+	var data bytes.Buffer
+	if err := gob.NewEncoder(&data).Encode(l); err != nil {
+		return nil, err
+	}
+	_ = s.KeepLedger(ctx, data.Bytes()) // a full disk should cost time, not the answer
+	return l, nil
+}
+
+func (l *Ledger) add(a model.Attempt) {
+	l.Last = a.ID
+	l.Evidence.Add(a)
+}

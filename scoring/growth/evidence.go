@@ -1,0 +1,121 @@
+package growth
+
+import (
+	"bytes"
+	"encoding/gob"
+	"slices"
+
+	"agentschool/model"
+)
+
+// Evidence gathers the attempts that count toward ability. Its zero value is empty.
+type Evidence struct {
+	kept kept
+	// The indexes are built on first use, since most readers add nothing.
+	clusters, tasks, labels map[string]int32
+	seen                    map[string]map[occasion]bool
+}
+
+// kept is the stored form of Evidence. Results refer to names by position.
+type kept struct {
+	Clusters []string
+	Levels   []int32  // of each cluster: its first known one
+	Siblings []string // the tasks that are not a cluster by themselves
+	Labels   []string // domains and set-ups
+	Results  map[string][]result
+}
+
+type result struct {
+	Cluster, Sibling, Domain, Setup int32
+	Sitting, At                     int64
+	Solved                          bool
+}
+
+// occasion is what only the first result counts for.
+type occasion struct {
+	cluster, sibling, setup int32
+	sitting                 int64
+}
+
+func (r result) occasion() occasion { return occasion{r.Cluster, r.Sibling, r.Setup, r.Sitting} }
+
+func clusterKey(t model.TaskInfo) string { return t.Course + "\x00" + t.Cluster() }
+
+// Add takes attempts in the order in which they ended, and keeps a student's first
+// unhinted one for each task, set-up and exam sitting.
+func (e *Evidence) Add(a model.Attempt) {
+	if a.Outcome == model.Ungraded || a.Purpose == model.Trial ||
+		slices.Contains(a.Marks, model.Hinted) || slices.Contains(a.Marks, model.NotComparable) {
+		return
+	}
+	k := &e.kept
+	r := result{
+		Cluster: intern(&e.clusters, &k.Clusters, clusterKey(a.TaskInfo)), Sibling: -1,
+		Domain: intern(&e.labels, &k.Labels, a.Domain), Setup: intern(&e.labels, &k.Labels, a.Setup),
+		Sitting: a.Sitting, At: a.At.Unix(), Solved: a.Outcome == model.Solved,
+	}
+	if a.Siblings != "" {
+		r.Sibling = intern(&e.tasks, &k.Siblings, a.TaskInfo.ID)
+	}
+	if int(r.Cluster) == len(k.Levels) {
+		k.Levels = append(k.Levels, 0)
+	}
+	if k.Levels[r.Cluster] == 0 {
+		k.Levels[r.Cluster] = int32(a.Level)
+	}
+	if seen := e.seenBy(a.Student); !seen[r.occasion()] {
+		seen[r.occasion()] = true
+		if k.Results == nil {
+			k.Results = map[string][]result{}
+		}
+		k.Results[a.Student] = append(k.Results[a.Student], r)
+	}
+}
+
+func (e *Evidence) seenBy(student string) map[occasion]bool {
+	if e.seen == nil {
+		e.seen = map[string]map[occasion]bool{}
+	}
+	if e.seen[student] == nil {
+		seen := make(map[occasion]bool, len(e.kept.Results[student]))
+		for _, r := range e.kept.Results[student] {
+			seen[r.occasion()] = true
+		}
+		e.seen[student] = seen
+	}
+	return e.seen[student]
+}
+
+// intern returns a name's position among names, adding it if it is new.
+func intern(index *map[string]int32, names *[]string, name string) int32 {
+	if *index == nil {
+		*index = positions(*names)
+	}
+	i, ok := (*index)[name]
+	if !ok {
+		i = int32(len(*names))
+		(*index)[name], *names = i, append(*names, name)
+	}
+	return i
+}
+
+func positions(names []string) map[string]int32 {
+	index := make(map[string]int32, len(names))
+	for i, name := range names {
+		index[name] = int32(i)
+	}
+	return index
+}
+
+// MarshalBinary gives a form for a cache, which only the same version need read.
+func (e *Evidence) MarshalBinary() ([]byte, error) {
+	var data bytes.Buffer
+	err := gob.NewEncoder(&data).Encode(e.kept)
+	return data.Bytes(), err
+}
+
+// UnmarshalBinary reads what MarshalBinary gave.
+func (e *Evidence) UnmarshalBinary(data []byte) error {
+	*e = Evidence{}
+	return gob.NewDecoder(bytes.NewReader(data)).Decode(&e.kept)
+}

@@ -1,0 +1,134 @@
+package growth
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"sync"
+)
+
+// The priors, as variances in logits.
+const (
+	abilityVariance = 2 * 2
+	levelVariance   = 1 * 1     // of a task around its level
+	unknownVariance = 2.5 * 2.5 // of a task without a level
+	domainVariance  = 0.7 * 0.7 // of a domain around the student's overall ability
+	weeklyVariance  = 0.15 * 0.15
+	setupVariance   = 0.7 * 0.7
+)
+
+const (
+	fitRounds    = 100
+	fitTolerance = 0.002 // logits; far less than any interval
+	longestStep  = 1.0   // Newton's method overshoots where results are all alike
+)
+
+// levelPrior puts level 3 at zero, and the levels one logit apart.
+func levelPrior(level int) belief {
+	if level == 0 {
+		return belief{0, unknownVariance}
+	}
+	return belief{float64(level - 3), levelVariance}
+}
+
+// item is a task with its siblings.
+type item struct {
+	belief
+	prior belief
+	// slope flattens the curve by the doubt in the difficulty. Without it, a task that few
+	// have tried would explain its own result, and abilities would shrink toward zero.
+	slope           float64
+	pull, precision float64 // summed over a round
+	students, group int32
+}
+
+// flattening is MacKay's approximation: the mean of the logistic of a normal variable
+// is the logistic of its mean times this.
+func flattening(variance float64) float64 { return 1 / math.Sqrt(1+math.Pi*variance/8) }
+
+func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
+
+// expect returns the chance that an ability solves the item, and that chance's derivative.
+func (it *item) expect(ability float64) (chance, precision float64) {
+	chance = logistic(it.slope * (ability - it.mean))
+	return chance, it.slope * chance * (1 - chance)
+}
+
+// Fit is a Rasch model of all students, weeks and tasks together.
+type Fit struct {
+	items   []item
+	careers map[string]*career
+	groups  []group
+	labels  []string
+	index   func() map[string]int32 // of items
+}
+
+// Fit estimates every ability and difficulty. Its time is linear in the results.
+func (e *Evidence) Fit() *Fit {
+	k := e.kept
+	f := &Fit{
+		items: make([]item, len(k.Clusters)), careers: map[string]*career{}, labels: k.Labels,
+		index: sync.OnceValue(func() map[string]int32 { return positions(k.Clusters) }),
+	}
+	for i, level := range k.Levels {
+		prior := levelPrior(int(level))
+		f.items[i] = item{belief: prior, prior: prior, slope: flattening(prior.variance)}
+	}
+	var careers []*career // in a fixed order, so that sums round alike every time
+	met := make([]meeting, len(f.items))
+	for _, student := range slices.Sorted(maps.Keys(k.Results)) {
+		f.careers[student] = newCareer(k.Results[student], met)
+		careers = append(careers, f.careers[student])
+	}
+	f.link(careers)
+	for range fitRounds {
+		moved := 0.0
+		for _, c := range careers {
+			moved = max(moved, f.moveAbilities(c))
+		}
+		if max(moved, f.moveItems(), f.centre(careers)) < fitTolerance {
+			break
+		}
+	}
+	return f
+}
+
+// moveAbilities takes one Newton step for a student, notes what its results then
+// say of their items, and returns the longest move.
+func (f *Fit) moveAbilities(c *career) (moved float64) {
+	readings := make([]reading, len(c.periods))
+	for i := range c.cells {
+		x := &c.cells[i]
+		it, ability, r := &f.items[x.item], c.periods[x.period].ability, &readings[x.period]
+		chance, precision := it.expect(ability)
+		x.surprise, x.precision = x.solved-chance, precision
+		r.precision += x.weight * precision
+		r.weighted += x.weight * (precision*ability + x.surprise)
+	}
+	steps := c.smooth(readings)
+	for i := range steps {
+		step := bounded(steps[i].mean - c.periods[i].ability)
+		c.periods[i].ability += step
+		steps[i].mean, moved = step, max(moved, math.Abs(step))
+	}
+	for i := range c.cells {
+		x := &c.cells[i]
+		it := &f.items[x.item]
+		it.pull -= x.weight * (x.surprise - x.precision*steps[x.period].mean)
+		it.precision += x.weight * x.precision
+	}
+	return moved
+}
+
+func (f *Fit) moveItems() (moved float64) {
+	for i := range f.items {
+		it := &f.items[i]
+		it.variance = 1 / (1/it.prior.variance + it.precision)
+		step := bounded(it.variance * (it.pull - (it.mean-it.prior.mean)/it.prior.variance))
+		it.mean, it.slope, it.pull, it.precision = it.mean+step, flattening(it.variance), 0, 0
+		moved = max(moved, math.Abs(step))
+	}
+	return moved
+}
+
+func bounded(step float64) float64 { return max(-longestStep, min(step, longestStep)) }

@@ -1,0 +1,92 @@
+package growth
+
+import "math"
+
+// enoughShared is how many tasks tie a student's ability to the others'.
+const enoughShared = 10
+
+// group is students and items that results connect. Results fix only the differences
+// within it, so the priors alone say where it lies on the scale.
+type group struct {
+	students  int
+	precision float64 // of its place
+}
+
+// link finds the groups, by union-find over the items.
+func (f *Fit) link(careers []*career) {
+	parent := make([]int32, len(f.items))
+	for i := range parent {
+		parent[i] = int32(i)
+	}
+	root := func(i int32) int32 {
+		for parent[i] != i {
+			parent[i] = parent[parent[i]]
+			i = parent[i]
+		}
+		return i
+	}
+	for _, c := range careers {
+		first := root(c.cells[0].item)
+		for _, x := range c.cells {
+			if x.replaces < 0 {
+				f.items[x.item].students++
+				parent[root(x.item)] = first
+			}
+		}
+	}
+	for i, p := range parent {
+		if p == int32(i) {
+			f.items[i].group, f.groups = int32(len(f.groups)), append(f.groups, group{})
+		}
+	}
+	for i := range f.items {
+		it := &f.items[i]
+		it.group = f.items[root(int32(i))].group
+		f.groups[it.group].precision += 1 / it.prior.variance
+	}
+	for _, c := range careers {
+		c.group = f.items[c.cells[0].item].group
+		f.groups[c.group].students++
+		f.groups[c.group].precision += 1.0 / abilityVariance
+	}
+}
+
+// centre moves each group as a whole to where its priors put it. Alternating between
+// abilities and items would take hundreds of rounds to get there.
+func (f *Fit) centre(careers []*career) (moved float64) {
+	shifts := make([]float64, len(f.groups))
+	for i := range f.items {
+		it := &f.items[i]
+		shifts[it.group] += (it.prior.mean - it.mean) / it.prior.variance
+	}
+	for _, c := range careers {
+		shifts[c.group] -= c.periods[0].ability / abilityVariance
+	}
+	for i, g := range f.groups {
+		shifts[i] /= g.precision
+		moved = max(moved, math.Abs(shifts[i]))
+	}
+	for i := range f.items {
+		f.items[i].mean += shifts[f.items[i].group]
+	}
+	for _, c := range careers {
+		for i := range c.periods {
+			c.periods[i].ability += shifts[c.group]
+		}
+	}
+	return moved
+}
+
+// WeaklyLinked reports whether the student's place among the others rests mostly on the
+// priors: it shares few tasks with anyone, or none with the largest group of students.
+func (s Standing) WeaklyLinked() bool {
+	if s.career == nil || len(s.fit.careers) == 1 {
+		return false
+	}
+	for _, g := range s.fit.groups {
+		if g.students > s.fit.groups[s.career.group].students {
+			return true
+		}
+	}
+	return s.shared < enoughShared
+}

@@ -1,0 +1,146 @@
+package growth
+
+import (
+	"math"
+	"slices"
+
+	"agentschool/model"
+)
+
+// Estimate is an ability or a difficulty with its 95% interval.
+type Estimate = model.Estimate
+
+func (b belief) estimate(n int) Estimate {
+	const z95 = 1.959964
+	sd := math.Sqrt(b.variance)
+	return Estimate{Value: b.mean, SD: sd, Low: b.mean - z95*sd, High: b.mean + z95*sd, N: n}
+}
+
+// Standing is what a fit says of one student now. Its zero value gives the priors.
+type Standing struct {
+	fit     *Fit
+	career  *career // nil without results
+	overall Estimate
+	domains map[string]residual
+	all     residual
+	shared  int     // items that others have tried too
+	origin  float64 // the variance of the scale's zero, as far as it moves this student
+}
+
+// residual sums how results differ from what the overall ability expects.
+type residual struct {
+	surprise, precision float64
+	n                   int
+}
+
+func (r *residual) add(surprise, precision float64) {
+	r.surprise, r.precision, r.n = r.surprise+surprise, r.precision+precision, r.n+1
+}
+
+// Standing returns a student's standing as of its latest result.
+func (f *Fit) Standing(student string) Standing {
+	s := Standing{fit: f, career: f.careers[student], domains: map[string]residual{}}
+	if s.career == nil {
+		return s
+	}
+	cells := s.career.cells
+	replaced := make([]bool, len(cells))
+	domains := map[int32]*residual{}
+	learned := 0.0
+	for i := len(cells) - 1; i >= 0; i-- {
+		x, it := &cells[i], &f.items[cells[i].item]
+		if x.replaces >= 0 {
+			replaced[x.replaces] = true
+		}
+		if replaced[i] {
+			continue
+		}
+		if domains[x.domain] == nil {
+			domains[x.domain] = &residual{}
+		}
+		domains[x.domain].add(x.surprise, s.precision(x))
+		s.all.add(x.surprise, s.precision(x))
+		if it.students > 1 {
+			s.shared++
+			learned += 1 - it.variance/it.prior.variance
+		}
+	}
+	for label, r := range domains {
+		s.domains[f.labels[label]] = *r
+	}
+	s.origin = learned / float64(s.all.n) / f.groups[s.career.group].precision
+	s.overall = s.replay([]int{len(cells)})[0].Estimate
+	return s
+}
+
+// precision is what a cell tells of ability, less what goes to finding its item's difficulty.
+func (s Standing) precision(x *cell) float64 {
+	const least = 0.2 // a repeat can seem to tell more than its item's whole record
+	return x.precision * max(1-x.precision*s.fit.items[x.item].variance, least)
+}
+
+// Ability is the student's current ability in a domain, or overall for "". A domain is
+// drawn toward the overall ability, and equals it until it has results.
+func (s Standing) Ability(domain string) Estimate {
+	overall := s.overall
+	if s.career == nil {
+		overall = belief{0, abilityVariance}.estimate(0)
+	}
+	if domain == "" {
+		return overall
+	}
+	excess, others := s.contrast(domain)
+	r := s.domains[domain]
+	variance := 1 / (r.precision + 1/domainVariance)
+	return belief{overall.Value + excess*variance, overall.SD*overall.SD + variance*others}.estimate(r.n)
+}
+
+// contrast returns how many more tasks of a domain were solved than all the student's
+// results would suggest, and the other domains' share of those results.
+func (s Standing) contrast(domain string) (excess, others float64) {
+	r := s.domains[domain]
+	if r.n == 0 {
+		return 0, 1
+	}
+	share := r.precision / s.all.precision
+	return r.surprise - share*s.all.surprise, 1 - share
+}
+
+// Notable names the domains that differ from the rest by more than chance explains. The
+// test is at 5% for all domains together, and passes over those of under five tasks.
+func (s Standing) Notable() (strengths, weaknesses []string) {
+	const fewest = 5
+	strengths, weaknesses = []string{}, []string{}
+	for domain, r := range s.domains {
+		excess, others := s.contrast(domain)
+		if domain == "" || r.n < fewest || s.all.n-r.n < fewest {
+			continue
+		}
+		switch p := math.Erfc(math.Abs(excess) / math.Sqrt(2*r.precision*others)); {
+		case p*float64(len(s.domains)) >= 0.05:
+		case excess > 0:
+			strengths = append(strengths, domain)
+		default:
+			weaknesses = append(weaknesses, domain)
+		}
+	}
+	slices.Sort(strengths)
+	slices.Sort(weaknesses)
+	return strengths, weaknesses
+}
+
+// Difficulty is a task's difficulty; N counts the students who have tried it or a sibling.
+func (s Standing) Difficulty(t model.TaskInfo) Estimate {
+	if s.fit != nil {
+		if i, ok := s.fit.index()[clusterKey(t)]; ok {
+			return s.fit.items[i].estimate(int(s.fit.items[i].students))
+		}
+	}
+	return levelPrior(t.Level).estimate(0)
+}
+
+// Chance is the chance that the student solves a task, allowing for the doubt in both estimates.
+func (s Standing) Chance(t model.TaskInfo) float64 {
+	a, d := s.Ability(t.Domain), s.Difficulty(t)
+	return logistic(flattening(a.SD*a.SD+d.SD*d.SD) * (a.Value - d.Value))
+}

@@ -1,0 +1,96 @@
+package growth
+
+import (
+	"time"
+
+	"agentschool/model"
+)
+
+const (
+	fewestWeeks  = 3   // that make a line
+	attemptSteps = 40  // points in a trajectory by attempt
+	mostPoints   = 200 // each costs a pass over the periods
+)
+
+// replay gives the ability after each number of cells in ends, which ascend. A result on
+// a task replaces those of earlier periods, so repeats neither add up to growth nor
+// narrow the interval. Difficulties are those of the whole fit, which keeps one scale.
+func (s Standing) replay(ends []int) []model.AbilityPoint {
+	c := s.career
+	readings := make([]reading, len(c.periods))
+	count := func(x *cell, sign float64) {
+		r, precision := &readings[x.period], s.precision(x)
+		r.precision += sign * precision
+		r.weighted += sign * (precision*c.periods[x.period].ability + x.surprise)
+	}
+	var points []model.AbilityPoint
+	next, tasks, results := 0, 0, 0
+	for _, end := range ends {
+		for ; next < end; next++ {
+			x := &c.cells[next]
+			count(x, 1)
+			results += int(x.results)
+			if x.replaces >= 0 {
+				count(&c.cells[x.replaces], -1)
+			} else {
+				tasks++
+			}
+		}
+		x := c.cells[end-1]
+		b := c.follow(readings[:x.period+1])[x.period]
+		b.variance += s.origin
+		at := time.Unix(x.at, 0).UTC()
+		p := model.AbilityPoint{
+			Estimate: b.estimate(tasks), At: at, Week: WeekOf(at).Format(time.DateOnly),
+			Results: results, Setup: s.fit.labels[c.periods[x.period].setup],
+		}
+		p.SetupChanged = len(points) > 0 && points[len(points)-1].Setup != p.Setup
+		points = append(points, p)
+	}
+	return points
+}
+
+// Trajectory gives the ability as it stood at the end of each week and set-up, oldest
+// first. Until there are three weeks, it also has points between those.
+func (s Standing) Trajectory() (points []model.AbilityPoint, weekly bool) {
+	if s.career == nil {
+		return []model.AbilityPoint{}, false
+	}
+	cells, weeks := s.career.cells, map[int64]bool{}
+	for _, p := range s.career.periods {
+		weeks[p.week] = true
+	}
+	weekly = len(weeks) >= fewestWeeks
+	stride := (len(cells) + attemptSteps - 1) / attemptSteps
+	var ends []int
+	for end := 1; end <= len(cells); end++ {
+		if end == len(cells) || cells[end].period != cells[end-1].period || !weekly && end%stride == 0 {
+			ends = append(ends, end)
+		}
+	}
+	return s.replay(ends[max(len(ends)-mostPoints, 0):]), weekly
+}
+
+// Change is the current ability less that at a time, and N the tasks tried since. It
+// reports false unless there are results on both sides. The interval treats the two
+// estimates as independent, which errs on the wide side.
+func (s Standing) Change(since time.Time) (Estimate, bool) {
+	if s.career == nil {
+		return Estimate{}, false
+	}
+	cells, end := s.career.cells, 0
+	for end < len(cells) && cells[end].at < since.Unix() {
+		end++
+	}
+	if end == 0 || end == len(cells) {
+		return Estimate{}, false
+	}
+	tried := 0
+	for _, x := range cells[end:] {
+		if int(x.replaces) < end {
+			tried++
+		}
+	}
+	then, now := s.replay([]int{end})[0], s.overall
+	return belief{now.Value - then.Value, now.SD*now.SD + then.SD*then.SD - 2*s.origin}.estimate(tried), true
+}

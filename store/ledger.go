@@ -1,0 +1,48 @@
+package store
+
+import (
+	"context"
+	"errors"
+
+	"agentschool/model"
+)
+
+// Ledger returns the digest of the attempts that was last kept, or nothing.
+func (s *Store) Ledger(ctx context.Context) ([]byte, error) {
+	body, err := one(ctx, s.db, func(b *[]byte) []any { return []any{b} }, `SELECT body FROM ledger`)
+	if errors.Is(err, ErrNotFound) {
+		return nil, nil
+	}
+	return body, err
+}
+
+// KeepLedger replaces the digest of the attempts.
+func (s *Store) KeepLedger(ctx context.Context, body []byte) error {
+	_, err := s.db.ExecContext(ctx, `INSERT OR REPLACE INTO ledger VALUES (1, ?)`, body)
+	return err
+}
+
+// GradedAfter visits the graded attempts with a higher id, oldest first. They have only
+// the fields that statistics use. visit must not use the store.
+func (s *Store) GradedAfter(ctx context.Context, id int64, visit func(model.Attempt)) error {
+	rows, err := s.db.QueryContext(ctx, `SELECT id, course, task, domain, level, siblings, nullif(nullif(marks, 'null'), '[]'),
+		student, setup, purpose, outcome, score, signature, tries, sitting, confidence, estimate,
+		input_tokens, output_tokens, cost_usd, seconds, at
+		FROM attempts WHERE id > ? AND outcome != 'ungraded' ORDER BY id`, id)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	var a model.Attempt
+	fields := []any{&a.ID, &a.Course, &a.TaskInfo.ID, &a.Domain, &a.Level, &a.Siblings, asJSON{&a.Marks},
+		&a.Student, &a.Setup, &a.Purpose, &a.Outcome, &a.Score, &a.Signature, &a.Tries, &a.Sitting, &a.Confidence, &a.Estimate,
+		&a.InputTokens, &a.OutputTokens, &a.CostUSD, &a.Seconds, asMillis{&a.At}}
+	for rows.Next() {
+		a = model.Attempt{}
+		if err := rows.Scan(fields...); err != nil {
+			return err
+		}
+		visit(a)
+	}
+	return rows.Err()
+}
