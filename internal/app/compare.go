@@ -1,0 +1,142 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"agentschool/model"
+	"agentschool/scoring/growth"
+)
+
+const examInterval = 7 * 24 * time.Hour
+
+// Growth sets a student's exam results since a time against the latest earlier ones. The zero time is a week ago.
+func (a *App) Growth(ctx context.Context, student string, since time.Time) (model.Comparison, error) {
+	if since.IsZero() {
+		since = time.Now().Add(-examInterval)
+	}
+	earlier, err := a.store.ExamResults(ctx, student, time.Time{}, since, model.MostRepeats)
+	if err != nil {
+		return model.Comparison{}, err
+	}
+	each := model.MostRepeats
+	if len(earlier) == 0 {
+		each = 1 // nothing will pair
+	}
+	recent, err := a.store.ExamResults(ctx, student, since, time.Time{}, each)
+	if err != nil {
+		return model.Comparison{}, err
+	}
+	c := growth.Compare(recent, latestSittings(withoutStraddlers(earlier, recent)))
+	switch day := since.Format(time.DateOnly); {
+	case len(recent)+len(earlier) == 0:
+		c.Advice = fmt.Sprintf("There are no exam results yet. Start with %s, and repeat it in a week.", examLike(student, nil))
+	case len(recent) == 0:
+		c.Advice = fmt.Sprintf("There are no exam results since %s. Sit the last exam again: %s.", day, examLike(student, earlier))
+	case len(earlier) == 0:
+		c.Advice = fmt.Sprintf("There are no exam results from before %s. Repeat the last exam when it is a week old: %s.", day, examLike(student, recent))
+	default:
+		c.Advice = advise(c, "The exams", examLike(student, earlier))
+	}
+	return c, nil
+}
+
+// CompareSittings sets a student's latest sitting against the latest earlier results on its tasks.
+func (a *App) CompareSittings(ctx context.Context, student string) (model.Comparison, error) {
+	if err := a.checkStudent(ctx, student); err != nil {
+		return model.Comparison{}, err
+	}
+	return a.compareSitting(ctx, student, 0)
+}
+
+// compareSitting takes the latest sitting if none is named.
+func (a *App) compareSitting(ctx context.Context, student string, sitting int64) (model.Comparison, error) {
+	all, err := a.store.ExamResults(ctx, student, time.Time{}, time.Time{}, 2*model.MostRepeats)
+	if sitting == 0 && len(all) > 0 {
+		sitting = all[0].Sitting
+	}
+	var results, earlier []model.Attempt
+	for _, r := range all {
+		if r.Sitting == sitting {
+			results = append(results, r)
+		} else {
+			earlier = append(earlier, r)
+		}
+	}
+	c := growth.Compare(results, latestSittings(earlier))
+	if c.Advice = advise(c, "The sittings", examLike(student, results)); len(earlier) == 0 {
+		c.Advice = fmt.Sprintf("It takes two sittings to compare. The next is %s.", examLike(student, results))
+	}
+	return c, err
+}
+
+// CompareStudents sets one student's latest exam results against another's, task by task.
+func (a *App) CompareStudents(ctx context.Context, student, other string) (model.Comparison, error) {
+	if student == other {
+		return model.Comparison{}, Usagef("name two students; `school compare --student %s` compares one with its earlier self", student)
+	}
+	var sides [2][]model.Attempt
+	for i, name := range []string{student, other} {
+		results, err := a.store.ExamResults(ctx, name, time.Time{}, time.Time{}, model.MostRepeats)
+		if err == nil && len(results) == 0 {
+			err = a.checkStudent(ctx, name)
+		}
+		if err != nil {
+			return model.Comparison{}, err
+		}
+		sides[i] = latestSittings(results)
+	}
+	c, exam := growth.Compare(sides[0], sides[1]), examLike(other, sides[0])
+	if len(sides[1]) > len(sides[0]) {
+		exam = examLike(student, sides[1])
+	}
+	c.Advice = advise(c, student+" and "+other, exam)
+	return c, nil
+}
+
+// latestSittings keeps, of results that are newest first, each task's latest sitting at each number of tries.
+func latestSittings(results []model.Attempt) []model.Attempt {
+	type paper struct {
+		course, task string
+		tries        int
+	}
+	latest := map[paper]int64{}
+	return slices.DeleteFunc(slices.Clone(results), func(r model.Attempt) bool {
+		key := paper{r.Course, r.TaskInfo.ID, r.TriesAllowed}
+		if _, seen := latest[key]; !seen {
+			latest[key] = r.Sitting
+		}
+		return latest[key] != r.Sitting
+	})
+}
+
+// withoutStraddlers keeps a sitting that was under way at the cut from being compared with itself.
+// Results made elsewhere have no set-up, and one file of them may rightly span weeks.
+func withoutStraddlers(earlier, recent []model.Attempt) []model.Attempt {
+	sittings := map[int64]bool{}
+	for _, r := range recent {
+		sittings[r.Sitting] = r.Setup != ""
+	}
+	return slices.DeleteFunc(slices.Clone(earlier), func(r model.Attempt) bool { return sittings[r.Sitting] })
+}
+
+// advise says what would settle an unclear comparison.
+func advise(c model.Comparison, sides, next string) string {
+	const smallestOfInterest = 0.1
+	switch {
+	case c.Verdict != model.Unclear:
+		return ""
+	case c.N < growth.FewestPairs:
+		return fmt.Sprintf("%s share too few tasks to compare: %d at equal tries, where it takes %d. With enough tasks in the course, run %s.",
+			sides, c.N, growth.FewestPairs, next)
+	}
+	gain := max(math.Abs(c.Effect), smallestOfInterest)
+	needed := growth.TasksToDetect(gain, defaultRepeats)
+	if needed <= c.N && max(-c.Low, c.High) < gain {
+		return fmt.Sprintf("Any difference is under %.0f points.", 100*gain)
+	}
+	return fmt.Sprintf("To find a difference of %.0f points takes about %d tasks with %d repeats on each side: %s.", 100*gain, needed, defaultRepeats, next)
+}

@@ -1,0 +1,117 @@
+package growth
+
+import (
+	"math"
+
+	"agentschool/model"
+)
+
+const (
+	// FewestPairs is the number of shared tasks under which no comparison is conclusive.
+	FewestPairs = 10
+
+	falseAlarmRate = 0.05
+	criticalZ      = 1.959964
+)
+
+// judge tests the clusters' differences and puts Student's interval around their mean.
+func (m pairedMeasure) judge(diffs []float64) model.Difference {
+	d := model.Difference{Verdict: model.Unclear, N: len(diffs), P: signFlip(diffs), Low: -m.span, High: m.span}
+	n := float64(d.N)
+	var sum, squares float64
+	for _, x := range diffs {
+		sum += x
+	}
+	d.Effect = sum / max(n, 1)
+	for _, x := range diffs {
+		squares += (x - d.Effect) * (x - d.Effect)
+	}
+	if d.N > 1 {
+		// Tasks that all agree do not show that all others would: the rule of three sets a floor.
+		half := max(criticalT(n-1)*math.Sqrt(squares/(n-1)/n), m.span*(1-math.Pow(falseAlarmRate, 1/n)))
+		d.Low, d.High = d.Effect-half, d.Effect+half
+	}
+	if m.span > 0 {
+		d.Low, d.High = max(d.Low, -m.span), min(d.High, m.span)
+	}
+	// The test is exact and the interval is not, so where they disagree about zero the test decides.
+	switch {
+	case d.N < FewestPairs || d.P > falseAlarmRate:
+		d.Low, d.High = min(d.Low, d.Effect, 0), max(d.High, d.Effect, 0)
+		return d
+	case d.Effect > 0:
+		d.Low = max(d.Low, 0)
+	default:
+		d.High = min(d.High, 0)
+	}
+	if d.Verdict = model.Worse; d.Effect > 0 != m.lowerIsBetter {
+		d.Verdict = model.Better
+	}
+	return d
+}
+
+// signFlip is the share of all ways to flip the differences' signs that give a sum as far from zero as theirs.
+func signFlip(diffs []float64) float64 {
+	// Beyond this many, the normal curve is as good as counting, which takes quadratic time.
+	const mostCounted = 100
+	steps, sum := wholeSteps(diffs)
+	if sum == 0 {
+		return 1
+	}
+	total, squares := 0, 0.0
+	for _, s := range steps {
+		total, squares = total+s, squares+float64(s*s)
+	}
+	if len(steps) > mostCounted {
+		return math.Erfc(float64(sum-1) / math.Sqrt(2*squares))
+	}
+	// counts[k] is the number of ways in which the steps given a minus add up to k. Only the tail is needed.
+	counts := make([]float64, (total-sum)/2+1)
+	counts[0] = 1
+	for _, s := range steps {
+		for k := len(counts) - 1; k >= s; k-- {
+			counts[k] += counts[k-s]
+		}
+	}
+	ways := 0.0
+	for _, c := range counts {
+		ways += c
+	}
+	return min(1, math.Ldexp(ways, 1-len(steps)))
+}
+
+// wholeSteps returns the sizes of the differences that are not zero, and of their
+// sum, as small whole numbers. Rounding ignores signs, so the test stays exact.
+func wholeSteps(diffs []float64) (steps []int, sum int) {
+	const grid = 240
+	largest, divisor := 0.0, 0
+	for _, x := range diffs {
+		largest = max(largest, math.Abs(x))
+	}
+	if largest == 0 {
+		return nil, 0
+	}
+	for _, x := range diffs {
+		if s := int(math.Round(x / largest * grid)); s != 0 {
+			steps, sum = append(steps, max(s, -s)), sum+s
+			for rest := max(s, -s); rest != 0; {
+				divisor, rest = rest, divisor%rest
+			}
+		}
+	}
+	for i := range steps {
+		steps[i] /= divisor
+	}
+	return steps, max(sum, -sum) / divisor
+}
+
+// criticalT is the 97.5% point of Student's t, by Fisher's expansion, which is within 1% from 3 degrees of freedom up.
+func criticalT(df float64) float64 {
+	switch df {
+	case 1:
+		return 12.706
+	case 2:
+		return 4.303
+	}
+	return criticalZ + (2.3723+(2.8225+2.5558/df)/df)/df
+}

@@ -1,0 +1,44 @@
+package store
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"agentschool/model"
+)
+
+// paper is what results must share to be paired: a task, at so many tries.
+const paper = `course || char(31) || task || char(31) || tries_allowed`
+
+// ExamResults returns a student's newest results from finished sittings: at most `each` for a task
+// at equal tries, newest first, from one time up to another. A zero time sets no bound.
+// Ungraded and hinted results are left out, and only the fields that comparisons read are set.
+//
+// It hops through the index from task to task, so its cost does not grow with the history.
+func (s *Store) ExamResults(ctx context.Context, student string, from, until time.Time, each int) ([]model.Attempt, error) {
+	const exams = ` FROM attempts e INDEXED BY attempts_by_paper WHERE student = ?1 AND purpose = 'exam' `
+	end := int64(math.MaxInt64)
+	if !until.IsZero() {
+		end = until.UnixMilli()
+	}
+	return list(ctx, s.db, func(a *model.Attempt) []any {
+		return []any{&a.ID, &a.Course, &a.TaskInfo.ID, &a.Siblings, &a.Level, &a.Setup, &a.Outcome, &a.Score, &a.TriesAllowed, &a.Sitting,
+			&a.InputTokens, &a.OutputTokens, &a.Seconds, asMillis{&a.At}}
+	}, `WITH RECURSIVE papers (name) AS (
+			SELECT '' UNION ALL
+			SELECT (SELECT `+paper+exams+`AND `+paper+` > name ORDER BY 1 LIMIT 1) FROM papers WHERE name IS NOT NULL)
+		SELECT id, course, task, siblings, level, setup, outcome, score, tries_allowed, sitting, input_tokens, output_tokens, seconds, at
+		FROM papers CROSS JOIN attempts WHERE id IN (
+			SELECT id`+exams+`AND `+paper+` = name AND at >= ?2 AND at < ?3
+				AND outcome != 'ungraded' AND instr(marks, '"hinted"') = 0
+				AND (SELECT finished FROM batches b WHERE b.id = e.sitting)
+			ORDER BY at DESC, id DESC LIMIT ?4)
+		ORDER BY at DESC, id DESC`, student, from.UnixMilli(), end, each)
+}
+
+// SetupSince returns the set-up of a student's newest live or practice attempt after a given one, or "".
+func (s *Store) SetupSince(ctx context.Context, student string, attempt int64) (string, error) {
+	return one(ctx, s.db, func(setup *string) []any { return []any{setup} }, `SELECT ifnull((SELECT setup FROM attempts
+		WHERE student = ? AND id > ? AND purpose IN ('live', 'practice') ORDER BY id DESC LIMIT 1), '')`, student, attempt)
+}
