@@ -35,6 +35,8 @@ type Worker struct {
 	Family string     `json:"family,omitempty"` // empty when unknown
 	// Setup is the hash of all that shapes its work: model, settings and role.
 	Setup string `json:"setup,omitempty"`
+	// Paid is set when its work may cost money.
+	Paid bool `json:"paid,omitempty"`
 	// Audit is how a critic with this set-up did in its latest audit.
 	Audit Standing `json:"audit,omitempty"`
 }

@@ -5,9 +5,13 @@ import (
 	"context"
 	"fmt"
 
+	"agentschool/internal/batch"
 	"agentschool/internal/roster"
 	"agentschool/model"
 )
+
+// ErrBudget marks a run that stopped at its budget. Asking again resumes it.
+var ErrBudget = batch.ErrBudget
 
 // Crew says who works and who reviews, and how hard. Zero values are the defaults.
 type Crew struct {
@@ -16,7 +20,8 @@ type Crew struct {
 	NoReview bool
 	Lens     string // for model critics; empty lets each task choose
 	Tries    int
-	Jobs     int `json:"-"` // no part of what is resumed
+	Jobs     int          `json:"-"` // no part of what is resumed
+	Budget   batch.Budget `json:"-"`
 }
 
 func (s *settings) jobs(crew Crew, plan model.Plan) int {
@@ -65,6 +70,9 @@ func (s *settings) newPlan(ctx context.Context, run Crew, sink model.Sink) (plan
 		if weaker := s.roster.Weaker(ctx, w); weaker != "" {
 			notify(sink, "%s.", weaker)
 		}
+	}
+	if run.Budget.USD > 0 && plan.Student.Paid && !s.roster.Priced(plan.Student) {
+		return plan, Usagef("the server of %s names no cost, so a budget in money would never be reached; set its `price` in config.yaml, or budget tokens", plan.Student.Name)
 	}
 	return plan, checkFamilies(plan.Student, plan.Critics, sink)
 }

@@ -71,7 +71,7 @@ func (a *App) RunLive(ctx context.Context, run LiveRun, sink model.Sink) error {
 		}
 	}
 	return s.runner.Run(ctx, batch.Request{
-		Key: model.Hash([]any{run, plan, p.tree}), Jobs: s.jobs(run.Crew, plan),
+		Key: model.Hash([]any{run, plan, p.tree}), Jobs: s.jobs(run.Crew, plan), Budget: run.Budget,
 		Items: func([]string) (int, iter.Seq2[batch.Item, error]) { return len(requests), items },
 	}, func(e model.Event) {
 		sink(e)

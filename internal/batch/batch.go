@@ -7,8 +7,7 @@ import (
 	"errors"
 	"iter"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
+	"time"
 
 	"agentschool/internal/conductor"
 	"agentschool/model"
@@ -26,9 +25,10 @@ type Request struct {
 	// Key is equal for equal requests, so that asking again resumes an unfinished batch.
 	Key string
 	// Tasks are chosen for a new batch. A resumed one keeps its own, and Items gets whichever hold.
-	Tasks []string
-	Items func(tasks []string) (total int, items iter.Seq2[Item, error])
-	Jobs  int
+	Tasks  []string
+	Items  func(tasks []string) (total int, items iter.Seq2[Item, error])
+	Jobs   int
+	Budget Budget
 }
 
 // Runner runs batches.
@@ -48,9 +48,13 @@ func (r Runner) Run(ctx context.Context, req Request, sink model.Sink) error {
 	}
 	defer b.Release()
 	var mu sync.Mutex
+	spent := spending{began: time.Now()}
 	emit := func(e model.Event) {
 		mu.Lock()
 		defer mu.Unlock()
+		if e.Kind == model.StepFinished {
+			spent.add(e.Output.Usage)
+		}
 		sink(e)
 	}
 	total, items := req.Items(b.Tasks)
@@ -59,42 +63,54 @@ func (r Runner) Run(ctx context.Context, req Request, sink model.Sink) error {
 		emit(model.Event{Kind: model.Notice, Text: "Resuming the same request where it stopped."})
 	}
 	v := &validator{Runner: r}
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(req.Jobs)
-	next := 0
-	for item, err := range items {
-		if running.Err() != nil {
-			break
+	var stopped error
+	begun := 0
+	affordable := func() error {
+		mu.Lock()
+		defer mu.Unlock()
+		if begun++; begun > 1 { // so that every run gets somewhere
+			stopped = cmp.Or(stopped, req.Budget.check(spent))
 		}
-		position := next
-		next++
-		group.Go(func() error {
-			if err != nil {
-				return err
-			}
-			return r.runItem(running, b, position, item, v, func(e model.Event) {
-				e.Position, e.Total, e.Task, e.Student = position, total, item.Task, item.Plan.Student.Name
-				emit(e)
-			})
-		})
+		return stopped
 	}
-	if err := group.Wait(); err != nil || ctx.Err() != nil {
-		return cmp.Or(ctx.Err(), err)
+	err = each(ctx, req.Jobs, items, func(ctx context.Context, position int, item Item) error {
+		plan, err := r.planAt(ctx, b, position)
+		if err != nil {
+			return err
+		}
+		if plan.ID == 0 && affordable() != nil {
+			return errEnough
+		}
+		return r.runItem(ctx, b, position, item, plan, v, func(e model.Event) {
+			e.Position, e.Total, e.Task, e.Student = position, total, item.Task, cmp.Or(e.Student, item.Plan.Student.Name)
+			emit(e)
+		})
+	})
+	if err := cmp.Or(ctx.Err(), err, stopped); err != nil {
+		return err
 	}
 	return r.Store.FinishBatch(ctx, b)
 }
 
-func (r Runner) runItem(ctx context.Context, b store.Batch, position int, item Item, v *validator, emit func(model.Event)) error {
-	plan, err := model.Plan{}, store.ErrNotFound
-	if b.Resumed {
-		plan, err = r.Store.PlanAt(ctx, b.ID, position)
+// planAt returns the plan that an earlier run stored at a position, or one with no id.
+func (r Runner) planAt(ctx context.Context, b store.Batch, position int) (model.Plan, error) {
+	if !b.Resumed {
+		return model.Plan{}, nil
 	}
+	plan, err := r.Store.PlanAt(ctx, b.ID, position)
 	if errors.Is(err, store.ErrNotFound) {
+		err = nil
+	}
+	return plan, err
+}
+
+func (r Runner) runItem(ctx context.Context, b store.Batch, position int, item Item, plan model.Plan, v *validator, emit model.Sink) (err error) {
+	if plan.ID == 0 {
 		plan = item.Plan
 		if plan.Purpose == model.Exam {
 			plan.Sitting = cmp.Or(plan.Sitting, b.ID)
 		}
-		if err = nil; plan.Purpose != model.Live {
+		if plan.Purpose != model.Live {
 			plan.Task, err = v.task(ctx, item, emit)
 		}
 		if err == nil {

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"agentschool/internal/app"
+	"agentschool/internal/batch"
 )
 
 // count is a flag that takes a whole number from 1 up, and is 0 when not given.
@@ -28,6 +30,22 @@ func (c count) Set(text string) error {
 
 func jobsFlag(cmd *cobra.Command, jobs *int) {
 	cmd.Flags().Var(count{jobs}, "jobs", "how many to run at once (default: jobs in the config, or 2)")
+}
+
+func budgetFlags(cmd *cobra.Command, b *batch.Budget) {
+	cmd.Flags().Func("max-time", "start no task after this `DURATION`, such as 20m", func(text string) (err error) {
+		if b.Time, err = time.ParseDuration(text); err != nil || b.Time <= 0 {
+			return errors.New("give a time such as 90s, 20m or 1h30m")
+		}
+		return nil
+	})
+	cmd.Flags().Var(count{&b.Tokens}, "max-tokens", "start no task after so many tokens, read and written")
+	cmd.Flags().Func("max-cost", "start no task after so many US `DOLLARS`", func(text string) (err error) {
+		if b.USD, err = strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64); err != nil || !(b.USD > 0) {
+			return errors.New("give an amount above 0, such as 0.50")
+		}
+		return nil
+	})
 }
 
 func lensFlag(cmd *cobra.Command, lens *string) {

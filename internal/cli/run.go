@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -39,7 +40,12 @@ func (c *cli) run() *cobra.Command {
 			if err := notGiven(cmd, "is for a live task, not for --course", "action", "test", "approve-test", "domain", "level"); err != nil {
 				return err
 			}
-			return w.finish(a.RunCourse(ctx, run, sink))
+			err := a.RunCourse(ctx, run, sink)
+			if errors.Is(err, app.ErrBudget) { // practice has no end that it must reach
+				defer c.out.note("Stopped: %v.", err)
+				err = nil
+			}
+			return w.finish(err)
 		}
 		if err := notGiven(cmd, "needs --course", "split", "task", "limit"); err != nil {
 			return err
@@ -58,6 +64,7 @@ func (c *cli) run() *cobra.Command {
 	flags.BoolVar(&run.NoReview, "no-review", false, "grade without any review")
 	flags.Var(count{&run.Tries}, "tries", "tries for each task (default: tries in the config, or 3)")
 	jobsFlag(cmd, &run.Jobs)
+	budgetFlags(cmd, &run.Budget)
 	flags.StringVar(&live.Action, "action", "fix", "what a live task asks for: fix, explain or plan")
 	flags.StringArrayVar(&live.Tests, "test", nil, "a failing test that must pass (default: all that fail); may be repeated")
 	flags.BoolVar(&live.ApproveTest, "approve-test", false, "read and approve the test that the teacher writes when none fails")

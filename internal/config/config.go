@@ -44,6 +44,7 @@ type Student struct {
 	Temperature *float64 `yaml:"temperature,omitempty"`
 	Seed        *int     `yaml:"seed,omitempty"`
 	Concurrency int      `yaml:"concurrency,omitempty"`
+	Price       *Price   `yaml:"price,omitempty"`
 
 	// The rest are for a command. Args follow the preset's command, and Read and Login add to its own.
 	Preset     string        `yaml:"preset,omitempty"`
@@ -53,6 +54,12 @@ type Student struct {
 	Login      []string      `yaml:"login,omitempty"`
 	Timeout    time.Duration `yaml:"timeout,omitempty"`
 	Unconfined bool          `yaml:"unconfined,omitempty"`
+}
+
+// Price is in US dollars for a million tokens. It stands in where a server names no cost.
+type Price struct {
+	Input  float64 `yaml:"input"`
+	Output float64 `yaml:"output"`
 }
 
 // Roles holds names as Critics does.

@@ -85,6 +85,8 @@ func (c Config) studentProblem(name string) *problem {
 		return at("api_key_env is the name of the variable that holds the key, not the key", "api_key_env")
 	case s.Window < 0 || s.MaxTokens < 0 || s.Concurrency < 0:
 		return at("window, max_tokens and concurrency cannot be negative")
+	case s.Price != nil && !(min(s.Price.Input, s.Price.Output) >= 0):
+		return at("a price cannot be negative", "price")
 	}
 	if _, err := llm.ParseModel(s.Model); s.Model != "" && err != nil {
 		return at(err.Error(), "model")

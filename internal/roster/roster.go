@@ -109,55 +109,20 @@ func (r *Roster) chat(name string) (model.Worker, error) {
 		return model.Worker{}, err
 	}
 	if seat.Agent != nil {
-		return agentWorker(name, seat), nil
+		w := agentWorker(name, seat)
+		w.Paid = seat.paid()
+		return w, nil
 	}
 	s := seat.Student
 	return model.Worker{
 		Name: name, Kind: model.Chat, Model: s.Model, Family: cmp.Or(statedFamily(s), llm.Family(s.Model, "")),
-		Setup: model.Hash([]any{s.Model, s.Window, s.MaxTokens, s.Temperature, s.Seed}),
+		Setup: model.Hash([]any{s.Model, s.Window, s.MaxTokens, s.Temperature, s.Seed}), Paid: seat.paid(),
 	}, nil
 }
 
 // statedFamily is the config's word for a family, in the form that llm gives it, so that gemma and google are one.
 func statedFamily(s config.Student) string {
 	return cmp.Or(llm.Family(s.Family, ""), strings.ToLower(strings.TrimSpace(s.Family)))
-}
-
-// Seat is a model or a command agent, ready to be called.
-type Seat struct {
-	config.Student
-	Client student.Model
-	// A command has an Agent, which is also its Client, and a chat model has an Endpoint.
-	Agent    *student.Agent
-	Endpoint llm.Endpoint
-}
-
-// Seat finds the named model or agent.
-func (r *Roster) Seat(name string) (seat Seat, err error) {
-	if seat.Student, err = r.config.Lookup(name); err != nil {
-		return seat, err
-	}
-	if seat.IsAgent() {
-		seat.Agent = r.agent(name, seat.Student)
-		seat.Client = seat.Agent
-		return seat, nil
-	}
-	if seat.Endpoint, err = seat.Student.Endpoint(); err != nil {
-		return seat, err
-	}
-	seat.Client = capped{r.pool.Client(seat.Endpoint), seat.MaxTokens}
-	return seat, nil
-}
-
-// capped gives every reply of a model, in any role, the cap that its config sets.
-type capped struct {
-	client    *llm.Client
-	maxTokens int
-}
-
-func (c capped) Chat(ctx context.Context, req llm.Request, onText func(string)) (llm.Reply, error) {
-	req.MaxTokens = cmp.Or(c.maxTokens, req.MaxTokens)
-	return c.client.Chat(ctx, req, onText)
 }
 
 // Reach checks that a worker's server answers, accepts the key and has the

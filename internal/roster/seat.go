@@ -1,0 +1,67 @@
+package roster
+
+import (
+	"cmp"
+	"context"
+
+	"agentschool/internal/config"
+	"agentschool/internal/llm"
+	"agentschool/internal/student"
+	"agentschool/model"
+)
+
+// Seat is a model or a command agent, ready to be called.
+type Seat struct {
+	config.Student
+	Client student.Model
+	// A command has an Agent, which is also its Client, and a chat model has an Endpoint.
+	Agent    *student.Agent
+	Endpoint llm.Endpoint
+}
+
+// Seat finds the named model or agent.
+func (r *Roster) Seat(name string) (seat Seat, err error) {
+	if seat.Student, err = r.config.Lookup(name); err != nil {
+		return seat, err
+	}
+	if seat.IsAgent() {
+		seat.Agent = r.agent(name, seat.Student)
+		seat.Client = seat.Agent
+		return seat, nil
+	}
+	if seat.Endpoint, err = seat.Student.Endpoint(); err != nil {
+		return seat, err
+	}
+	seat.Client = capped{r.pool.Client(seat.Endpoint), seat.MaxTokens, seat.Price}
+	return seat, nil
+}
+
+// capped gives every reply of a model, in any role, the cap and the price that its config sets.
+type capped struct {
+	client    *llm.Client
+	maxTokens int
+	price     *config.Price
+}
+
+func (c capped) Chat(ctx context.Context, req llm.Request, onText func(string)) (llm.Reply, error) {
+	req.MaxTokens = cmp.Or(c.maxTokens, req.MaxTokens)
+	reply, err := c.client.Chat(ctx, req, onText)
+	if u := &reply.Usage; c.price != nil && u.CostUSD == nil && u.InputTokens != nil && u.OutputTokens != nil {
+		u.CostUSD = new((float64(*u.InputTokens)*c.price.Input + float64(*u.OutputTokens)*c.price.Output) / 1e6)
+	}
+	return reply, err
+}
+
+// paid takes an agent or a server elsewhere to cost money, unless its price says otherwise.
+func (s Seat) paid() bool {
+	if s.Price != nil {
+		return s.Price.Input+s.Price.Output > 0
+	}
+	return s.Agent != nil || s.Endpoint.Remote()
+}
+
+// Priced reports whether the cost of a worker's calls may come to be known.
+func (r *Roster) Priced(w model.Worker) bool {
+	seat, err := r.Seat(w.Name)
+	return err == nil && (seat.Price != nil || seat.Agent != nil || seat.Endpoint.Provider == "openrouter")
+}
