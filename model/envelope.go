@@ -15,18 +15,23 @@ const (
 	SurveyPhase   Phase = "survey"   // finds a live task's targets
 	TestPhase     Phase = "test"     // the teacher writes one
 	ApprovePhase  Phase = "approve"  // the user reads it
+	AskPhase      Phase = "ask"      // whether the student can solve it
+	RoutePhase    Phase = "route"
 	BriefPhase    Phase = "brief"
 	WorkPhase     Phase = "work"
 	CheckPhase    Phase = "check" // the visible tests
 	ReviewPhase   Phase = "review"
 	ProvePhase    Phase = "prove" // runs a review's findings
 	GradePhase    Phase = "grade"
+	EscalatePhase Phase = "escalate"
 	GatePhase     Phase = "gate"
 	RatePhase     Phase = "rate" // the plain prompt, in audits only
 )
 
 // Step names one run of a phase within a plan.
 type Step struct {
+	// Rung counts the students that had the task before this one.
+	Rung  int   `json:"rung,omitempty"`
 	Try   int   `json:"try"`
 	Phase Phase `json:"phase"`
 	// Part tells apart the steps of one phase in one try, such as each critic's review.
@@ -37,6 +42,9 @@ func (s Step) String() string {
 	name := fmt.Sprintf("%d/%s", s.Try, s.Phase)
 	if s.Part != "" {
 		name += "/" + s.Part
+	}
+	if s.Rung > 0 {
+		name = fmt.Sprintf("up-%d/%s", s.Rung, name)
 	}
 	return name
 }
@@ -60,6 +68,9 @@ type Envelope struct {
 	Work     Work    `json:"work,omitzero"`
 	Feedback string  `json:"feedback,omitempty"`
 	Answer   *Answer `json:"answer,omitempty"`
+	// Learned is what those who had the task before found, and MayDecline whether another student is next.
+	Learned    string `json:"learned,omitempty"`
+	MayDecline bool   `json:"may_decline,omitempty"`
 	// Tests are those that the user named, and Wants what the student has asked to read.
 	Tests []string `json:"tests,omitempty"`
 	Wants []string `json:"wants,omitempty"`
@@ -129,6 +140,8 @@ type Work struct {
 // Output is what a phase produced: the one part that belongs to its phase, or a fault.
 type Output struct {
 	Checks   *Checks `json:"checks,omitempty"`
+	Claim    *Claim  `json:"claim,omitempty"`
+	Route    *Route  `json:"route,omitempty"`
 	Brief    *Brief  `json:"brief,omitempty"`
 	Work     *Work   `json:"work,omitempty"`
 	Review   *Review `json:"review,omitempty"`

@@ -12,6 +12,7 @@ const (
 	StepText     EventKind = "text"     // Text continues what Step is writing
 	StepFinished EventKind = "finished" // Output is set, and stored
 	AttemptDone  EventKind = "attempt"  // Attempt is set, and stored
+	PassedUp     EventKind = "passed"   // another student goes on with the item; Attempt is set if this one made one
 	Asked        EventKind = "asked"    // Question is set, and Step waits for its answer
 	TaskSkipped  EventKind = "skipped"  // Text says why
 	Notice       EventKind = "notice"   // Text is for the user, about the whole batch

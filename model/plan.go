@@ -77,8 +77,13 @@ type Plan struct {
 	Action  string  `json:"action"`
 	Purpose Purpose `json:"purpose"`
 	// Sitting is the batch of the exam that the plan is part of.
-	Sitting  int64    `json:"sitting,omitempty"`
-	Student  Worker   `json:"student"`
+	Sitting int64  `json:"sitting,omitempty"`
+	Student Worker `json:"student"`
+	// Ladder holds those above the student, in order. With no Routing, nothing goes up.
+	Ladder  []Rung   `json:"ladder,omitempty"`
+	Routing *Routing `json:"routing,omitempty"`
+	// Learned is what an earlier plan on the task showed.
+	Learned  string   `json:"learned,omitempty"`
 	Critics  []Worker `json:"critics,omitempty"`
 	Answer   *Answer  `json:"answer,omitempty"`
 	Aim      Aim      `json:"aim,omitzero"`

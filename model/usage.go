@@ -22,3 +22,16 @@ func add[N int | float64](a, b *N) *N {
 	}
 	return new(*a + *b)
 }
+
+// Spending is what was used. Amounts that no server named count as nothing.
+type Spending struct {
+	Seconds float64 `json:"seconds"`
+	Tokens  float64 `json:"tokens"`
+	USD     float64 `json:"cost_usd"`
+}
+
+// Spending is what the phase used.
+func (o Output) Spending() Spending {
+	tokens := add(add(o.Usage.InputTokens, o.Usage.OutputTokens), new(0))
+	return Spending{o.Elapsed.Seconds(), float64(*tokens), *add(o.Usage.CostUSD, new(0.0))}
+}

@@ -45,9 +45,14 @@ func (s *Store) PlanAt(ctx context.Context, batch int64, position int) (model.Pl
 // Records returns a plan's records in the order in which they were added.
 func (s *Store) Records(ctx context.Context, plan int64) ([]model.Record, error) {
 	return list(ctx, s.db, func(r *model.Record) []any {
-		return []any{&r.Step.Try, &r.Step.Phase, &r.Step.Part, asJSON{&r.Inputs}, &r.Author, &r.Envelope, asJSON{&r.Output}, asMillis{&r.At}}
-	}, `SELECT try, phase, part, inputs, author, envelope, b.body, at
+		return []any{&r.Step.Rung, &r.Step.Try, &r.Step.Phase, &r.Step.Part, asJSON{&r.Inputs}, &r.Author, &r.Envelope, asJSON{&r.Output}, asMillis{&r.At}}
+	}, `SELECT rung, try, phase, part, inputs, author, envelope, b.body, at
 		FROM records r JOIN blobs b ON b.hash = r.body WHERE plan = ? ORDER BY id`, plan)
+}
+
+// PlanAttempts returns a plan's attempts, oldest first.
+func (s *Store) PlanAttempts(ctx context.Context, plan int64) ([]model.Attempt, error) {
+	return list(ctx, s.db, attemptFields, selectAttempt+`WHERE plan = ? ORDER BY id`, plan)
 }
 
 // Append adds a record to a plan. If the record ends an attempt, that is
@@ -59,8 +64,8 @@ func (s *Store) Append(ctx context.Context, plan int64, r model.Record, ended *m
 			return err
 		}
 		_, err = tx.ExecContext(ctx, `
-			INSERT INTO records (plan, try, phase, part, inputs, author, envelope, body, at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			plan, r.Step.Try, r.Step.Phase, r.Step.Part, asJSON{r.Inputs}, r.Author, r.Envelope, body, asMillis{&r.At})
+			INSERT INTO records (plan, rung, try, phase, part, inputs, author, envelope, body, at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			plan, r.Step.Rung, r.Step.Try, r.Step.Phase, r.Step.Part, asJSON{r.Inputs}, r.Author, r.Envelope, body, asMillis{&r.At})
 		if err != nil || ended == nil {
 			return err
 		}

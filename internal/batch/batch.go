@@ -53,7 +53,7 @@ func (r Runner) Run(ctx context.Context, req Request, sink model.Sink) error {
 		mu.Lock()
 		defer mu.Unlock()
 		if e.Kind == model.StepFinished {
-			spent.add(e.Output.Usage)
+			spent.add(e.Output.Spending())
 		}
 		sink(e)
 	}

@@ -21,21 +21,11 @@ type Budget struct {
 
 // spending is what a run has used so far.
 type spending struct {
-	began  time.Time
-	tokens int
-	usd    float64
+	began       time.Time
+	tokens, usd float64
 }
 
-func (s *spending) add(u model.Usage) {
-	for _, n := range []*int{u.InputTokens, u.OutputTokens} {
-		if n != nil {
-			s.tokens += *n
-		}
-	}
-	if u.CostUSD != nil {
-		s.usd += *u.CostUSD
-	}
-}
+func (s *spending) add(more model.Spending) { s.tokens, s.usd = s.tokens+more.Tokens, s.usd+more.USD }
 
 // check returns an ErrBudget that says which bound was reached, or nil.
 func (b Budget) check(s spending) error {
@@ -43,8 +33,8 @@ func (b Budget) check(s spending) error {
 	switch {
 	case b.Time > 0 && time.Since(s.began) >= b.Time:
 		reached = fmt.Sprintf("%s of %s", time.Since(s.began).Round(time.Second), b.Time)
-	case b.Tokens > 0 && s.tokens >= b.Tokens:
-		reached = fmt.Sprintf("%d of %d tokens", s.tokens, b.Tokens)
+	case b.Tokens > 0 && s.tokens >= float64(b.Tokens):
+		reached = fmt.Sprintf("%.0f of %d tokens", s.tokens, b.Tokens)
 	case b.USD > 0 && s.usd >= b.USD:
 		reached = fmt.Sprintf("$%.4f of $%g", s.usd, b.USD)
 	default:

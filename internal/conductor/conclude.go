@@ -18,14 +18,14 @@ func (h history) conclude() (model.Gate, model.Attempt) {
 		Verdict: c.Panel.Verdict(), ReviewPassed: c.Panel.Passes(policy.MinConfidence),
 		Gate: gate.Decision, Flags: []string{},
 	}
-	var last model.Work
+	if out := h.output(step(0, model.RoutePhase)); out != nil && out.Route != nil {
+		a.Confidence, a.Estimate, a.PassedTo = out.Route.Confidence, &out.Route.Estimate, h.route().To
+	}
+	last := h.lastWork()
 	for _, r := range h.records {
 		if r.Step.Phase == model.WorkPhase {
 			a.Usage = a.Add(r.Output.Usage)
 			a.Seconds += r.Output.Elapsed.Seconds()
-		}
-		if r.Step.Phase == model.WorkPhase && r.Output.Work != nil {
-			last = *r.Output.Work
 		}
 	}
 	switch {

@@ -18,6 +18,10 @@ func fence(e model.Envelope, out model.Output) model.Output {
 	}
 	own := bare
 	switch e.Step.Phase {
+	case model.AskPhase:
+		own.Claim = out.Claim
+	case model.RoutePhase, model.EscalatePhase:
+		own.Route = out.Route
 	case model.BriefPhase:
 		own.Brief = out.Brief
 	case model.SurveyPhase:

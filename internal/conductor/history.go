@@ -50,6 +50,15 @@ func (h history) fault() string {
 	return ""
 }
 
+func (h history) lastWork() model.Work {
+	for _, r := range slices.Backward(h.records) {
+		if r.Step.Phase == model.WorkPhase && r.Output.Work != nil {
+			return *r.Output.Work
+		}
+	}
+	return model.Work{}
+}
+
 // lastSound returns the last work that passed its visible tests.
 func (h history) lastSound() (model.Step, bool) {
 	for _, r := range slices.Backward(h.records) {

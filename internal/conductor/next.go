@@ -10,8 +10,29 @@ import (
 // Next returns the envelopes to run now, or none when the plan is done. It is a
 // pure function. Review and grade are added here, so nothing can leave them out.
 func Next(plan model.Plan, records []model.Record) []model.Envelope {
-	h := history{plan, records}
-	if h.output(h.gateStep()) != nil {
+	_, due := next(plan, records)
+	return due
+}
+
+// next also returns the plan as the student who has the task sees it.
+func next(plan model.Plan, records []model.Record) (history, []model.Envelope) {
+	for rung := 0; ; rung++ {
+		h := rungOf(plan, records, rung)
+		due := h.due()
+		for i, e := range due {
+			due[i].Step, due[i].Inputs = onRung(e.Step, e.Inputs, rung)
+		}
+		if len(due) > 0 || !h.goesUp() {
+			return h, due
+		}
+	}
+}
+
+func (h history) goesUp() bool { return h.route().To != "" && h.route().To != model.Queue }
+
+// due returns what one student's attempt lacks.
+func (h history) due() []model.Envelope {
+	if h.output(h.gateStep()) != nil || h.route().Reason == model.Unlikely {
 		return nil
 	}
 	if h.fault() == "" {
@@ -20,6 +41,9 @@ func Next(plan model.Plan, records []model.Record) []model.Envelope {
 			return due
 		}
 		h.plan.Task = task
+		if due := h.dispatch(); len(due) > 0 {
+			return due
+		}
 		if due := h.tries(); len(due) > 0 {
 			return due
 		}
@@ -27,6 +51,9 @@ func Next(plan model.Plan, records []model.Record) []model.Envelope {
 			if due := h.judgement(work); len(due) > 0 {
 				return due
 			}
+		}
+		if escalate := step(0, model.EscalatePhase); h.shortfall() != "" && h.output(escalate) == nil {
+			return []model.Envelope{{Step: escalate, Inputs: h.steps()}}
 		}
 	}
 	return []model.Envelope{{Step: h.gateStep(), Inputs: h.steps()}}
@@ -94,6 +121,7 @@ func (h history) work(try int, inputs []model.Step) (model.Step, []model.Envelop
 			e := h.envelope(work, given...)
 			e.Worker, e.Answer, e.Writable = h.plan.Student, h.plan.Answer, writable(h.plan.Task.Kind)
 			e.Role, e.Limits.Reads = h.plan.Guidance.Student, e.Limits.Reads-reads
+			e.Learned, e.MayDecline = h.plan.Learned, len(h.plan.Ladder) > 0
 			return work, []model.Envelope{e}
 		}
 		if len(made.Work.Wants) == 0 || reads >= h.plan.Limits.Reads {

@@ -25,9 +25,10 @@ type Config struct {
 	Jobs    int   `yaml:"jobs"`
 	Context int   `yaml:"context"`
 	// Sandbox forces a level. Empty takes the strongest that works.
-	Sandbox string        `yaml:"sandbox"`
-	Gate    Gate          `yaml:"gate"`
-	Weights model.Weights `yaml:"weights"`
+	Sandbox    string        `yaml:"sandbox"`
+	Gate       Gate          `yaml:"gate"`
+	Weights    model.Weights `yaml:"weights"`
+	Escalation model.Routing `yaml:"escalation"`
 }
 
 // Student is a named model or command. A critic may go by such a name too.
@@ -75,7 +76,10 @@ type Gate struct {
 
 // Default is the config of a user who has no file.
 func Default() Config {
-	return Config{Tries: 3, Reads: 2, Jobs: 2, Context: 10_000, Gate: Gate{MinConfidence: 0.8}, Weights: model.DefaultWeights()}
+	return Config{
+		Tries: 3, Reads: 2, Jobs: 2, Context: 10_000, Gate: Gate{MinConfidence: 0.8}, Weights: model.DefaultWeights(),
+		Escalation: model.Routing{Threshold: 0.3, Explore: 0.1, DailyCap: 20},
+	}
 }
 
 // Load reads the file at path. A missing file gives the defaults.

@@ -40,6 +40,10 @@ func (c Config) problem() *problem {
 		return at(fmt.Sprintf("there is no sandbox level %q; %s", c.Sandbox, spell.Hint(c.Sandbox, sandbox.Levels())), "sandbox")
 	case !(c.Gate.MinConfidence >= 0 && c.Gate.MinConfidence <= 1):
 		return at("min_confidence must be from 0 to 1", "gate", "min_confidence")
+	case !(min(c.Escalation.Threshold, c.Escalation.Explore) >= 0 && max(c.Escalation.Threshold, c.Escalation.Explore) <= 1):
+		return at("threshold and explore must each be from 0 to 1", "escalation")
+	case c.Escalation.DailyCap < 0:
+		return at("daily_cap cannot be negative; 0 allows no paid escalation", "escalation", "daily_cap")
 	}
 	w := c.Weights
 	if weights := []float64{w.Minor, w.Major, w.Critical, w.Proven, w.Reproduced, w.Quoted}; !(slices.Min(weights) >= 0 && slices.Max(weights) <= 1) {
@@ -77,7 +81,7 @@ func (c Config) studentProblem(name string) *problem {
 		return p
 	}
 	switch {
-	case BuiltIn(name):
+	case BuiltIn(name) || name == model.Queue:
 		return at("that name is built in; choose another")
 	case (s.Model == "") == (len(s.Command) == 0):
 		return at("give it either a model, such as ollama/qwen2.5-coder:1.5b, or a command or a preset")

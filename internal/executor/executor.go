@@ -68,6 +68,13 @@ func (x *Executor) run(ctx context.Context, e model.Envelope, emit model.Sink) (
 		}
 		work, usage, err := student.Chat{Model: seat.Client, Role: e.Role.Body}.WriteTest(ctx, e, ws, onText)
 		return model.Output{Work: &work, Usage: usage}, err
+	case model.AskPhase:
+		seat, err := x.Roster.Seat(e.Worker.Name)
+		if err != nil {
+			return model.Output{}, err
+		}
+		claim, usage, err := student.Chat{Model: seat.Client, Role: e.Role.Body}.Claim(ctx, e.Task)
+		return model.Output{Claim: &claim, Usage: usage}, err
 	case model.WorkPhase:
 		s, err := x.student(e, emit)
 		if err != nil {

@@ -48,6 +48,9 @@ var errOnlyAsked = errors.New("it only asks to read more; do the task with the c
 
 // take makes work of a reply: an edit, an answer, or a request to read more.
 func take(w model.Work, e model.Envelope, start model.Workspace) model.Work {
+	if w, ok := decline(w, w.Reply); ok {
+		return w
+	}
 	wants := asked(w.Reply)
 	var edited model.Files
 	var err error
@@ -94,7 +97,7 @@ func workPrompt(e model.Envelope) (string, error) {
 	if mayRead(e) {
 		prompt = strings.TrimRight(prompt, "\n") + "\n" + readOffer
 	}
-	return prompt, err
+	return withLadder(prompt, e), err
 }
 
 func codePrompt(e model.Envelope) (string, error) {

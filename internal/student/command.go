@@ -25,12 +25,15 @@ func (c Command) Try(ctx context.Context, e model.Envelope, start model.Workspac
 	if err != nil {
 		return model.Work{}, model.Usage{}, err
 	}
-	job := sandbox.AgentJob{Workspace: start.With(e.Work.Files), Prompt: strings.TrimSpace(c.Role + "\n\n" + prompt), OnLine: onText}
+	job := sandbox.AgentJob{Workspace: start.With(e.Work.Files), Prompt: strings.TrimSpace(c.Role + "\n\n" + withLadder(prompt, e)), OnLine: onText}
 	if !e.Task.Kind.Written() {
 		job.Toolchain = e.Task.Language
 	}
 	run, err := c.Agent.run(ctx, job, sources(e.Brief))
 	w := model.Work{Prompt: job.Prompt, Reply: run.output, Summary: run.summary}
+	if w, ok := decline(w, run.answer); ok && err == nil && len(run.changes) == 0 {
+		return w, run.usage, nil
+	}
 	switch {
 	case errors.Is(err, sandbox.ErrTooLarge):
 		return build(w, start, nil, nil, err), run.usage, nil

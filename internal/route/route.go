@@ -1,0 +1,70 @@
+// Package route decides whether a student tries a task or passes it up its ladder.
+package route
+
+import (
+	"context"
+	"time"
+
+	"agentschool/model"
+	"agentschool/scoring/growth"
+	"agentschool/store"
+)
+
+// remembered is how many of a student's latest claims say what its word is worth.
+const remembered = 200
+
+// Router makes routes, and logs each.
+type Router struct {
+	Store *store.Store
+	// Chance is that of a student solving a task, from its record.
+	Chance func(ctx context.Context, student string, task model.TaskInfo) (float64, error)
+	Now    func() time.Time
+	Rand   func() float64
+}
+
+// Route estimates the student's chance, and passes an unlikely task up untried.
+func (r Router) Route(ctx context.Context, plan model.Plan, asked model.Output) (route model.Route, err error) {
+	if route.Record, err = r.Chance(ctx, plan.Student.Name, plan.Task.TaskInfo); err != nil {
+		return route, err
+	}
+	route.Estimate = route.Record
+	if asked.Claim != nil && asked.Claim.Confidence != nil {
+		tried, err := r.Store.TriedRoutes(ctx, plan.Student.Name, remembered)
+		if err != nil {
+			return route, err
+		}
+		past := make([]growth.Forecast, len(tried))
+		for i, t := range tried {
+			past[i] = growth.Forecast(t)
+		}
+		route.Confidence = asked.Claim.Confidence
+		route.Estimate = growth.Calibrated(route.Record, *route.Confidence, past)
+	}
+	return r.Store.PutRoute(ctx, plan, asked.Spending(), r.Now(), func(paidToday int) model.Route {
+		switch {
+		case len(plan.Ladder) == 0 || route.Estimate >= plan.Routing.Threshold:
+		case capped(plan, paidToday):
+			route.Capped = true
+		case r.Rand() < plan.Routing.Explore:
+			route.Explored = true
+		default:
+			route.To, route.Reason = plan.Ladder[0].Student.Name, model.Unlikely
+		}
+		return route
+	})
+}
+
+// Escalate sends a task to the next student, or to the user's queue if there is none or the daily cap is reached.
+func (r Router) Escalate(ctx context.Context, plan model.Plan, route model.Route) (model.Route, error) {
+	return r.Store.PutRoute(ctx, plan, model.Spending{}, r.Now(), func(paidToday int) model.Route {
+		route.To, route.Capped = model.Queue, capped(plan, paidToday)
+		if len(plan.Ladder) > 0 && !route.Capped {
+			route.To = plan.Ladder[0].Student.Name
+		}
+		return route
+	})
+}
+
+func capped(plan model.Plan, paidToday int) bool {
+	return len(plan.Ladder) > 0 && plan.Ladder[0].Student.Paid && paidToday >= plan.Routing.DailyCap
+}

@@ -1,0 +1,76 @@
+package store
+
+import (
+	"cmp"
+	"context"
+
+	"agentschool/model"
+)
+
+// EscalationFilter selects escalations, newest first. Zero fields select all.
+type EscalationFilter struct {
+	ID      int64
+	Student string // who passed the task up
+	Waiting bool   // in the user's queue
+	Limit   int
+}
+
+// Escalations lists the escalations that a filter selects.
+func (s *Store) Escalations(ctx context.Context, f EscalationFilter) ([]model.Escalation, error) {
+	return list(ctx, s.db, func(e *model.Escalation) []any {
+		return []any{&e.ID, &e.Plan, &e.Course, &e.Task, &e.From, &e.Record, &e.Confidence, &e.Estimate, &e.Explored, &e.Capped,
+			&e.To, &e.Reason, asMillis{&e.At}, &e.Attempt, &e.Result}
+	}, `SELECT id, plan, course, task, student, record, confidence, estimate, explored, capped, passed_to, reason, at,
+			coalesce((SELECT id FROM attempts WHERE plan = r.plan AND +student = r.student), 0),
+			coalesce(nullif(closed, ''), iif(passed_to = ?1, ?2),
+				(SELECT outcome FROM attempts WHERE plan = r.plan AND +student = r.passed_to),
+				(SELECT ?3 FROM routes WHERE plan = r.plan AND student = r.passed_to AND reason = ?4), ?5)
+		FROM routes r WHERE passed_to != '' AND ?6 IN (0, id) AND ?7 IN ('', student) AND (NOT ?8 OR passed_to = ?1 AND closed = '')
+		ORDER BY id DESC LIMIT ?9`,
+		model.Queue, model.Waiting, model.PassedOn, model.Unlikely, model.Pending, f.ID, f.Student, f.Waiting, cmp.Or(f.Limit, -1))
+}
+
+// CloseEscalation takes a task out of the user's queue.
+func (s *Store) CloseEscalation(ctx context.Context, id int64, how model.Outcome) error {
+	_, err := s.db.ExecContext(ctx, `UPDATE routes SET closed = ? WHERE id = ?`, how, id)
+	return err
+}
+
+// EscalationRates counts by week, oldest first, the tasks offered to a student, or to any if it is empty.
+func (s *Store) EscalationRates(ctx context.Context, student string) ([]model.EscalationRate, error) {
+	return list(ctx, s.db, func(r *model.EscalationRate) []any { return []any{&r.Week, &r.Offered, &r.Passed} }, `
+		SELECT date(at / 1000, 'unixepoch', 'localtime', '-6 days', 'weekday 1'), count(*), sum(passed_to != '')
+		FROM routes WHERE ? IN ('', student) GROUP BY 1 ORDER BY 1`, student)
+}
+
+// LadderCosts sums up the finished tasks of each ladder of two students or more.
+func (s *Store) LadderCosts(ctx context.Context) ([]model.LadderCost, error) {
+	type row struct {
+		model.LadderCost
+		known bool
+		top   model.Spending
+	}
+	rows, err := list(ctx, s.db, func(r *row) []any {
+		return []any{&r.Student, &r.Top, &r.Tasks, &r.Solved, &r.Spent.Seconds, &r.Spent.Tokens, &r.Spent.USD, &r.known, &r.top.Seconds, &r.top.Tokens, &r.top.USD}
+	}, `WITH work AS NOT MATERIALIZED (
+			SELECT plan, student, course, task, outcome, passed_to, seconds,
+				ifnull(input_tokens + output_tokens, 0) tokens, ifnull(cost_usd, 0) usd FROM attempts),
+		begun AS (SELECT min(id), plan, student, top, course, task, total(seconds) seconds, total(tokens) tokens, total(cost_usd) usd
+			FROM routes GROUP BY plan HAVING student != top),
+		spent AS (SELECT plan, max(outcome = 'solved') solved, total(seconds) seconds, total(tokens) tokens, total(usd) usd
+			FROM work WHERE plan IN (SELECT plan FROM begun) GROUP BY plan HAVING max(passed_to IN ('', ?))),
+		by_task AS (SELECT student top, course, task, avg(seconds) seconds, avg(tokens) tokens, avg(usd) usd
+			FROM work WHERE student IN (SELECT top FROM begun) AND outcome != 'ungraded' AND plan NOT NULL GROUP BY 1, 2, 3),
+		by_course AS (SELECT top, course, avg(seconds) seconds, avg(tokens) tokens, avg(usd) usd FROM by_task GROUP BY 1, 2)
+		SELECT student, top, count(*), sum(solved), total(b.seconds + s.seconds), total(b.tokens + s.tokens), total(b.usd + s.usd),
+			count(c.seconds) = count(*), total(ifnull(t.seconds, c.seconds)), total(ifnull(t.tokens, c.tokens)), total(ifnull(t.usd, c.usd))
+		FROM begun b JOIN spent s USING (plan) LEFT JOIN by_task t USING (top, course, task) LEFT JOIN by_course c USING (top, course)
+		GROUP BY 1, 2 ORDER BY 1, 2`, model.Queue)
+	costs := make([]model.LadderCost, len(rows))
+	for i, r := range rows {
+		if costs[i] = r.LadderCost; r.known {
+			costs[i].TopAlone = &r.top
+		}
+	}
+	return costs, err
+}
