@@ -17,7 +17,7 @@ const (
 // Attempt sums up one student's work on one task.
 type Attempt struct {
 	ID   int64 `json:"attempt"`
-	Plan int64 `json:"plan"`
+	Plan int64 `json:"plan"` // zero for an imported result
 	TaskInfo
 	Student string  `json:"student"`
 	Outcome Outcome `json:"outcome"`
@@ -49,6 +49,14 @@ type Attempt struct {
 	At      time.Time `json:"at"`
 	// Panel holds the reviews of the work that stands. It is set only as the attempt ends.
 	Panel []Judgement `json:"-"`
+}
+
+// Result is an attempt that was made elsewhere, as a file tells it. Its Sitting
+// only says which of the file's results belong together, and is zero if the file does not say.
+type Result struct {
+	Attempt
+	// Undated and Courseless are set where the file is silent, and At or Course was filled in.
+	Undated, Courseless bool
 }
 
 // AttemptFilter selects attempts, newest first. Zero fields select all.

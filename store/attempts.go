@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"strings"
 
 	"agentschool/model"
@@ -16,10 +17,22 @@ const attemptColumns = `course, task, kind, domain, level, split, language, sibl
 
 // attemptFields follows attemptColumns, and ends with the id.
 func attemptFields(a *model.Attempt) []any {
-	return append(infoFields(&a.TaskInfo), &a.Project, &a.Plan, &a.Student, &a.Setup, &a.Purpose,
+	return append(infoFields(&a.TaskInfo), &a.Project, zeroAsNull{&a.Plan}, &a.Student, &a.Setup, &a.Purpose,
 		&a.Outcome, &a.Score, &a.Rating, &a.Verdict, &a.ReviewPassed, &a.Gate, asJSON{&a.Flags}, &a.Feedback, &a.Signature, &a.Sandbox, &a.Tries,
 		&a.TriesAllowed, &a.Sitting, &a.Confidence, &a.Estimate, &a.PassedTo,
 		&a.InputTokens, &a.OutputTokens, &a.CostUSD, &a.Seconds, asMillis{&a.At}, &a.ID)
+}
+
+// zeroAsNull is a column that refers to a row, or to none.
+type zeroAsNull struct{ id *int64 }
+
+func (z zeroAsNull) Value() (driver.Value, error) {
+	return sql.NullInt64{Int64: *z.id, Valid: *z.id != 0}.Value()
+}
+
+func (z zeroAsNull) Scan(src any) error {
+	*z.id, _ = src.(int64)
+	return nil
 }
 
 const selectAttempt = `SELECT ` + attemptColumns + `, id FROM attempts `

@@ -61,3 +61,22 @@ func (s *Store) FinishBatch(ctx context.Context, b Batch) error {
 	}
 	return os.Remove(b.lease.file.Name())
 }
+
+// Sitting returns the sitting of work that was done elsewhere, the same for the same key.
+func (s *Store) Sitting(ctx context.Context, key string) (id int64, err error) {
+	request := "sitting " + key
+	err = s.write(ctx, func(tx *sql.Tx) error {
+		err := tx.QueryRowContext(ctx, `SELECT id FROM batches WHERE request = ?`, request).Scan(&id)
+		if errors.Is(err, sql.ErrNoRows) {
+			id, err = addSitting(ctx, tx, request)
+		}
+		return err
+	})
+	return id, err
+}
+
+// addSitting adds a batch that has nothing to run, so that every sitting's id comes from one sequence.
+func addSitting(ctx context.Context, tx *sql.Tx, request string) (id int64, err error) {
+	err = tx.QueryRowContext(ctx, `INSERT INTO batches (request, tasks, finished) VALUES (?, '[]', 1) RETURNING id`, request).Scan(&id)
+	return id, err
+}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"iter"
 	"os"
+	"slices"
 	"time"
 
 	"agentschool/internal/batch"
@@ -25,7 +26,8 @@ type GradeRun struct {
 }
 
 // GradeAnswers grades a file of answers, whose order gives the events' positions.
-// It reads the whole file first, so one with a bad line stores nothing.
+// It reads the whole file first, so one with a bad line stores nothing. A student's answers
+// that were graded before, in any order, keep their sitting, so statistics count them once.
 func (a *App) GradeAnswers(ctx context.Context, run GradeRun, sink model.Sink) error {
 	s := a.settings()
 	tasks, err := a.Tasks(ctx, run.Course)
@@ -59,9 +61,16 @@ func (a *App) GradeAnswers(ctx context.Context, run GradeRun, sink model.Sink) e
 	if _, err := a.sandbox.Level(ctx); err != nil {
 		return err
 	}
+	sittings := map[string]int64{}
+	for name, answers := range file.given {
+		slices.Sort(answers)
+		if sittings[name], err = a.store.Sitting(ctx, model.Hash([]any{run.Course, name, answers})); err != nil {
+			return err
+		}
+	}
 	items := func(yield func(batch.Item, error) bool) {
 		for answer, err := range course.Answers(path) {
-			plan.Student, plan.Answer = file.students[answer.Model], &answer.Answer
+			plan.Student, plan.Answer, plan.Sitting = file.students[answer.Model], &answer.Answer, sittings[answer.Model]
 			if !yield(batch.Item{Course: run.Course, Task: answer.Task, Plan: plan}, err) {
 				return
 			}
@@ -100,6 +109,8 @@ type answersFile struct {
 	answers  int
 	hash     string
 	students map[string]model.Worker
+	// given holds the hashes of each student's answers.
+	given map[string][]string
 }
 
 func (s *settings) scanAnswers(path, name string, tasks []model.TaskInfo) (answersFile, error) {
@@ -107,7 +118,7 @@ func (s *settings) scanAnswers(path, name string, tasks []model.TaskInfo) (answe
 	for _, t := range tasks {
 		known[t.ID] = true
 	}
-	file := answersFile{students: map[string]model.Worker{}}
+	file := answersFile{students: map[string]model.Worker{}, given: map[string][]string{}}
 	for answer, err := range course.Answers(path) {
 		if err != nil {
 			return file, err
@@ -122,7 +133,9 @@ func (s *settings) scanAnswers(path, name string, tasks []model.TaskInfo) (answe
 			file.students[answer.Model] = s.roster.Imported(answer.Model)
 		}
 		file.answers++
-		file.hash = model.Hash([]any{file.hash, answer})
+		hash := model.Hash([]any{answer.Task, answer.Answer})
+		file.given[answer.Model] = append(file.given[answer.Model], hash)
+		file.hash = model.Hash([]any{file.hash, answer.Model, hash})
 	}
 	if file.answers == 0 {
 		return file, fmt.Errorf(`%s holds no answers; write one to a line, such as {"task_id": %q, "solution": "..."}`, path, tasks[0].ID)

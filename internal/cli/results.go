@@ -1,5 +1,78 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
 
-func (c *cli) resultsCommands() []*cobra.Command { return nil }
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"agentschool/internal/app"
+)
+
+func (c *cli) resultsCommands() []*cobra.Command {
+	return []*cobra.Command{group("results", "Import and export tables of who solved what", c.resultsImport(), c.resultsExport())}
+}
+
+func (c *cli) resultsImport() *cobra.Command {
+	var req app.ResultsImport
+	cmd := &cobra.Command{
+		Use: "import FILE", Short: "Store results that were made elsewhere, as exam results", Args: named("FILE"),
+		Long: "Read CSV or JSON Lines, gzipped or not, with student (or system, model), task, solved and optionally date.\n" +
+			"FILE may be - for standard input. All of it is stored or none, and importing it again adds nothing.",
+		RunE: c.open(func(ctx context.Context, a *app.App, args []string) error {
+			if req.Path = args[0]; req.Path == "-" {
+				req.Path, req.From = "standard input", os.Stdin
+			}
+			done, err := a.ImportResults(ctx, req)
+			if err == nil {
+				c.out.result(done, "%s", done)
+			}
+			return err
+		}),
+	}
+	cmd.Flags().StringVar(&req.Course, "course", "", "the course of results that name none (default: the one that has the task, or else imported)")
+	return cmd
+}
+
+func (c *cli) resultsExport() *cobra.Command {
+	var req app.ResultsExport
+	cmd := &cobra.Command{
+		Use: "export [FILE]", Short: "Write every graded attempt as CSV or JSON Lines", Args: cobra.MaximumNArgs(1),
+		Long: "Write CSV to standard output, or JSON Lines with --json. With FILE its ending picks the format:\n" +
+			".csv or .jsonl, and then .gz to compress it.",
+		RunE: c.open(func(ctx context.Context, a *app.App, args []string) error {
+			var shown strings.Builder
+			switch req.JSON = c.out.json; {
+			case len(args) == 1 && args[0] != "-":
+				req.Path = args[0]
+			case !c.out.json && term.IsTerminal(os.Stdout.Fd()):
+				req.To = &shown // a file must hold names as they are, but a terminal would obey them
+			default:
+				req.To = c.out.stdout
+			}
+			n, err := a.ExportResults(ctx, req)
+			switch {
+			case errors.Is(err, fs.ErrExist):
+				return fmt.Errorf("%w; choose another name, or add --force to replace it", err)
+			case err != nil:
+				return err
+			case req.To == nil:
+				c.out.result(map[string]any{"results": n, "file": req.Path}, "Results: %d written to %s.", n, req.Path)
+			case n == 0:
+				c.out.note("There are no graded attempts yet. Start some with `school run --course starter --limit 3`.")
+			case shown.Len() > 0:
+				c.out.result(nil, "%s", strings.TrimSuffix(shown.String(), "\n"))
+			}
+			return nil
+		}),
+	}
+	cmd.Flags().StringVar(&req.Student, "student", "", "only this student's")
+	cmd.Flags().StringVar(&req.Course, "course", "", "only in this course")
+	cmd.Flags().BoolVar(&req.Replace, "force", false, "replace FILE if it exists")
+	return cmd
+}

@@ -39,7 +39,7 @@ CREATE TABLE batches (
     tasks    TEXT NOT NULL, -- a JSON array
     finished INTEGER NOT NULL DEFAULT 0
 ) STRICT;
-CREATE INDEX batches_unfinished ON batches (request) WHERE NOT finished;
+CREATE INDEX batches_by_request ON batches (request);
 
 CREATE TABLE plans (
     id       INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -72,7 +72,7 @@ CREATE TRIGGER records_last BEFORE DELETE ON records BEGIN SELECT RAISE(ABORT, '
 
 CREATE TABLE attempts (
     id            INTEGER PRIMARY KEY AUTOINCREMENT,
-    plan          INTEGER NOT NULL REFERENCES plans,
+    plan          INTEGER REFERENCES plans, -- null for an imported result
     course        TEXT NOT NULL,
     task          TEXT NOT NULL,
     kind          TEXT NOT NULL,
@@ -108,7 +108,7 @@ CREATE TABLE attempts (
     seconds       REAL NOT NULL,
     at            INTEGER NOT NULL
 ) STRICT;
-CREATE INDEX attempts_by_plan ON attempts (plan);
+CREATE INDEX attempts_by_plan ON attempts (plan) WHERE plan IS NOT NULL;
 CREATE INDEX attempts_by_student ON attempts (student);
 
 CREATE TABLE sleeps (

@@ -1,0 +1,179 @@
+// Package results reads and writes tables of who solved what, as CSV and JSON Lines.
+package results
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"agentschool/internal/textfile"
+	"agentschool/model"
+)
+
+// The limits on a file, which is held in memory so that it is stored whole or not at all.
+const (
+	maxBytes = 256 << 20 // after gzip is undone
+	maxRows  = 1_000_000
+	maxText  = 4096 // bytes in a cell that is kept
+)
+
+// file is the state of one reading.
+type file struct {
+	name    string
+	now     time.Time
+	results []model.Result
+	later   []unsettled // one for each result
+	dates   map[string]date
+	// ruledOut says whether some date cannot have the day first, and whether some cannot have the month first.
+	ruledOut [2]bool
+	sittings map[string]int64
+}
+
+// unsettled holds the cells whose meaning depends on the rest of the file.
+type unsettled struct {
+	line  int
+	date  string
+	score float64 // negative if none is given
+}
+
+// row is a result while its cells are read.
+type row struct {
+	model.Result
+	unsettled
+	file    *file
+	solved  bool
+	sitting string
+}
+
+// Read reads a whole file, whose content tells its format. Its name is for messages, and now dates what has no date.
+// The course, and all else about a task, is left empty unless the file gives it.
+func Read(name string, r io.Reader, now time.Time) ([]model.Result, error) {
+	text, err := readText(r)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	f := &file{name: name, now: now, dates: map[string]date{}, sittings: map[string]int64{}}
+	f.results = make([]model.Result, 0, min(bytes.Count(text, []byte("\n"))+1, maxRows/10))
+	read := f.readCSV
+	if looksLikeJSON.Match(text) {
+		read = f.readJSON
+	}
+	if err := read(text); err != nil {
+		return nil, err
+	}
+	if len(f.results) == 0 {
+		return nil, fmt.Errorf("%s holds no results; write a header such as student,task,solved and then a row for each", name)
+	}
+	return f.results, f.finish()
+}
+
+func readText(r io.Reader) ([]byte, error) {
+	buffered := bufio.NewReader(r)
+	r = buffered
+	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
+		unzipped, err := gzip.NewReader(r)
+		if err != nil {
+			return nil, fmt.Errorf("the gzip data is damaged: %w", err)
+		}
+		r = unzipped
+	}
+	text, err := io.ReadAll(io.LimitReader(textfile.NewReader(r), maxBytes+1))
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, gzip.ErrChecksum):
+		return nil, fmt.Errorf("the gzip data is damaged or cut short: %w", err)
+	case err != nil:
+		return nil, err
+	case len(text) > maxBytes:
+		return nil, fmt.Errorf("its text is over the limit of %d MiB; split it by student", maxBytes>>20)
+	case bytes.IndexByte(text, 0) >= 0:
+		return nil, errors.New("it is a workbook, or text in an encoding that it does not announce; save it as CSV UTF-8")
+	}
+	if !bytes.Contains(text, []byte("\n")) {
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n")) // Excel's "CSV (Macintosh)"
+	}
+	return text, nil
+}
+
+func (f *file) errorf(line int, format string, args ...any) error {
+	return fmt.Errorf("%s:%d: %w", f.name, line, fmt.Errorf(format, args...))
+}
+
+// add reads one row, whose cells are where locate found them.
+func (f *file) add(line int, cells []string, places []int) error {
+	if len(f.results) == maxRows {
+		return f.errorf(line, "there are more results than the limit of %d; split the file by student", maxRows)
+	}
+	r := row{file: f, unsettled: unsettled{line: line, score: -1}}
+	r.Purpose, r.Verdict, r.Flags, r.Tries = model.Exam, model.NoVerdict, []string{}, 1
+	for i, c := range columns {
+		cell := ""
+		if at := places[i]; 0 <= at && at < len(cells) {
+			cell = cells[at]
+		}
+		switch {
+		case cell == "" && i < required:
+			return f.errorf(line, "%s is empty; fill it in, or remove the row", c.names[0])
+		case cell == "", i >= required && absent[cell]:
+		case strings.ContainsRune(cell, utf8.RuneError) && c.names[0] != "signature":
+			return f.errorf(line, "%s is %.80q, which is not UTF-8; save the file as CSV UTF-8", c.names[0], cell)
+		default:
+			if err := c.set(&r, cell); err != nil {
+				return f.errorf(line, "%s is %.80q: %w", c.names[0], cell, err)
+			}
+		}
+	}
+	if r.Outcome == "" {
+		if r.Outcome = model.Unsolved; r.solved {
+			r.Outcome = model.Solved
+		}
+	}
+	if r.solved != (r.Outcome == model.Solved) {
+		return f.errorf(line, "solved is %t but outcome is %s; correct one of them", r.solved, r.Outcome)
+	}
+	r.TriesAllowed = cmp.Or(r.TriesAllowed, r.Tries, 1)
+	if r.sitting != "" {
+		r.Sitting = cmp.Or(f.sittings[r.sitting], int64(len(f.sittings)+1))
+		f.sittings[r.sitting] = r.Sitting
+	}
+	r.Undated, r.Courseless = r.date == "", r.Course == ""
+	f.results, f.later = append(f.results, r.Result), append(f.later, r.unsettled)
+	return nil
+}
+
+// absent holds what R, pandas, spreadsheets and databases write for no value.
+var absent = map[string]bool{"NA": true, "N/A": true, "n/a": true, "#N/A": true, "NaN": true, "NULL": true, "null": true}
+
+// finish settles dates and scores.
+func (f *file) finish() (err error) {
+	// Scores are fractions if none is above 1 and solving earns 1.
+	top, topSolved := 0.0, 0.0
+	for i, u := range f.later {
+		if top = max(top, u.score); f.results[i].Outcome == model.Solved {
+			topSolved = max(topSolved, u.score)
+		}
+	}
+	for i, u := range f.later {
+		r := &f.results[i]
+		switch {
+		case u.score < 0 && r.Outcome == model.Solved:
+			u.score = 100
+		case top == 1 && topSolved == 1:
+			u.score *= 100
+		}
+		r.Score, r.At = new(int(math.Round(max(u.score, 0)))), f.now
+		if !r.Undated {
+			if r.At, err = f.settle(u.date); err != nil {
+				return f.errorf(u.line, "date is %q: %w", u.date, err)
+			}
+		}
+	}
+	return nil
+}
