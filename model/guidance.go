@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 )
@@ -15,6 +16,37 @@ type Guidance struct {
 	Anchors []string `json:"anchors,omitempty"`
 	// Critics holds, by the critic's name, the roles chosen in place of the teacher's.
 	Critics map[string]Role `json:"critics,omitempty"`
+	// With and Without are what one arm of an ablation gives the student, or keeps from it. At most one is set.
+	With    Ingredient `json:"with,omitzero"`
+	Without Ingredient `json:"without,omitzero"`
+}
+
+// IngredientKind is a sort of thing that an ablation can give or withhold.
+type IngredientKind string
+
+// The kinds of ingredient.
+const (
+	RulesIngredient  IngredientKind = "rules"
+	AnchorIngredient IngredientKind = "anchor"
+	RoleIngredient   IngredientKind = "role"
+	FileIngredient   IngredientKind = "file" // instructions, such as AGENTS.md
+)
+
+// Ingredient is the one thing in which the arms of an ablation differ.
+type Ingredient struct {
+	Kind IngredientKind `json:"kind"`
+	// Name is the anchor's or the role's, or the file's path in the task's tree.
+	Name string `json:"name,omitempty"`
+	// Text is the file's content.
+	Text string `json:"text,omitempty"`
+}
+
+// Ablated is the ingredient that a plan gives or withholds, and zero outside an ablation.
+func (g Guidance) Ablated() Ingredient { return cmp.Or(g.With, g.Without) }
+
+// ReadsMemory is false in an ablation, except in the arm that is given the student's rules.
+func (g Guidance) ReadsMemory() bool {
+	return g.Ablated().Kind == "" || g.With.Kind == RulesIngredient
 }
 
 // RoleOf returns the role of a critic, or of the teacher who writes a test.

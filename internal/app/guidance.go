@@ -13,7 +13,7 @@ import (
 )
 
 // complete gives a plan what follows from its task: its guidance, and whether
-// the project's settings are trusted. A lens that the plan names already is kept.
+// the project's settings are trusted. A lens that the plan names already is kept, and so is its arm of an ablation.
 func (a *App) complete(ctx context.Context, plan *model.Plan) error {
 	ws, err := a.trees.Open(ctx, plan.Task.Tree)
 	if err != nil {
@@ -22,8 +22,16 @@ func (a *App) complete(ctx context.Context, plan *model.Plan) error {
 	if plan.Policy.Untrusted, err = a.untrusted(ctx, plan.Task.Tree.Project, ws); err != nil {
 		return err
 	}
+	arm := plan.Guidance
 	if plan.Guidance, err = a.guide(ctx, plan.Task, ws, a.settings().castOf(plan)); err != nil {
 		return err
+	}
+	plan.Guidance.With, plan.Guidance.Without = arm.With, arm.Without
+	if arm.Ablated().Kind == model.FileIngredient {
+		plan.Task.Tree.Files = plan.Task.Tree.Files.With(onlyInstructions(ws, arm.With))
+	}
+	if arm.Ablated().Kind != "" {
+		plan.Student.Setup = model.Hash([]any{plan.Student.Setup, arm.With, arm.Without})
 	}
 	if version := plan.Guidance.Student.Version; version != "" {
 		plan.Student.Setup = model.Hash([]string{plan.Student.Setup, version})
@@ -34,6 +42,7 @@ func (a *App) complete(ctx context.Context, plan *model.Plan) error {
 // cast names the guidance that will be used.
 type cast struct {
 	student  string            // a role, or empty
+	arm      model.Guidance    // what an ablation gives the student or withholds
 	critics  map[string]string // roles other than the teacher's, by critic
 	teacher  bool
 	reviewed bool
@@ -41,7 +50,7 @@ type cast struct {
 }
 
 func (s *settings) castOf(plan *model.Plan) cast {
-	c := cast{critics: map[string]string{}, lens: plan.Guidance.Lens.Name}
+	c := cast{critics: map[string]string{}, lens: plan.Guidance.Lens.Name, arm: plan.Guidance}
 	prompted := func(w model.Worker) bool { return w.Kind == model.Chat || w.Kind == model.Command }
 	teaches := func(w model.Worker) {
 		c.teacher = true
@@ -75,7 +84,7 @@ func (a *App) guide(ctx context.Context, task model.Task, ws model.Workspace, c 
 	}
 	guide := library.Guide{Library: lib, Statement: task.Statement}
 	if c.student != "" {
-		if g.Student, err = guide.Role(c.student); err != nil {
+		if g.Student, err = guide.Student(c.student, c.arm.With, c.arm.Without); err != nil {
 			return g, err
 		}
 	}

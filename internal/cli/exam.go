@@ -1,5 +1,88 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
 
-func (c *cli) examCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"agentschool/internal/app"
+	"agentschool/model"
+)
+
+func (c *cli) examCommands() []*cobra.Command { return []*cobra.Command{c.exam(), c.compare()} }
+
+func (c *cli) exam() *cobra.Command {
+	var run app.ExamRun
+	var yes, failIfWorse bool
+	var failUnder float64
+	cmd := &cobra.Command{
+		Use: "exam", Short: "Have a student sit a course's exam split", Args: named(),
+		Long: "Have a student sit a course's exam split, several times over, and compare that with its latest earlier results.\n" +
+			"It first shows the time, the cost and the smallest gain that it could detect, and on a terminal asks whether to start.\n" +
+			"After an interruption, the same command goes on where it stopped.",
+		Example: `  school exam --course starter --student junior
+  school exam --course mine --student junior --fail-under 60 --fail-if-worse --json`,
+	}
+	cmd.RunE = c.open(func(ctx context.Context, a *app.App, _ []string) error {
+		if !(failUnder >= 0 && failUnder <= 100) {
+			return app.Usagef("--fail-under is a percentage, from 0 to 100")
+		}
+		if failUnder < 1 {
+			failUnder *= 100 // nobody means half of one per cent
+		}
+		run.Confirm = interactive() && !yes
+		w := newWatcher(c.out)
+		report, err := a.Exam(ctx, run, c.attended(ctx, w.asTheyEnd))
+		if run.DryRun {
+			return c.forecast(report.Forecast, err)
+		}
+		if err := w.finish(err); err != nil {
+			return err
+		}
+		c.out.note("Against the last sitting, %s. %s", report.Change.Summary(), report.Change.Advice)
+		return thresholds(report, failUnder, failIfWorse)
+	})
+	sittingFlags(cmd, &run, &yes)
+	cmd.Flags().Float64Var(&failUnder, "fail-under", 0, "exit 3 if less than this `PERCENT` is solved; a number under 1 is a share")
+	cmd.Flags().BoolVar(&failIfWorse, "fail-if-worse", false, "exit 3 if the verdict against the latest earlier results is worse")
+	return cmd
+}
+
+func thresholds(r app.ExamReport, failUnder float64, failIfWorse bool) error {
+	const rounding = 1e-9
+	if r.Counted == 0 && (failUnder > 0 || failIfWorse) {
+		return errors.New("every result was ungraded or hinted, so no threshold can be checked; the reasons are above")
+	}
+	if rate := 100 * float64(r.Solved) / float64(max(r.Counted, 1)); rate < failUnder-rounding {
+		return notGood(fmt.Sprintf("%d of the %d results that count were solved: %.1f%%, which is under %.4g%%", r.Solved, r.Counted, rate, failUnder))
+	}
+	if failIfWorse && r.Change.Verdict == model.Worse {
+		return notGood("this sitting is worse than the last")
+	}
+	return nil
+}
+
+func (c *cli) forecast(f app.Forecast, err error) error {
+	if err == nil {
+		c.out.result(f, "%s", f)
+	}
+	return err
+}
+
+// sittingFlags are those that an exam and an ablation share.
+func sittingFlags(cmd *cobra.Command, run *app.ExamRun, yes *bool) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&run.Student, "student", "", "a student's name, or PROVIDER/MODEL")
+	flags.StringVar(&run.Course, "course", "", "the course to take tasks from (default: that of the last exam, or starter)")
+	flags.Var(count{&run.Repeats}, "repeats", "attempts at each task (default: 3, or 1 for baseline and human)")
+	flags.Var(count{&run.Tries}, "tries", "tries in each attempt (default: tries in the config, or 3)")
+	flags.Var(count{&run.Limit}, "limit", "take only this many tasks, the same ones every time")
+	flags.StringArrayVar(&run.Critics, "critic", nil, "a critic to join prober: a name or PROVIDER/MODEL; may be repeated")
+	flags.BoolVar(&run.NoReview, "no-review", false, "grade without any review")
+	jobsFlag(cmd, &run.Jobs)
+	flags.BoolVar(&run.DryRun, "dry-run", false, "show the estimate and stop")
+	flags.BoolVarP(yes, "yes", "y", false, "start without asking")
+}

@@ -1,0 +1,99 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"agentschool/internal/library"
+	"agentschool/model"
+	"agentschool/scoring/growth"
+)
+
+// AblationRun asks whether one thing helps a student.
+type AblationRun struct {
+	ExamRun
+	// Ablate is rules, anchor:NAME, role:NAME, or the path of an instruction file.
+	Ablate string
+	// Split narrows the tasks, which are by default all that the student's memory cannot have seen.
+	Split model.Split
+}
+
+// AblationReport sets the arm with the ingredient against the arm without.
+type AblationReport struct {
+	Forecast Forecast `json:"-"`
+	Student  string   `json:"student"`
+	Ablate   string   `json:"ablate"`
+	model.Comparison
+}
+
+// Ablate runs a student with and without one thing. Asked again after an interruption, it resumes.
+func (a *App) Ablate(ctx context.Context, run AblationRun, sink model.Sink) (report AblationReport, err error) {
+	s := a.settings()
+	student, err := s.roster.Student(run.Student)
+	if err != nil {
+		return report, usageError{err}
+	}
+	if run.Split != "" && !slices.Contains(model.Splits(), run.Split) {
+		return report, Usagef("there is no split %q; choose from practice, quiz, exam", run.Split)
+	}
+	with, err := a.ingredient(ctx, student, run.Ablate, sink)
+	if err != nil {
+		return report, err
+	}
+	t := sitting{App: a, s: s, run: run.ExamRun, purpose: model.Trial, split: run.Split,
+		arms: []model.Guidance{{With: with}, {Without: model.Ingredient{Kind: with.Kind, Name: with.Name}}}}
+	if t.arms[0].ReadsMemory() {
+		if t.split = cmp.Or(t.split, model.ExamSplit); t.split != model.ExamSplit {
+			return report, Usagef("rules were learned on the practice split and chosen on the quiz split; leave out --split")
+		}
+	}
+	report.Student, report.Ablate = student.Name, run.Ablate
+	if report.Forecast, err = t.prepare(ctx, sink); err != nil || run.DryRun {
+		return report, err
+	}
+	arms, err := t.sit(ctx, report.Forecast, sink)
+	if err != nil {
+		return report, err
+	}
+	report.Comparison = growth.Compare(arms[0], arms[1])
+	report.Advice = advise(report.Comparison, "The arms",
+		fmt.Sprintf("`school compare --student %s --ablate %s --course %s`", shellWord(student.Name), shellWord(run.Ablate), shellWord(t.run.Course)))
+	return report, nil
+}
+
+// ingredient finds what the user means. A name without a kind is a file's if there is one, and else an anchor's or a role's.
+func (a *App) ingredient(ctx context.Context, student model.Worker, what string, sink model.Sink) (model.Ingredient, error) {
+	if model.IngredientKind(what) == model.RulesIngredient {
+		return model.Ingredient{}, fmt.Errorf("%s has no active rules, so the two arms would be the same", student.Name)
+	}
+	if student.Kind != model.Chat && student.Kind != model.Command {
+		return model.Ingredient{}, Usagef("%s is given no role, anchor or instructions; name a model or an agent with --student", student.Name)
+	}
+	if path, found := findInstructions(ctx, what); found {
+		return a.settings().instructions(ctx, student, path, sink)
+	}
+	lib, err := a.library(ctx)
+	if err != nil {
+		return model.Ingredient{}, err
+	}
+	prefix, name, prefixed := strings.Cut(what, ":")
+	kind := model.IngredientKind(prefix)
+	switch {
+	case kind == model.RoleIngredient && !prefixed:
+		name = cmp.Or(a.settings().Students[student.Name].Role, library.Student)
+	case kind != model.RoleIngredient && kind != model.AnchorIngredient:
+		kind, name = "", what
+	}
+	anchor, noAnchor := lib.Anchor(strings.Trim(name, "[]"))
+	role, noRole := lib.Role(name)
+	switch {
+	case kind == model.AnchorIngredient, kind == "" && noAnchor == nil:
+		return model.Ingredient{Kind: model.AnchorIngredient, Name: anchor.Name}, unknownIsUsage(noAnchor)
+	case kind == model.RoleIngredient, noRole == nil:
+		return model.Ingredient{Kind: model.RoleIngredient, Name: role.Name}, unknownIsUsage(noRole)
+	}
+	return model.Ingredient{}, Usagef("there is no file, anchor or role %q; ablate rules, anchor:NAME, role:NAME or a file such as AGENTS.md", what)
+}

@@ -1,0 +1,92 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"agentschool/internal/repo"
+	"agentschool/internal/textfile"
+	"agentschool/model"
+)
+
+// instructionNames are read in any folder, and apply to what is under it.
+var instructionNames = []string{"AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"}
+
+// isInstructions reports whether some agent reads the file unasked.
+func isInstructions(file string) bool {
+	const others = "**/{.cursorrules,.windsurfrules,.clinerules,.github/copilot-instructions.md,.cursor/rules/**,.claude/rules/**}"
+	return slices.Contains(instructionNames, path.Base(file)) || doublestar.MatchUnvalidated(others, file)
+}
+
+// onlyInstructions is the layer that leaves a tree with no instruction file but the one given, if any.
+// Both arms lose the tree's own, so that they differ in nothing else.
+func onlyInstructions(ws model.Workspace, file model.Ingredient) model.Files {
+	layer := model.Files{}
+	for _, name := range ws.Paths() {
+		if isInstructions(name) {
+			layer[name] = model.File{Deleted: true}
+		}
+	}
+	if file.Name != "" {
+		layer[file.Name] = model.File{Data: []byte(file.Text)}
+	}
+	return layer
+}
+
+// findInstructions looks for a file from the current folder, and then from the top of the project.
+func findInstructions(ctx context.Context, name string) (file string, found bool) {
+	places := []string{name}
+	if p, err := repo.Find(ctx, "."); err == nil {
+		places = append(places, filepath.Join(p.Root, name))
+	}
+	for _, file := range places {
+		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
+			return file, true
+		}
+	}
+	return "", false
+}
+
+// instructions reads today's file, and names it as the student expects.
+func (s *settings) instructions(ctx context.Context, student model.Worker, file string, sink model.Sink) (model.Ingredient, error) {
+	text, err := textfile.Read(file)
+	if err != nil {
+		return model.Ingredient{}, err
+	}
+	if strings.TrimSpace(text) == "" {
+		return model.Ingredient{}, Usagef("%s is empty, so the two arms would be the same", file)
+	}
+	seat, err := s.Lookup(student.Name)
+	if err != nil {
+		return model.Ingredient{}, err
+	}
+	base, name := filepath.Base(file), "AGENTS.md"
+	if student.Kind == model.Command && seat.Preset == "" && slices.Contains(instructionNames, base) {
+		name = base // only the user knows what an agent of their own reads
+	}
+	name = cmp.Or(map[string]string{"claude": "CLAUDE.md", "gemini": "GEMINI.md"}[seat.Preset], name)
+	if seat.Preset == "aider" {
+		notify(sink, "aider reads no instructions unasked: it needs `args: [--read, %s]` in config.yaml.", name)
+	}
+	if slices.Contains(instructionNames, base) {
+		name = path.Join(folderInProject(ctx, file), name)
+	}
+	notify(sink, "One arm gets %s as %s. Both lose every other instruction file.", file, name)
+	return model.Ingredient{Kind: model.FileIngredient, Name: name, Text: text}, nil
+}
+
+// folderInProject is the path from the top of a file's repository to its folder, and empty outside of one.
+func folderInProject(ctx context.Context, file string) string {
+	p, err := repo.Find(ctx, filepath.Dir(file))
+	if err != nil {
+		return ""
+	}
+	return p.Dir
+}

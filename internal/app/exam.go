@@ -1,0 +1,53 @@
+package app
+
+import (
+	"context"
+
+	"agentschool/model"
+	"agentschool/scoring/growth"
+)
+
+// ExamRun asks a student to sit a course's exam split. Zero values are the defaults.
+type ExamRun struct {
+	Crew
+	// Course is by default that of the student's last exam, or else the starter course.
+	Course         string
+	Repeats, Limit int
+	// DryRun stops at the forecast, and calls no server. Confirm asks the person whether to go on from it.
+	DryRun, Confirm bool `json:"-"`
+}
+
+// ExamReport is how a sitting went.
+type ExamReport struct {
+	Forecast Forecast
+	// Counted leaves out ungraded and hinted results.
+	Solved, Counted int
+	// Change sets the sitting against the latest earlier results.
+	Change model.Comparison
+}
+
+// Exam runs one sitting. Asked again after an interruption, it resumes that sitting.
+func (a *App) Exam(ctx context.Context, run ExamRun, sink model.Sink) (report ExamReport, err error) {
+	t := sitting{App: a, s: a.settings(), run: run, purpose: model.Exam, split: model.ExamSplit, arms: []model.Guidance{{}}}
+	if report.Forecast, err = t.prepare(ctx, sink); err != nil || run.DryRun {
+		return report, err
+	}
+	results, err := t.sit(ctx, report.Forecast, sink)
+	if err != nil || len(results[0]) == 0 {
+		return report, err
+	}
+	for _, r := range results[0] {
+		if growth.Counts(r) {
+			report.Counted++
+			if r.Outcome == model.Solved {
+				report.Solved++
+			}
+		}
+	}
+	name := t.student.Name
+	if err := a.store.SetSetting(ctx, examSetupKey(name), t.s.offlineSetup(name)); err != nil {
+		return report, err
+	}
+	report.Change, err = a.compareSitting(ctx, name, results[0][0].Sitting)
+	return report, err
+}

@@ -1,0 +1,74 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"agentschool/model"
+	"agentschool/scoring/growth"
+)
+
+// Forecast is what an exam or an ablation would take, and what it could show.
+type Forecast struct {
+	Student  string `json:"student"`
+	Course   string `json:"course"`
+	Tasks    int    `json:"tasks"`
+	Repeats  int    `json:"repeats"`
+	Attempts int    `json:"attempts"`
+	// Seconds and CostUSD are the student's alone, from its latest attempts, and nil if those do not tell.
+	Seconds *float64 `json:"seconds"`
+	CostUSD *float64 `json:"cost_usd"`
+	// Detectable is the smallest gain in the share solved that would be found four times in five, or nil if none would.
+	Detectable *float64 `json:"detectable_gain"`
+}
+
+func (t *sitting) forecast(ctx context.Context) (Forecast, error) {
+	f := Forecast{Student: t.student.Name, Course: t.run.Course, Tasks: len(t.tasks), Repeats: t.run.Repeats}
+	f.Attempts = f.Tasks * f.Repeats * len(t.arms)
+	clusters := map[string]bool{}
+	for _, task := range t.tasks {
+		clusters[task.Cluster()] = true
+	}
+	if gain := growth.Detectable(len(clusters), f.Repeats); gain > 0 {
+		f.Detectable = &gain
+	}
+	const enough = 50
+	past, err := t.store.Attempts(ctx, model.AttemptFilter{Student: f.Student, Course: f.Course, Limit: enough})
+	if err == nil && len(past) == 0 {
+		past, err = t.store.Attempts(ctx, model.AttemptFilter{Student: f.Student, Limit: enough})
+	}
+	var seconds, timed, cost, priced float64
+	for _, p := range past {
+		if p.Outcome != model.Ungraded && p.Seconds > 0 {
+			seconds, timed = seconds+p.Seconds, timed+1
+		}
+		if p.Outcome != model.Ungraded && p.CostUSD != nil {
+			cost, priced = cost+*p.CostUSD, priced+1
+		}
+	}
+	if timed > 0 {
+		jobs := min(t.s.jobs(t.run.Crew, model.Plan{Student: t.student}), f.Attempts)
+		f.Seconds = new(seconds / timed * float64(f.Attempts) / float64(jobs))
+	}
+	if priced > 0 {
+		f.CostUSD = new(cost / priced * float64(f.Attempts))
+	}
+	return f, err
+}
+
+func (f Forecast) String() string {
+	took, cost := "unknown until this student has attempted something", "unknown, as no attempt has reported one"
+	if f.Seconds != nil {
+		took = fmt.Sprintf("about %s, plus review and grading", max(time.Duration(*f.Seconds)*time.Second, time.Second))
+	}
+	if f.CostUSD != nil {
+		cost = fmt.Sprintf("about $%.2f, plus any paid critic", *f.CostUSD)
+	}
+	gain := fmt.Sprintf("none, as it takes %d tasks that are not siblings", growth.FewestPairs)
+	if f.Detectable != nil {
+		gain = fmt.Sprintf("%.0f points of solve rate", 100**f.Detectable)
+	}
+	return fmt.Sprintf("%s on %s. Tasks: %d, repeats: %d, attempts: %d.\nEstimated time: %s.\nEstimated cost: %s.\nSmallest gain that it could detect: %s.",
+		f.Student, f.Course, f.Tasks, f.Repeats, f.Attempts, took, cost, gain)
+}
