@@ -84,9 +84,9 @@ func (s *settings) instructions(ctx context.Context, student model.Worker, file 
 
 // folderInProject is the path from the top of a file's repository to its folder, and empty outside of one.
 func folderInProject(ctx context.Context, file string) string {
-	p, err := repo.Find(ctx, filepath.Dir(file))
+	prefix, err := repo.Project{Root: filepath.Dir(file)}.Git(ctx, "rev-parse", "--show-prefix")
 	if err != nil {
 		return ""
 	}
-	return p.Dir
+	return strings.TrimSuffix(string(prefix), "\n")
 }

@@ -83,6 +83,7 @@ func sittingFlags(cmd *cobra.Command, run *app.ExamRun, yes *bool) {
 	flags.StringArrayVar(&run.Critics, "critic", nil, "a critic to join prober: a name or PROVIDER/MODEL; may be repeated")
 	flags.BoolVar(&run.NoReview, "no-review", false, "grade without any review")
 	jobsFlag(cmd, &run.Jobs)
+	budgetFlags(cmd, &run.Budget)
 	flags.BoolVar(&run.DryRun, "dry-run", false, "show the estimate and stop")
 	flags.BoolVarP(yes, "yes", "y", false, "start without asking")
 }

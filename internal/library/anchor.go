@@ -63,6 +63,18 @@ func (l *Library) addAnchors(f file) (err error) {
 // Anchors lists the anchors, the built-in ones first.
 func (l *Library) Anchors() []Anchor { return slices.Clone(l.anchors) }
 
+// Anchor returns the anchor of that name.
+func (l *Library) Anchor(name string) (Anchor, error) {
+	var known []string
+	for _, a := range l.anchors {
+		if key(a.Name) == key(name) {
+			return a, nil
+		}
+		known = append(known, a.Name)
+	}
+	return Anchor{}, UnknownError{"anchor", name, known}
+}
+
 var (
 	code = regexp.MustCompile("(?s)```.*?(?:```|\\z)|`[^`\n]*`")
 	// Around a term, what makes it an index, an image, a link or a link's definition.

@@ -6,7 +6,7 @@ import (
 )
 
 // Detectable is the smallest gain in the share solved, in whole points, that Compare finds
-// four times in five on so many independent tasks. It is zero if no gain would be found.
+// at least four times in five on so many independent tasks. It is zero if no gain would be found.
 func Detectable(tasks, repeats int) float64 {
 	for points := 1; points <= 100; points++ {
 		if gain := float64(points) / 100; wouldFind(gain, tasks, repeats) {
@@ -16,7 +16,7 @@ func Detectable(tasks, repeats int) float64 {
 	return 0
 }
 
-// TasksToDetect is the number of independent tasks on which Compare finds a gain four times in five.
+// TasksToDetect is the number of independent tasks on which Compare finds a gain at least four times in five.
 func TasksToDetect(gain float64, repeats int) int {
 	const most = 1 << 20
 	return sort.Search(most, func(tasks int) bool { return wouldFind(gain, tasks, repeats) })
