@@ -50,11 +50,14 @@ type resultKey struct {
 	day                 int64
 }
 
+// storedResult is what matching needs of an attempt.
 type storedResult struct {
 	resultKey
 	sitting int64
 	solved  int // 0 or 1
 	undated bool
+	// matched is set once a sitting of the file has accounted for it, so that an equal one counts as a repeat.
+	matched bool
 }
 
 // repeats counts the unsolved and the solved results under each key.
@@ -102,26 +105,34 @@ func (s fileSitting) match(stored []storedResult) (sitting int64, fresh []*model
 		}
 		return told(resultKey{r.Course, r.TaskInfo.ID, r.Setup, r.Purpose, dayOf(r)}), solved
 	}
-	own, candidates := repeats{}, map[int64]repeats{}
+	own := repeats{}
 	for _, r := range s {
 		k, solved := entry(r)
 		own.add(k, solved, 1)
 	}
 	from, to := dayOf(s[0]), dayOf(s[len(s)-1])
-	for _, r := range stored {
-		if (from <= r.day && r.day <= to || undated && r.undated) && r.purpose == s[0].Purpose {
-			if candidates[r.sitting] == nil {
-				candidates[r.sitting] = repeats{}
-			}
-			candidates[r.sitting].add(told(r.resultKey), r.solved, 1)
+	members := map[int64][]*storedResult{}
+	for i, r := range stored {
+		if (from <= r.day && r.day <= to || undated && r.undated) && r.purpose == s[0].Purpose && !r.matched {
+			members[r.sitting] = append(members[r.sitting], &stored[i])
 		}
 	}
+	var best []*storedResult
 	most, have := 0, repeats{}
-	for _, id := range slices.Sorted(maps.Keys(candidates)) {
-		// Work outside exams has no sitting to be kept whole.
-		if n, ok := candidates[id].overlap(own); n > most && (ok || id == 0) {
-			sitting, most, have = id, n, candidates[id]
+	for _, id := range slices.Sorted(maps.Keys(members)) {
+		candidate := repeats{}
+		for _, r := range members[id] {
+			candidate.add(told(r.resultKey), r.solved, 1)
 		}
+		n, ok := candidate.overlap(own)
+		closer := n > most || n == most && len(members[id]) < len(best)
+		// Work outside exams has no sitting to be kept whole.
+		if closer && (ok || id == 0) {
+			sitting, most, have, best = id, n, candidate, members[id]
+		}
+	}
+	for _, r := range best {
+		r.matched = true
 	}
 	for _, r := range s {
 		if k, solved := entry(r); have[k][solved] > 0 {

@@ -1,5 +1,67 @@
 package tui
 
-type transferBackend interface{}
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
 
-func transferKeys(*root, transferBackend) []binding { return nil }
+	"agentschool/internal/app"
+	"agentschool/tui/internal/look"
+	"agentschool/tui/internal/widget"
+)
+
+type transferBackend interface {
+	ImportResults(context.Context, app.ResultsImport) (app.ImportedResults, error)
+	ExportResults(context.Context, app.ResultsExport) (int, error)
+}
+
+func transferKeys(r *root, b transferBackend) []binding {
+	importing, exporting := resultsImportForm(r.shell, b), resultsExportForm(r.shell, b)
+	return []binding{
+		bind("Profile", "I", "import", "Import results that were made elsewhere", func(r *root) { r.form = importing }),
+		bind("Profile", "W", "export", "Write results as CSV or JSON Lines", func(r *root) { r.form = exporting }),
+	}
+}
+
+func resultsImportForm(sh *shell, b transferBackend) *widget.Form {
+	path := &widget.Field{Label: "Path", Hint: "CSV or JSON Lines with student, task, solved and perhaps date"}
+	course := &widget.Field{Label: "Course", Hint: "for results that name none; empty to go by the task"}
+	return &widget.Form{Title: "Import results", Fields: []*widget.Field{path, course}, Submit: func() error {
+		req := app.ResultsImport{Path: pathIn(path), Course: course.Value()}
+		if req.Path == "" {
+			return errors.New("give the path of the results")
+		}
+		var got app.ImportedResults
+		sh.start("Importing results", func(ctx context.Context) (err error) {
+			if got, err = b.ImportResults(ctx, req); err != nil {
+				return fmt.Errorf("%w\nNothing was stored. Press I in Profile to try again", err)
+			}
+			return nil
+		}, func() { sh.say(got.String()) })
+		return nil
+	}}
+}
+
+func resultsExportForm(sh *shell, b transferBackend) *widget.Form {
+	path := &widget.Field{Label: "Path", Hint: "ending in .csv or .jsonl, and then .gz to compress it"}
+	student := &widget.Field{Label: "Student", Hint: "empty for all"}
+	course := &widget.Field{Label: "Course", Hint: "empty for all"}
+	replace := choiceField("Replace",
+		widget.Choice{Value: no, Note: "write nothing if the file exists"},
+		widget.Choice{Value: yes, Note: "overwrite the file"})
+	return &widget.Form{Title: "Export results", Fields: []*widget.Field{path, student, course, replace}, Submit: func() error {
+		req := app.ResultsExport{Path: pathIn(path), Student: student.Value(), Course: course.Value(), Replace: replace.Value() == yes}
+		if req.Path == "" {
+			return errors.New("give the file to write, such as results.csv")
+		}
+		var n int
+		sh.start("Exporting results", func(ctx context.Context) (err error) {
+			if n, err = b.ExportResults(ctx, req); errors.Is(err, fs.ErrExist) {
+				return fmt.Errorf("%w\nPress W in Profile, and choose another name or set Replace to yes", err)
+			}
+			return err
+		}, func() { sh.say(fmt.Sprintf("Wrote %s to %s.", look.Count(n, "result"), req.Path)) })
+		return nil
+	}}
+}

@@ -33,6 +33,9 @@ func (f *file) findHeader(text []byte) (header, error) {
 	for line := 1; line <= headerWithin && len(text) > 0; line++ {
 		var first []byte
 		first, text, _ = bytes.Cut(text, []byte("\n"))
+		if looksLikeJSON.Match(first) {
+			return nearest, f.errorf(line, "JSON begins here; remove the lines above it")
+		}
 		for _, separator := range ",;\t|" {
 			r := newCSV(first, separator)
 			r.LazyQuotes = true

@@ -2,6 +2,7 @@ package results
 
 import (
 	"errors"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -11,7 +12,7 @@ import (
 const dateLayout = "2006-01-02T15:04:05.000Z07:00"
 
 var (
-	// The layouts are for text in which setDate has turned commas into spaces.
+	// The layouts are for text in which parseDate has turned commas into spaces.
 	plainDays = []string{"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2.1.2006", "2.1.06", "2 Jan 2006", "2 January 2006",
 		"Jan 2 2006", "January 2 2006", "2-Jan-2006", "2-Jan-06", "Mon 2 Jan 2006", "Monday January 2 2006", "Monday 2 January 2006"}
 	// eitherDays holds the layouts with the day first, and those with the month first.
@@ -60,7 +61,7 @@ func (f *file) settle(cell string) (time.Time, error) {
 
 func parseDate(cell string, now time.Time) (d date) {
 	if n, err := strconv.ParseFloat(cell, 64); err == nil {
-		if t, ok := countedDate(n); ok {
+		if t, ok := countedDate(n, now); ok {
 			return date{t, t}
 		}
 	}
@@ -97,11 +98,15 @@ func onDay(day time.Time, clock string, now time.Time) time.Time {
 }
 
 // countedDate reads a spreadsheet's count of days, or Unix seconds or milliseconds. From 2001 on, their ranges are far apart.
-func countedDate(n float64) (time.Time, bool) {
+func countedDate(n float64, now time.Time) (time.Time, bool) {
 	const spreadsheetEpoch = 25569 // 1970-01-01
 	switch {
 	case 36892 <= n && n < 1e5:
-		return time.UnixMilli(int64((n - spreadsheetEpoch) * 86400e3)).Round(time.Second), true
+		t := time.UnixMilli(int64((n - spreadsheetEpoch) * 86400e3)).Round(time.Second)
+		if n == math.Trunc(n) {
+			t = onDay(t, "", now)
+		}
+		return t, true
 	case 1e9 <= n && n < 1e10:
 		return time.UnixMilli(int64(n * 1000)), true
 	case 1e12 <= n && n < 1e13:

@@ -143,7 +143,7 @@ func (f *file) add(line int, cells []string, places []int) error {
 		r.Sitting = cmp.Or(f.sittings[r.sitting], int64(len(f.sittings)+1))
 		f.sittings[r.sitting] = r.Sitting
 	}
-	r.Undated, r.Courseless = r.date == "", r.Course == ""
+	r.Undated = r.date == ""
 	f.results, f.later = append(f.results, r.Result), append(f.later, r.unsettled)
 	return nil
 }
