@@ -7,6 +7,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"agentschool/model"
 )
 
 // headerWithin is how many lines a title may take up above the header.
@@ -68,6 +70,12 @@ func (f *file) readCSV(text []byte) error {
 	if err != nil || h.line == 0 {
 		return err
 	}
+	// Counting lines is far quicker than reading up to the limit.
+	lines := bytes.Count(h.below, []byte("\n"))
+	if lines > maxRows {
+		return f.tooMany(h.line + maxRows + 1)
+	}
+	f.results = make([]model.Result, 0, lines+1)
 	r := newCSV(h.below, h.separator)
 	for {
 		cells, err := r.Read()

@@ -4,15 +4,12 @@ package results
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 	"math"
-	"strings"
 	"time"
-	"unicode/utf8"
 
 	"agentschool/internal/textfile"
 	"agentschool/model"
@@ -44,15 +41,6 @@ type unsettled struct {
 	score float64 // negative if none is given
 }
 
-// row is a result while its cells are read.
-type row struct {
-	model.Result
-	unsettled
-	file    *file
-	solved  bool
-	sitting string
-}
-
 // Read reads a whole file, whose content tells its format. Its name is for messages, and now dates what has no date.
 // The course, and all else about a task, is left empty unless the file gives it.
 func Read(name string, r io.Reader, now time.Time) ([]model.Result, error) {
@@ -61,7 +49,6 @@ func Read(name string, r io.Reader, now time.Time) ([]model.Result, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	f := &file{name: name, now: now, dates: map[string]date{}, sittings: map[string]int64{}}
-	f.results = make([]model.Result, 0, min(bytes.Count(text, []byte("\n"))+1, maxRows/10))
 	read := f.readCSV
 	if looksLikeJSON.Match(text) {
 		read = f.readJSON
@@ -106,50 +93,9 @@ func (f *file) errorf(line int, format string, args ...any) error {
 	return fmt.Errorf("%s:%d: %w", f.name, line, fmt.Errorf(format, args...))
 }
 
-// add reads one row, whose cells are where locate found them.
-func (f *file) add(line int, cells []string, places []int) error {
-	if len(f.results) == maxRows {
-		return f.errorf(line, "there are more results than the limit of %d; split the file by student", maxRows)
-	}
-	r := row{file: f, unsettled: unsettled{line: line, score: -1}}
-	r.Purpose, r.Verdict, r.Flags, r.Tries = model.Exam, model.NoVerdict, []string{}, 1
-	for i, c := range columns {
-		cell := ""
-		if at := places[i]; 0 <= at && at < len(cells) {
-			cell = cells[at]
-		}
-		switch {
-		case cell == "" && i < required:
-			return f.errorf(line, "%s is empty; fill it in, or remove the row", c.names[0])
-		case cell == "", i >= required && absent[cell]:
-		case strings.ContainsRune(cell, utf8.RuneError) && c.names[0] != "signature":
-			return f.errorf(line, "%s is %.80q, which is not UTF-8; save the file as CSV UTF-8", c.names[0], cell)
-		default:
-			if err := c.set(&r, cell); err != nil {
-				return f.errorf(line, "%s is %.80q: %w", c.names[0], cell, err)
-			}
-		}
-	}
-	if r.Outcome == "" {
-		if r.Outcome = model.Unsolved; r.solved {
-			r.Outcome = model.Solved
-		}
-	}
-	if r.solved != (r.Outcome == model.Solved) {
-		return f.errorf(line, "solved is %t but outcome is %s; correct one of them", r.solved, r.Outcome)
-	}
-	r.TriesAllowed = cmp.Or(r.TriesAllowed, r.Tries, 1)
-	if r.sitting != "" {
-		r.Sitting = cmp.Or(f.sittings[r.sitting], int64(len(f.sittings)+1))
-		f.sittings[r.sitting] = r.Sitting
-	}
-	r.Undated = r.date == ""
-	f.results, f.later = append(f.results, r.Result), append(f.later, r.unsettled)
-	return nil
+func (f *file) tooMany(line int) error {
+	return f.errorf(line, "there are more rows than the limit of %d; split the file by student", maxRows)
 }
-
-// absent holds what R, pandas, spreadsheets and databases write for no value.
-var absent = map[string]bool{"NA": true, "N/A": true, "n/a": true, "#N/A": true, "NaN": true, "NULL": true, "null": true}
 
 // finish settles dates and scores.
 func (f *file) finish() (err error) {
