@@ -1,5 +1,7 @@
 package model
 
+import "time"
+
 // Course is a named set of tasks.
 type Course struct {
 	Name     string `json:"course"`
@@ -9,7 +11,7 @@ type Course struct {
 	Exam     int    `json:"exam"`
 }
 
-// Tally counts the graded attempts in one group, such as a level or a day.
+// Tally counts the graded attempts in one group, such as a level or a week.
 type Tally struct {
 	Group     string  `json:"group,omitempty"`
 	Attempted int     `json:"attempted"`
@@ -17,13 +19,91 @@ type Tally struct {
 	MeanScore float64 `json:"mean_score"`
 }
 
-// Profile is what a student's graded attempts show.
+// Profile is what a student's graded attempts show, trials left out. Counts take in every
+// such attempt, and abilities only those that count toward ability. What is unknown is nil.
 type Profile struct {
-	Student string `json:"student"`
-	// Ability is nil until it has been estimated.
-	Ability *float64 `json:"ability"`
+	Student  string    `json:"student"`
+	Ability  *float64  `json:"ability"`
+	Interval *Estimate `json:"ability_interval"`
+	// WeaklyLinked says that it shares too few tasks with others for abilities to be compared.
+	WeaklyLinked bool `json:"weakly_linked"`
+
+	// Growth is the verdict of GrowthDetail, which pairs exam results from before and after Since.
+	Growth       string     `json:"growth"`
+	GrowthDetail Comparison `json:"growth_detail"`
+	Since        time.Time  `json:"since"`
+	// AbilityChange stands in when no exam results pair. It never decides Growth.
+	AbilityChange *Estimate `json:"ability_change"`
+	NextStep      string    `json:"next_step"`
+
 	Tally
-	ByLevel  []Tally `json:"by_level"`
-	ByDomain []Tally `json:"by_domain"`
-	ByDay    []Tally `json:"by_day"`
+	FirstTryRate   *float64 `json:"first_try_rate"`
+	SecondsToSolve *float64 `json:"seconds_to_solve"` // the mean of solved attempts
+	Usage
+	Failures Failures `json:"failures"`
+
+	ByLevel    []Tally          `json:"by_level"`
+	ByDomain   []DomainTally    `json:"by_domain"`
+	ByWeek     []WeekTally      `json:"by_week"`
+	Strengths  []string         `json:"strengths"`
+	Weaknesses []string         `json:"weaknesses"`
+	Errors     []RecurringError `json:"recurring_errors"`
+
+	// Stated scores the student's own confidence, and Estimated the chance that code made of it.
+	Stated    *Calibration `json:"confidence_calibration"`
+	Estimated *Calibration `json:"estimate_calibration"`
+
+	Trajectory []AbilityPoint `json:"trajectory"`
+	// Weekly is false while the trajectory spans too few weeks, and goes by attempt.
+	Weekly bool `json:"trajectory_weekly"`
+}
+
+// Failures counts unsolved attempts, and those among them that were not wrong work.
+type Failures struct {
+	Total     int `json:"total"`
+	Format    int `json:"format"` // no edit could be read from a whole reply
+	Truncated int `json:"truncated"`
+	Declined  int `json:"declined"`
+	// FormShare is Format and Truncated as a share of Total.
+	FormShare *float64 `json:"format_or_truncation_share"`
+}
+
+// DomainTally is a domain's counts and ability.
+type DomainTally struct {
+	Tally
+	Ability *Estimate `json:"ability"`
+}
+
+// WeekTally is a week's counts and how hard its tasks were. Its group is its Monday, in UTC.
+type WeekTally struct {
+	Tally
+	MeanLevel     *float64 `json:"mean_level"`
+	HardestSolved int      `json:"hardest_level_solved"` // 0 for none
+}
+
+// RecurringError is a signature that several failures share.
+type RecurringError struct {
+	Signature string `json:"signature"`
+	Count     int    `json:"count"`
+	// Earlier and Later are its share of the first and of the second half of the attempts.
+	Earlier float64 `json:"earlier"`
+	Later   float64 `json:"later"`
+	Trend   string  `json:"trend"` // rising, falling or unclear
+}
+
+// Calibration sets forecasts of success against what happened.
+type Calibration struct {
+	N int `json:"n"`
+	// Brier is the mean squared error: 0 is perfect, and always saying 50% gives 0.25.
+	Brier float64          `json:"brier"`
+	Bins  []ReliabilityBin `json:"bins"`
+}
+
+// ReliabilityBin is the forecasts in one range, with their mean and the share that was solved.
+type ReliabilityBin struct {
+	From     float64 `json:"from"`
+	To       float64 `json:"to"`
+	N        int     `json:"n"`
+	Forecast float64 `json:"forecast"`
+	Solved   float64 `json:"solved"`
 }

@@ -3,28 +3,30 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"agentschool/internal/app"
+	"agentschool/internal/profile"
 	"agentschool/model"
 )
 
 type studentLine struct {
-	Student  string           `json:"student"`
-	Kind     model.WorkerKind `json:"kind"`
-	Model    string           `json:"model"`
-	Family   string           `json:"family"`
-	Default  bool             `json:"default"`
-	Attempts int              `json:"attempts"`
-	Ability  *float64         `json:"ability"`
+	Student      string           `json:"student"`
+	Kind         model.WorkerKind `json:"kind"`
+	Model        string           `json:"model"`
+	Family       string           `json:"family"`
+	Default      bool             `json:"default"`
+	Attempts     int              `json:"attempts"`
+	Ability      *float64         `json:"ability"`
+	Interval     *model.Estimate  `json:"ability_interval"`
+	WeaklyLinked bool             `json:"weakly_linked"`
 }
 
 func (c *cli) students() *cobra.Command {
 	return &cobra.Command{
-		Use: "students", Short: "List the students, the default first", Args: named(),
+		Use: "students", Short: "List the students and their abilities, the default first", Args: named(),
 		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
 			students, err := a.Students(ctx)
 			if err != nil {
@@ -32,43 +34,25 @@ func (c *cli) students() *cobra.Command {
 			}
 			lines := make([]studentLine, len(students))
 			for i, s := range students {
-				lines[i] = studentLine{s.Name, s.Kind, s.Model, s.Family, s.Default, s.Attempts, s.Ability}
+				lines[i] = studentLine{s.Name, s.Kind, s.Model, s.Family, s.Default, s.Attempts, nil, s.Ability, s.WeaklyLinked}
+				if s.Ability != nil {
+					lines[i].Ability = &s.Ability.Value
+				}
 			}
-			list(c.out, lines, "There are no students.", "STUDENT MODEL FAMILY ATTEMPTS", func(s studentLine) []any {
+			list(c.out, lines, "There are no students.", "STUDENT MODEL FAMILY ATTEMPTS ABILITY", func(s studentLine) []any {
 				if s.Kind == model.Baseline {
 					s.Model = "not a model"
 				}
-				return []any{s.Student, cmp.Or(s.Model, string(s.Kind)), cmp.Or(s.Family, "unknown"), s.Attempts}
+				ability := profile.Figure(s.Interval)
+				if s.WeaklyLinked {
+					ability += " *"
+				}
+				return []any{s.Student, cmp.Or(s.Model, string(s.Kind)), cmp.Or(s.Family, "unknown"), s.Attempts, ability}
 			})
-			return nil
-		}),
-	}
-}
-
-func (c *cli) profile() *cobra.Command {
-	return &cobra.Command{
-		Use: "profile STUDENT", Short: "Show a student's results by level, domain and day", Args: named("STUDENT"),
-		RunE: c.open(func(ctx context.Context, a *app.App, args []string) error {
-			p, err := a.Profile(ctx, args[0])
-			if err != nil {
-				return err
+			if !c.out.json && slices.ContainsFunc(lines, func(s studentLine) bool { return s.WeaklyLinked }) {
+				c.out.result(nil, "\n* %s", profile.WeakLink)
 			}
-			c.out.result(p, "%s", describeProfile(p))
 			return nil
 		}),
 	}
-}
-
-func describeProfile(p model.Profile) string {
-	if p.Attempted == 0 {
-		return fmt.Sprintf("%s has no graded attempts. Start some with `school run --course starter --student %[1]s`.", p.Student)
-	}
-	row := func(t model.Tally) []any {
-		return []any{t.Group, t.Attempted, t.Solved, fmt.Sprintf("%.0f", t.MeanScore)}
-	}
-	const columns = " ATTEMPTED SOLVED MEAN-SCORE"
-	return strings.Join([]string{
-		fmt.Sprintf("%s solved %d of %d, with a mean score of %.0f.", p.Student, p.Solved, p.Attempted, p.MeanScore),
-		table(p.ByLevel, "LEVEL"+columns, row), table(p.ByDomain, "DOMAIN"+columns, row), table(p.ByDay, "DAY"+columns, row),
-	}, "\n\n")
 }

@@ -12,7 +12,7 @@ import (
 
 const (
 	// format must change with what a ledger holds or counts, so that older ones are rebuilt.
-	format = 1
+	format = 2
 	// worthKeeping is how many new attempts take about as long to read as a ledger to write.
 	worthKeeping = 500
 )
@@ -29,6 +29,7 @@ type Ledger struct {
 	Format   int
 	Last     int64 // the newest attempt in it
 	Evidence *growth.Evidence
+	Students map[string]*sums
 }
 
 // Load returns the stored ledger with the attempts that have ended since.
@@ -39,7 +40,7 @@ func Load(ctx context.Context, s Store) (*Ledger, error) {
 	}
 	l := &Ledger{}
 	if gob.NewDecoder(bytes.NewReader(body)).Decode(l) != nil || l.Format != format {
-		l = &Ledger{Format: format, Evidence: &growth.Evidence{}}
+		l = &Ledger{Format: format, Evidence: &growth.Evidence{}, Students: map[string]*sums{}}
 	}
 	added := 0
 	err = s.GradedAfter(ctx, l.Last, func(a model.Attempt) {
@@ -60,4 +61,19 @@ func Load(ctx context.Context, s Store) (*Ledger, error) {
 func (l *Ledger) add(a model.Attempt) {
 	l.Last = a.ID
 	l.Evidence.Add(a)
+	if a.Purpose == model.Trial {
+		return
+	}
+	if l.Students[a.Student] == nil {
+		l.Students[a.Student] = &sums{}
+	}
+	l.Students[a.Student].add(a)
+}
+
+// Attempted counts a student's graded attempts, trials left out.
+func (l *Ledger) Attempted(student string) int {
+	if s := l.Students[student]; s != nil {
+		return s.All.N
+	}
+	return 0
 }

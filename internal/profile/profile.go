@@ -1,0 +1,103 @@
+package profile
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"agentschool/model"
+)
+
+const mostErrors = 8
+
+// ParseSince reads the start of a local day. Empty text gives the zero time.
+func ParseSince(date string) (time.Time, error) {
+	if date == "" {
+		return time.Time{}, nil
+	}
+	since, err := time.ParseInLocation(time.DateOnly, date, time.Local)
+	if err != nil {
+		return since, fmt.Errorf("%q is not a date; write it as in 2026-03-01", date)
+	}
+	return since, nil
+}
+
+// Measured is nil for an estimate that is only the prior.
+func Measured(e model.Estimate) *model.Estimate {
+	if e.N == 0 {
+		return nil
+	}
+	return &e
+}
+
+// Profile fills in all that the ledger knows, which leaves out exams' verdicts and escalations.
+func (l *Ledger) Profile(student string, since time.Time) model.Profile {
+	s, standing := cmp.Or(l.Students[student], &sums{}), l.Evidence.Fit().Standing(student)
+	p := model.Profile{
+		Student: student, Interval: Measured(standing.Ability("")), WeaklyLinked: standing.WeaklyLinked(), Since: since,
+		Tally: s.All.named(""), FirstTryRate: s.FirstTry.value(), SecondsToSolve: s.ToSolve.value(),
+		Usage:    model.Usage{InputTokens: total[int](s.Input), OutputTokens: total[int](s.Output), CostUSD: total[float64](s.Cost)},
+		Failures: model.Failures{Total: s.All.N - s.All.Solved, Format: s.Format, Truncated: s.Truncated, Declined: s.Declined},
+		ByLevel:  []model.Tally{}, ByDomain: []model.DomainTally{}, ByWeek: []model.WeekTally{},
+		Errors: s.recurring(), Stated: s.Stated.calibration(), Estimated: s.Estimated.calibration(),
+	}
+	p.Failures.FormShare = mean{p.Failures.Total, float64(s.Format + s.Truncated)}.value()
+	if p.Interval != nil {
+		p.Ability = &p.Interval.Value
+	}
+	if change, ok := standing.Change(since); ok {
+		p.AbilityChange = &change
+	}
+	p.Strengths, p.Weaknesses = standing.Notable()
+	p.Trajectory, p.Weekly = standing.Trajectory()
+	for _, level := range slices.Sorted(maps.Keys(s.Levels)) {
+		name := "unknown"
+		if level > 0 {
+			name = strconv.Itoa(level)
+		}
+		p.ByLevel = append(p.ByLevel, s.Levels[level].named(name))
+	}
+	for _, domain := range slices.Sorted(maps.Keys(s.Domains)) {
+		d := model.DomainTally{Tally: s.Domains[domain].named(cmp.Or(domain, "unknown"))}
+		if domain != "" {
+			d.Ability = Measured(standing.Ability(domain))
+		}
+		p.ByDomain = append(p.ByDomain, d)
+	}
+	for _, start := range slices.Sorted(maps.Keys(s.Weeks)) {
+		t, monday := s.Weeks[start], time.Unix(start, 0).UTC().Format(time.DateOnly)
+		p.ByWeek = append(p.ByWeek, model.WeekTally{Tally: t.named(monday), MeanLevel: t.Level.value(), HardestSolved: t.Hardest})
+	}
+	return p
+}
+
+// recurring lists the commonest signatures that were seen more than once.
+func (s *sums) recurring() []model.RecurringError {
+	found, half := []model.RecurringError{}, s.All.N/2
+	for signature, places := range s.Errors {
+		if len(places) < 2 {
+			continue
+		}
+		early, _ := slices.BinarySearch(places, half)
+		e := model.RecurringError{
+			Signature: signature, Count: len(places), Trend: "unclear",
+			Earlier: float64(early) / float64(half), Later: float64(len(places)-early) / float64(s.All.N-half),
+		}
+		// A sign test at 5%, by the normal approximation: with no trend, each is as likely in either half.
+		if gap := math.Abs(float64(e.Count-2*early)) - 1; gap > 1.96*math.Sqrt(float64(e.Count)) {
+			e.Trend = "falling"
+			if e.Later > e.Earlier {
+				e.Trend = "rising"
+			}
+		}
+		found = append(found, e)
+	}
+	slices.SortFunc(found, func(a, b model.RecurringError) int {
+		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Signature, b.Signature))
+	})
+	return found[:min(len(found), mostErrors)]
+}

@@ -1,0 +1,125 @@
+package profile
+
+import (
+	"agentschool/model"
+	"agentschool/scoring/growth"
+)
+
+// cutOff is the signature of an unusable reply that ran out of tokens.
+const cutOff = "reply: cut off"
+
+// sums is one student's attempts, added up. Its fields are exported for gob, which
+// reads a pointer to zero back as nil, so nothing here is a pointer to a number.
+type sums struct {
+	All                 tally
+	Levels              map[int]*tally
+	Domains             map[string]*tally
+	Weeks               map[int64]*tally // by their start, in Unix seconds
+	FirstTry, ToSolve   mean
+	Input, Output, Cost mean
+	Format, Truncated   int
+	Declined            int
+	Errors              map[string][]int // the places, among the student's attempts, of a signature
+	Stated, Estimated   forecasts
+}
+
+type tally struct {
+	N, Solved, Hardest int
+	Score, Level       mean
+}
+
+type mean struct {
+	N   int
+	Sum float64
+}
+
+func (m *mean) add(x float64) { m.N, m.Sum = m.N+1, m.Sum+x }
+
+func (m mean) value() *float64 {
+	if m.N == 0 {
+		return nil
+	}
+	return new(m.Sum / float64(m.N))
+}
+
+func addKnown[N int | float64](m *mean, x *N) {
+	if x != nil {
+		m.add(float64(*x))
+	}
+}
+
+func total[N int | float64](m mean) *N {
+	if m.N == 0 {
+		return nil
+	}
+	return new(N(m.Sum))
+}
+
+func indicator(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func (s *sums) add(a model.Attempt) {
+	solved := a.Outcome == model.Solved
+	if !solved && a.Signature != "" {
+		if s.Errors == nil {
+			s.Errors = map[string][]int{}
+		}
+		s.Errors[a.Signature] = append(s.Errors[a.Signature], s.All.N)
+	}
+	s.All.add(a)
+	tallyOf(&s.Levels, a.Level).add(a)
+	tallyOf(&s.Domains, a.Domain).add(a)
+	tallyOf(&s.Weeks, growth.WeekOf(a.At).Unix()).add(a)
+	// Results from elsewhere may say nothing of tries and time.
+	if a.Tries > 0 {
+		s.FirstTry.add(indicator(solved && a.Tries == 1))
+	}
+	if solved && a.Seconds > 0 {
+		s.ToSolve.add(a.Seconds)
+	}
+	addKnown(&s.Input, a.InputTokens)
+	addKnown(&s.Output, a.OutputTokens)
+	addKnown(&s.Cost, a.CostUSD)
+	switch {
+	case a.Outcome == model.Declined:
+		s.Declined++
+	case a.Outcome == model.Unusable && a.Signature == cutOff:
+		s.Truncated++
+	case a.Outcome == model.Unusable:
+		s.Format++
+	}
+	// A decline never tests the forecast, and would make every low one come true.
+	if a.Outcome != model.Declined {
+		s.Stated.add(a.Confidence, solved)
+		s.Estimated.add(a.Estimate, solved)
+	}
+}
+
+func tallyOf[K comparable](groups *map[K]*tally, key K) *tally {
+	if *groups == nil {
+		*groups = map[K]*tally{}
+	}
+	if (*groups)[key] == nil {
+		(*groups)[key] = &tally{}
+	}
+	return (*groups)[key]
+}
+
+func (t *tally) add(a model.Attempt) {
+	t.N++
+	addKnown(&t.Score, a.Score)
+	if a.Level > 0 {
+		t.Level.add(float64(a.Level))
+	}
+	if a.Outcome == model.Solved {
+		t.Solved, t.Hardest = t.Solved+1, max(t.Hardest, a.Level)
+	}
+}
+
+func (t *tally) named(group string) model.Tally {
+	return model.Tally{Group: group, Attempted: t.N, Solved: t.Solved, MeanScore: t.Score.Sum / float64(max(t.Score.N, 1))}
+}
