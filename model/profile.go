@@ -53,6 +53,10 @@ type Profile struct {
 	Stated    *Calibration `json:"confidence_calibration"`
 	Estimated *Calibration `json:"estimate_calibration"`
 
+	// EscalationRate is the share of the tasks offered on a ladder that it passed up.
+	EscalationRate *float64         `json:"escalation_rate"`
+	Escalations    []EscalationRate `json:"escalations_by_week"`
+
 	Trajectory []AbilityPoint `json:"trajectory"`
 	// Weekly is false while the trajectory spans too few weeks, and goes by attempt.
 	Weekly bool `json:"trajectory_weekly"`

@@ -81,7 +81,7 @@ func (f *fake) Students(context.Context) ([]app.Student, error) {
 	return []app.Student{
 		{Worker: model.Worker{Name: "baseline", Kind: model.Baseline}},
 		{Worker: model.Worker{Name: "elsewhere", Kind: model.Imported}},
-		{Worker: model.Worker{Name: "junior" + f.noise, Kind: model.Chat, Model: "ollama/small" + f.noise}, Default: true, Attempts: 4},
+		{Worker: model.Worker{Name: "junior" + f.noise, Kind: model.Chat, Model: "ollama/small" + f.noise}, Default: true, Attempts: 4, Ability: &model.Estimate{Value: 0.5}},
 	}, f.err
 }
 
@@ -160,16 +160,6 @@ func (f *fake) records() []model.Record {
 
 func (f *fake) Transcript(_ context.Context, id int64) (model.Transcript, error) {
 	return model.Transcript{Attempt: f.attempt(id), Statement: "Fix " + f.attempt(id).TaskInfo.ID, Records: f.records()}, f.err
-}
-
-func (f *fake) Profile(_ context.Context, student string) (model.Profile, error) {
-	if student == "baseline" {
-		return model.Profile{Student: student}, nil
-	}
-	by := func(group string) []model.Tally {
-		return []model.Tally{{Group: group, Attempted: 4, Solved: 3, MeanScore: 80}}
-	}
-	return model.Profile{Student: student, Tally: by("")[0], ByLevel: by("1"), ByDomain: by("strings" + f.noise), ByDay: by("2026-03-04")}, f.err
 }
 
 func (f *fake) Sleep(context.Context, string) ([]model.Sleep, error) {

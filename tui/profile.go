@@ -3,22 +3,23 @@ package tui
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"agentschool/internal/app"
+	"agentschool/internal/profile"
 	"agentschool/model"
 	"agentschool/tui/internal/look"
 	"agentschool/tui/internal/widget"
 	"agentschool/tui/internal/work"
 )
 
-// fewAttempts is the count under which a profile warns that it says little.
-const fewAttempts = 10
-
 type profileBackend interface {
 	Students(context.Context) ([]app.Student, error)
-	Profile(ctx context.Context, student string) (model.Profile, error)
+	Profile(ctx context.Context, student string, since time.Time) (model.Profile, error)
+	WriteReportCard(ctx context.Context, student string, since time.Time, path string) error
 }
 
 // profileScreen shows what each student's graded attempts add up to.
@@ -28,6 +29,7 @@ type profileScreen struct {
 	query, profileQuery work.Query
 	rows                widget.Browser[app.Student]
 	profile             model.Profile
+	since               time.Time // zero for the last 7 days
 }
 
 func newProfile(sh *shell, b profileBackend) *profileScreen {
@@ -35,7 +37,14 @@ func newProfile(sh *shell, b profileBackend) *profileScreen {
 	s.rows = widget.Browser[app.Student]{
 		ID: func(st app.Student) string { return st.Name },
 		Row: func(st app.Student, width int) string {
-			return look.Spread(look.Plain.Line(st.Name), look.Faint(fmt.Sprint(st.Attempts)), width)
+			ability := "-"
+			if st.Ability != nil {
+				ability = fmt.Sprintf("%+.1f", st.Ability.Value)
+			}
+			if st.WeaklyLinked {
+				ability = "*" + ability
+			}
+			return look.Spread(look.Plain.Line(st.Name), look.Faint(ability), width)
 		},
 		Detail: s.detail, OnSelect: s.read, ListWidth: 24,
 	}
@@ -55,8 +64,9 @@ func (s *profileScreen) refresh() {
 }
 
 func (s *profileScreen) read(st app.Student) {
+	since := s.since
 	work.Load(s.pool, &s.profileQuery,
-		func(ctx context.Context) (model.Profile, error) { return s.backend.Profile(ctx, st.Name) },
+		func(ctx context.Context) (model.Profile, error) { return s.backend.Profile(ctx, st.Name, since) },
 		func(p model.Profile) { s.profile = p })
 }
 
@@ -75,32 +85,14 @@ func (s *profileScreen) detail(st app.Student, width int) string {
 	if state := unready(&s.profileQuery, s.profile.Student == st.Name, "the profile", width); state != "" {
 		return state
 	}
-	p, all := &look.Page{Width: width}, s.profile.Tally
-	p.Text(look.Bold, 0, st.Name)
-	p.Text(look.Faint, 0, describeStudent(st))
-	if all.Attempted == 0 {
-		p.Add(look.Empty("No graded attempts yet.", "Press 1 for Session, then n to run this student.", width))
-		return p.String()
+	p := &look.Page{Width: width}
+	p.Add(look.Flow([]string{look.Bold.Line(st.Name), look.Faint.Line(describeStudent(st))}, "  ", width))
+	if s.profile.Attempted == 0 {
+		p.Add(look.Empty("No graded attempts yet.", "Press E for a placement exam, or 1 for Session and then n to run this student.", width))
+	} else {
+		drawProfile(p, s.profile)
 	}
-	p.Text(look.Plain, 0, fmt.Sprintf("Solved %d of %d, with a mean score of %.0f.", all.Solved, all.Attempted, all.MeanScore))
-	if s.profile.Ability != nil {
-		p.Text(look.Plain, 0, fmt.Sprintf("Ability %+.2f.", *s.profile.Ability))
-	}
-	if all.Attempted < fewAttempts {
-		p.Text(look.Warn, 0, "Too few attempts to say much; run more tasks.")
-	}
-	drawTallies(p, "Solved by level", s.profile.ByLevel)
-	drawTallies(p, "Solved by domain", s.profile.ByDomain)
-	drawTallies(p, "Solved by day", s.profile.ByDay)
 	return p.String()
-}
-
-func drawTallies(p *look.Page, title string, tallies []model.Tally) {
-	p.Section(title)
-	for _, t := range tallies {
-		figures := fmt.Sprintf(" %3d/%-3d", t.Solved, t.Attempted) + look.Faint(fmt.Sprintf(" score %3.0f", t.MeanScore))
-		p.Add(look.Plain.Cell(cmp.Or(t.Group, "none"), 12) + " " + look.Bar(int64(t.Solved), int64(t.Attempted), min(p.Width-33, 40)) + figures)
-	}
 }
 
 func describeStudent(s app.Student) string {
@@ -123,4 +115,36 @@ func (s *profileScreen) selected() string {
 	return st.Name
 }
 
-func (s *profileScreen) keys() []binding { return nil }
+func (s *profileScreen) keys() []binding {
+	noStudent := func(*root) string { return when(s.selected() == "", "Select a student first.") }
+	return []binding{
+		bind(s.title(), "S", "", "Judge growth from another date", func(*root) { s.askSince() }),
+		bind(s.title(), "R", "", "Write the student's report card in Markdown", func(*root) { s.askForReportCard() }).guarded(noStudent),
+	}
+}
+
+func (s *profileScreen) askSince() {
+	date := &widget.Field{Label: "Since", Hint: "a date, as in 2026-03-01; empty for the last 7 days"}
+	s.form = &widget.Form{Title: "Judge growth from a date", Fields: []*widget.Field{date}, Submit: func() error {
+		since, err := profile.ParseSince(date.Value(), time.Now())
+		if err == nil {
+			s.since = since
+			s.refresh()
+		}
+		return err
+	}}
+}
+
+func (s *profileScreen) askForReportCard() {
+	student, since := s.selected(), s.since
+	file := &widget.Field{Label: "File", Hint: "a new file, such as report-card.md"}
+	s.form = &widget.Form{Title: "Report card for " + student, Fields: []*widget.Field{file}, Submit: func() error {
+		path := pathIn(file)
+		if path == "" {
+			return errors.New("give the file to write")
+		}
+		s.start("Writing the report card", func(ctx context.Context) error { return s.backend.WriteReportCard(ctx, student, since, path) },
+			func() { s.say("Wrote " + path + ".") })
+		return nil
+	}}
+}

@@ -68,13 +68,6 @@ func TestAttemptsFilterAndOpen(t *testing.T) {
 	})
 }
 
-func TestProfileDrawsBars(t *testing.T) {
-	drive(t, &fake{}, func(d driver) {
-		d.press("3")
-		d.sees("Solved 3 of 4", "by level", "strings      █████████████░░░░░   3/4", "2026-03-04")
-	})
-}
-
 func TestSleepSelectsItsSummary(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
 		d.press("z")

@@ -14,9 +14,6 @@ import (
 
 // Profile returns what a student's attempts show, and its growth since a time: by default, a week ago.
 func (a *App) Profile(ctx context.Context, student string, since time.Time) (model.Profile, error) {
-	if since.After(time.Now()) {
-		return model.Profile{}, Usagef("%s is in the future; give a date with results before and after it", since.Format(time.DateOnly))
-	}
 	if since.IsZero() {
 		since = time.Now().Add(-examInterval).Truncate(time.Second)
 	}
@@ -32,12 +29,14 @@ func (a *App) Profile(ctx context.Context, student string, since time.Time) (mod
 	go func() { fitted <- ledger.Profile(student, since) }()
 	paired, growthErr := a.Growth(ctx, student, since)
 	due, dueErr := a.ExamDue(ctx, student)
+	rates, ratesErr := a.store.EscalationRates(ctx, student)
 	p := <-fitted
+	p.Escalations, p.EscalationRate = rates, profile.EscalationRate(rates)
 	p.Growth, p.GrowthDetail, p.NextStep = string(paired.Verdict), paired, due
 	if paired.N > 0 {
 		p.AbilityChange = nil
 	}
-	return p, errors.Join(growthErr, dueErr)
+	return p, errors.Join(growthErr, dueErr, ratesErr)
 }
 
 // WriteReportCard writes a student's profile to a new Markdown file.

@@ -22,7 +22,7 @@ func (c *cli) profile() *cobra.Command {
 			if markdown && c.out.json {
 				return app.Usagef("give --markdown or --json, not both")
 			}
-			since, err := profile.ParseSince(date)
+			since, err := profile.ParseSince(date, time.Now())
 			if err != nil {
 				return app.Usagef("--since: %w", err)
 			}
@@ -38,7 +38,7 @@ func (c *cli) profile() *cobra.Command {
 			return nil
 		}),
 	}
-	cmd.Flags().StringVar(&date, "since", "", "judge growth from this `DATE`, as in "+time.DateOnly+" (default: 7 days ago)")
+	cmd.Flags().StringVar(&date, "since", "", "judge growth from this `DATE`, as in 2026-03-01 (default: 7 days ago)")
 	cmd.Flags().BoolVar(&markdown, "markdown", false, "write a report card in Markdown")
 	return cmd
 }

@@ -14,14 +14,17 @@ import (
 
 const mostErrors = 8
 
-// ParseSince reads the start of a local day. Empty text gives the zero time.
-func ParseSince(date string) (time.Time, error) {
+// ParseSince reads the start of a local day that has begun. Empty text gives the zero time.
+func ParseSince(date string, now time.Time) (time.Time, error) {
 	if date == "" {
 		return time.Time{}, nil
 	}
 	since, err := time.ParseInLocation(time.DateOnly, date, time.Local)
 	if err != nil {
 		return since, fmt.Errorf("%q is not a date; write it as in 2026-03-01", date)
+	}
+	if since.After(now) {
+		return since, fmt.Errorf("%s is in the future; give a date with results before and after it", date)
 	}
 	return since, nil
 }
@@ -73,6 +76,15 @@ func (l *Ledger) Profile(student string, since time.Time) model.Profile {
 		p.ByWeek = append(p.ByWeek, model.WeekTally{Tally: t.named(monday), MeanLevel: t.Level.value(), HardestSolved: t.Hardest})
 	}
 	return p
+}
+
+// EscalationRate is the share of offered tasks that were passed up, or nil if none was offered.
+func EscalationRate(weeks []model.EscalationRate) *float64 {
+	var passed mean
+	for _, w := range weeks {
+		passed.N, passed.Sum = passed.N+w.Offered, passed.Sum+float64(w.Passed)
+	}
+	return passed.value()
 }
 
 // recurring lists the commonest signatures that were seen more than once.

@@ -63,6 +63,9 @@ func Report(p model.Profile) []Section {
 		tabulate("Recurring errors", []string{"Error", "Count", "Earlier", "Later", "Trend"}, p.Errors, func(e model.RecurringError) []any {
 			return []any{e.Signature, e.Count, percent(e.Earlier), percent(e.Later), e.Trend}
 		}),
+		tabulate("Escalations", []string{"Week", "Offered", "Passed up"}, latest(p.Escalations), func(w model.EscalationRate) []any {
+			return []any{w.Week, w.Offered, w.Passed}
+		}),
 		reliability("Stated confidence", "Stated", p.Stated),
 		reliability("Calibrated estimate", "Estimated", p.Estimated),
 	}, func(s Section) bool { return len(s.Lines)+len(s.Rows) == 0 })

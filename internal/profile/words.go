@@ -97,6 +97,10 @@ func Work(p model.Profile) (lines []string) {
 	if p.Failures.Declined > 0 {
 		say("Declined %s.", count(p.Failures.Declined, "task"))
 	}
+	if p.EscalationRate != nil {
+		last := p.Escalations[len(p.Escalations)-1]
+		say("Passed up %s of the tasks offered on a ladder; %d of %d in the week of %s.", percent(*p.EscalationRate), last.Passed, last.Offered, last.Week)
+	}
 	if c := p.Stated; c != nil {
 		say("Its stated confidence has a Brier score of %.3f over %s (0 is perfect; always 50%% gives 0.25).", c.Brier, count(c.N, "attempt"))
 	}
