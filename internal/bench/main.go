@@ -30,6 +30,8 @@ var benchmarks = []benchmark{
 	{"memory", (*session).flatMemory},
 	{"briefs", (*session).briefRecall},
 	{"index", (*session).indexSpeed},
+	{"abilities", (*session).abilities},
+	{"profile", (*session).profileSpeed},
 }
 
 // session is what the benchmarks of one run share.
