@@ -45,7 +45,7 @@ func TestEmptyStatesNameTheNextStep(t *testing.T) {
 		d.press("r / z z enter")
 		d.sees(`Nothing matches "zz"`, "Press esc")
 		d.press("3")
-		d.sees("Too few attempts")
+		d.sees("Too few tasks")
 		d.press("j")
 		d.sees("not a model", "No graded attempts yet")
 		d.fake.empty = true

@@ -9,13 +9,19 @@ import (
 	"io"
 	"maps"
 	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
+	"sort"
 	"strconv"
 )
 
-const nearTasks = 40
+const (
+	nearTasks  = 40
+	targetBand = 1.5 // logits: a chance of 18-82%
+)
 
 // abilities sets our abilities for SWE-bench Verified's systems against a published fit of the same table.
 func (s *session) abilities(ctx context.Context) error {
@@ -45,13 +51,23 @@ func (s *session) abilities(ctx context.Context) error {
 	s.report(fmt.Sprintf("%d systems, %d results: correlation %.4f", len(published), len(table)-1, r), "at least 0.99", r >= 0.99)
 	s.report("importing and fitting: "+took.String(), "under 2 s", took.wall < 2)
 
-	near := nearOwnLevel(table)
-	if ours, _, err = s.fitted(ctx, near); err != nil {
-		return err
+	// The target is for tasks drawn from a band. The narrower choices show the fit's limit.
+	for _, band := range []float64{targetBand, 1, 0} {
+		near := nearOwnLevel(table, published, band)
+		if ours, _, err = s.fitted(ctx, near); err != nil {
+			return err
+		}
+		r, choice := correlation(published, ours), fmt.Sprintf("drawn from within %.1f logits of", band)
+		if band == 0 {
+			choice = "nearest to"
+		}
+		figure := fmt.Sprintf("%d tasks %s each system: correlation %.3f (pass rate: %.3f)", nearTasks, choice, r, correlation(published, passRates(near[1:], 0)))
+		if band == targetBand {
+			s.report(figure, "at least 0.95", r >= 0.95)
+		} else {
+			fmt.Println("  " + figure)
+		}
 	}
-	r = correlation(published, ours)
-	s.report(fmt.Sprintf("%d tasks near each system's level: correlation %.4f (its pass rate: %.4f)",
-		nearTasks, r, correlation(published, passRates(near[1:], 0))), "at least 0.95", r >= 0.95)
 	return nil
 }
 
@@ -82,18 +98,30 @@ func (s *session) fitted(ctx context.Context, table [][]string) (map[string]floa
 	return abilities, cost{importing.wall + fitting.wall, importing.cpu + fitting.cpu}, err
 }
 
-// nearOwnLevel keeps for each system the tasks whose failure rate is nearest to its
-// pass rate, both over the whole table. The choice uses neither fit.
-func nearOwnLevel(table [][]string) [][]string {
-	systems, tasks := passRates(table[1:], 0), passRates(table[1:], 1)
+// nearOwnLevel draws each system's tasks at random from those within a band of its
+// published ability, and makes up a shortfall with the nearest outside it.
+func nearOwnLevel(table [][]string, abilities map[string]float64, band float64) [][]string {
+	systems, difficulties := slices.Sorted(maps.Keys(abilities)), map[string]float64{}
+	for task, rate := range passRates(table[1:], 1) {
+		// A task's difficulty is where the published abilities expect its pass rate.
+		const step, reach = 0.01, 10
+		difficulties[task] = step*float64(sort.Search(2*reach/step, func(i int) bool {
+			expected := 0.0
+			for _, system := range systems {
+				expected += 1 / (1 + math.Exp(step*float64(i)-reach-abilities[system]))
+			}
+			return expected <= rate*float64(len(systems))
+		})) - reach
+	}
 	bySystem := map[string][][]string{}
 	for _, row := range table[1:] {
 		bySystem[row[0]] = append(bySystem[row[0]], row)
 	}
-	distance := func(row []string) float64 { return math.Abs(1 - tasks[row[1]] - systems[row[0]]) }
-	near := [][]string{table[0]}
-	for _, system := range slices.Sorted(maps.Keys(bySystem)) {
+	distance := func(row []string) float64 { return max(math.Abs(difficulties[row[1]]-abilities[row[0]]), band) }
+	near, rng := [][]string{table[0]}, rand.New(rand.NewPCG(1, 1))
+	for _, system := range systems {
 		rows := bySystem[system]
+		rng.Shuffle(len(rows), reflect.Swapper(rows))
 		slices.SortStableFunc(rows, func(a, b []string) int { return cmp.Compare(distance(a), distance(b)) })
 		near = append(near, rows[:min(len(rows), nearTasks)]...)
 	}

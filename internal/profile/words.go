@@ -35,7 +35,7 @@ func Ability(p model.Profile) string {
 	if e == nil {
 		return "No ability yet: every attempt was hinted or not comparable."
 	}
-	return fmt.Sprintf("Ability %+.2f (95%% interval %+.2f to %+.2f), from %s.", e.Value, e.Low, e.High, count(e.N, "task"))
+	return fmt.Sprintf("Ability %+.2f (95%%: %+.2f to %+.2f) on %s.", e.Value, e.Low, e.High, count(e.N, "task"))
 }
 
 // Growth words the verdict on growth, with what it rests on.

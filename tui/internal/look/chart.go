@@ -30,9 +30,11 @@ func Band(points []BandPoint, from, to string, width int) string {
 	series := [][]float64{make([]float64, columns), make([]float64, columns), make([]float64, columns)}
 	axis := []rune(strings.Repeat("─", columns))
 	for i, p := range points {
-		// A value holds until the next, since nothing was measured in between.
+		next := min(i+1, len(points)-1)
 		for c := column(i); c < columns; c++ {
-			series[0][c], series[1][c], series[2][c] = p.Low, p.High, p.Value
+			q, along := points[next], min(float64(c-column(i))/float64(max(column(next)-column(i), 1)), 1)
+			between := func(a, b float64) float64 { return a + along*(b-a) }
+			series[0][c], series[1][c], series[2][c] = between(p.Low, q.Low), between(p.High, q.High), between(p.Value, q.Value)
 		}
 		if p.Marked {
 			axis[column(i)] = '^'
