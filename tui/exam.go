@@ -72,7 +72,7 @@ func (f *examForms) askForExam() {
 				if err == nil {
 					f.watch(fmt.Sprintf("Exam of %s on %s", student, run.Course), func(ctx context.Context, sink model.Sink) (string, error) {
 						report, err := f.backend.Exam(ctx, run, sink)
-						return "Against the last sitting, " + report.Change.Summary() + ". " + report.Change.Advice, err
+						return report.Conclusion(), err
 					})
 				}
 				return err

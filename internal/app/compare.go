@@ -68,7 +68,7 @@ func (a *App) compareSitting(ctx context.Context, student string, sitting int64)
 	}
 	c := growth.Compare(results, latestSittings(earlier))
 	if c.Advice = advise(c, "The sittings", examLike(student, results)); len(earlier) == 0 {
-		c.Advice = fmt.Sprintf("It takes two sittings to compare. The next is %s.", examLike(student, results))
+		c.Advice = fmt.Sprintf("It takes two sittings to compare. Add one with %s.", examLike(student, results))
 	}
 	return c, err
 }
@@ -130,7 +130,7 @@ func advise(c model.Comparison, sides, next string) string {
 	case c.Verdict != model.Unclear:
 		return ""
 	case c.N < growth.FewestPairs:
-		return fmt.Sprintf("%s share too few tasks to compare: %d at equal tries, where it takes %d. With enough tasks in the course, run %s.",
+		return fmt.Sprintf("%s share too few tasks to compare: %d at equal tries, where it takes %d. Add some with %s.",
 			sides, c.N, growth.FewestPairs, next)
 	}
 	gain := max(math.Abs(c.Effect), smallestOfInterest)

@@ -2,6 +2,7 @@ package app
 
 import (
 	"fmt"
+	"math"
 
 	"agentschool/model"
 )
@@ -33,7 +34,10 @@ func ComparisonRows(c model.Comparison) (rows []ComparisonRow) {
 			add(fmt.Sprintf("at level %d", l.Level), &l.Difference, 100, 0)
 		}
 	}
-	add("score", c.Score, 1, 0)
+	// A score that is only ever 0 or 100 would repeat the first row.
+	if c.Score != nil && math.Abs(c.Score.Mean-100*c.Mean)+math.Abs(c.Score.Against-100*c.Against) > 1e-6 {
+		add("score", c.Score, 1, 0)
+	}
 	add("tokens", c.Tokens, 1, 0)
 	add("seconds", c.Seconds, 1, 1)
 	return rows

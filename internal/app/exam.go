@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"strings"
 
 	"agentschool/model"
 	"agentschool/scoring/growth"
@@ -24,6 +25,14 @@ type ExamReport struct {
 	Solved, Counted int
 	// Change sets the sitting against the latest earlier results.
 	Change model.Comparison
+}
+
+// Conclusion words how the sitting compares with the one before.
+func (r ExamReport) Conclusion() string {
+	if r.Change.N == 0 {
+		return r.Change.Advice
+	}
+	return strings.TrimSpace("Against the last sitting, " + r.Change.Summary() + ". " + r.Change.Advice)
 }
 
 // Exam runs one sitting. Asked again after an interruption, it resumes that sitting.

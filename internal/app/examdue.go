@@ -66,7 +66,7 @@ func examLike(student string, results []model.Attempt) string {
 	}
 	last := results[0]
 	if last.Setup == "" {
-		return "`school results import` or `school grade` with more results of " + student + " on the same tasks"
+		return "`school results import` or `school grade` with more results on the same tasks"
 	}
 	return fmt.Sprintf("`school exam --course %s --student %s --tries %d`", shellWord(last.Course), shellWord(student), last.TriesAllowed)
 }

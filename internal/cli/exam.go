@@ -41,7 +41,7 @@ func (c *cli) exam() *cobra.Command {
 		if err := w.finish(err); err != nil {
 			return err
 		}
-		c.out.note("Against the last sitting, %s. %s", report.Change.Summary(), report.Change.Advice)
+		c.out.note("%s", report.Conclusion())
 		return thresholds(report, failUnder, failIfWorse)
 	})
 	sittingFlags(cmd, &run, &yes)
