@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"agentschool/model"
@@ -18,19 +17,15 @@ func (a *App) Growth(ctx context.Context, student string, since time.Time) (mode
 	if since.IsZero() {
 		since = time.Now().Add(-examInterval)
 	}
-	earlier, err := a.store.ExamResults(ctx, student, time.Time{}, since, model.MostRepeats)
+	earlier, repeats, err := a.lastSat(ctx, student, since)
 	if err != nil {
 		return model.Comparison{}, err
 	}
-	each := model.MostRepeats
-	if len(earlier) == 0 {
-		each = 1 // nothing will pair
-	}
-	recent, err := a.store.ExamResults(ctx, student, since, time.Time{}, each)
+	recent, err := a.store.ExamResults(ctx, student, since, time.Time{}, repeats) // more would not pair
 	if err != nil {
 		return model.Comparison{}, err
 	}
-	c := growth.Compare(recent, latestSittings(withoutStraddlers(earlier, recent)))
+	c := growth.Compare(recent, withoutStraddlers(earlier, recent))
 	switch day := since.Format(time.DateOnly); {
 	case len(recent)+len(earlier) == 0:
 		c.Advice = fmt.Sprintf("There are no exam results yet. Start with %s, and repeat it in a week.", examLike(student, nil))
@@ -66,7 +61,8 @@ func (a *App) compareSitting(ctx context.Context, student string, sitting int64)
 			earlier = append(earlier, r)
 		}
 	}
-	c := growth.Compare(results, latestSittings(earlier))
+	latest, _ := latestSittings(earlier)
+	c := growth.Compare(results, latest)
 	if c.Advice = advise(c, "The sittings", examLike(student, results)); len(earlier) == 0 {
 		c.Advice = fmt.Sprintf("It takes two sittings to compare. Add one with %s.", examLike(student, results))
 	}
@@ -80,14 +76,14 @@ func (a *App) CompareStudents(ctx context.Context, student, other string) (model
 	}
 	var sides [2][]model.Attempt
 	for i, name := range []string{student, other} {
-		results, err := a.store.ExamResults(ctx, name, time.Time{}, time.Time{}, model.MostRepeats)
+		results, _, err := a.lastSat(ctx, name, time.Time{})
 		if err == nil && len(results) == 0 {
 			err = a.checkStudent(ctx, name)
 		}
 		if err != nil {
 			return model.Comparison{}, err
 		}
-		sides[i] = latestSittings(results)
+		sides[i] = results
 	}
 	c, exam := growth.Compare(sides[0], sides[1]), examLike(other, sides[0])
 	if len(sides[1]) > len(sides[0]) {
@@ -95,32 +91,6 @@ func (a *App) CompareStudents(ctx context.Context, student, other string) (model
 	}
 	c.Advice = advise(c, student+" and "+other, exam)
 	return c, nil
-}
-
-// latestSittings keeps, of results that are newest first, each task's latest sitting at each number of tries.
-func latestSittings(results []model.Attempt) []model.Attempt {
-	type paper struct {
-		course, task string
-		tries        int
-	}
-	latest := map[paper]int64{}
-	return slices.DeleteFunc(slices.Clone(results), func(r model.Attempt) bool {
-		key := paper{r.Course, r.TaskInfo.ID, r.TriesAllowed}
-		if _, seen := latest[key]; !seen {
-			latest[key] = r.Sitting
-		}
-		return latest[key] != r.Sitting
-	})
-}
-
-// withoutStraddlers keeps a sitting that was under way at the cut from being compared with itself.
-// Results made elsewhere have no set-up, and one file of them may rightly span weeks.
-func withoutStraddlers(earlier, recent []model.Attempt) []model.Attempt {
-	sittings := map[int64]bool{}
-	for _, r := range recent {
-		sittings[r.Sitting] = r.Setup != ""
-	}
-	return slices.DeleteFunc(slices.Clone(earlier), func(r model.Attempt) bool { return sittings[r.Sitting] })
 }
 
 // advise says what would settle an unclear comparison.

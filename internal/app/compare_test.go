@@ -77,3 +77,22 @@ func TestAChangedSetupCallsForAResit(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryRepeatOfTheLatestSittingCounts(t *testing.T) {
+	a := examined(t, map[int]bool{20: true})
+	var results []model.Result
+	for repeat := range 5 {
+		r := model.Attempt{TaskInfo: model.TaskInfo{Course: "c", ID: "0"}, Student: "baseline", Purpose: model.Exam, TriesAllowed: 1, Outcome: model.Solved, At: time.Now()}
+		results = append(results, model.Result{Attempt: r})
+		if r.At = r.At.AddDate(0, 0, -9); repeat > 0 {
+			r.Outcome = model.Unsolved
+		}
+		results = append(results, model.Result{Attempt: r})
+	}
+	if _, err := a.store.AddResults(t.Context(), results); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := a.Growth(t.Context(), "baseline", time.Time{}); err != nil || got.Effect != 0.8 || got.N != 1 {
+		t.Errorf("got %s, %v", got.Summary(), err)
+	}
+}
