@@ -10,6 +10,7 @@ import (
 
 	"agentschool/internal/profile"
 	"agentschool/model"
+	"agentschool/scoring/growth"
 )
 
 // Profile returns what a student's attempts show, and its growth since a time: by default, a week ago.
@@ -27,7 +28,7 @@ func (a *App) Profile(ctx context.Context, student string, since time.Time) (mod
 	// The fit needs no store, so it runs beside the queries.
 	fitted := make(chan model.Profile, 1)
 	go func() { fitted <- ledger.Profile(student, since) }()
-	paired, growthErr := a.Growth(ctx, student, since)
+	paired, growthErr := a.pairedGrowth(ctx, ledger, student, since)
 	due, dueErr := a.ExamDue(ctx, student)
 	rates, ratesErr := a.store.EscalationRates(ctx, student)
 	p := <-fitted
@@ -37,6 +38,18 @@ func (a *App) Profile(ctx context.Context, student string, since time.Time) (mod
 		p.AbilityChange = nil
 	}
 	return p, errors.Join(growthErr, dueErr, ratesErr)
+}
+
+// pairedGrowth is Growth, which reads results task by task. That is spared where the
+// tasks are very many and the ledger shows that none can pair.
+func (a *App) pairedGrowth(ctx context.Context, ledger *profile.Ledger, student string, since time.Time) (model.Comparison, error) {
+	const manyTasks = 2000
+	if tasks, both := ledger.Evidence.Overlap(student, since); tasks < manyTasks || both > 0 {
+		return a.Growth(ctx, student, since)
+	}
+	c := growth.Compare(nil, nil)
+	c.Advice = fmt.Sprintf("No task has results from both before and after %s. Sit one exam twice, a week apart, with `school exam`.", since.Format(time.DateOnly))
+	return c, nil
 }
 
 // WriteReportCard writes a student's profile to a new Markdown file.

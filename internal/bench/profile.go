@@ -16,20 +16,20 @@ const (
 
 // history is a way to come by many attempts. place gives the student and task of each.
 type history struct {
-	name, purpose string
-	place         func(i int) (student, task int)
+	name  string
+	place func(i int) (student, task int)
 }
 
 var histories = []history{
-	{"one student sitting 500 tasks again and again", "exam", func(i int) (int, int) { return 0, i % 500 }},
-	{"one student, never the same task", "practice", func(i int) (int, int) { return 0, i }},
-	{"a new student for every 500 attempts", "exam", func(i int) (int, int) { return i / 500, i % 500 }},
+	{"one student sitting 500 tasks again and again", func(i int) (int, int) { return 0, i % 500 }},
+	{"one student, never the same task", func(i int) (int, int) { return 0, i }},
+	{"a new student for every 500 attempts", func(i int) (int, int) { return i / 500, i % 500 }},
 }
 
-// rows spreads n seeded attempts over the last year, with a new set-up every 5,000.
+// rows spreads n seeded exam results over the last year, with a new set-up every 5,000.
 func (h history) rows(n int) [][]string {
 	rng := rand.New(rand.NewPCG(1, 1))
-	rows := [][]string{{"student", "task", "solved", "date", "purpose", "setup", "level", "domain", "signature"}}
+	rows := [][]string{{"student", "task", "solved", "date", "setup", "level", "domain", "signature"}}
 	for i := range n {
 		student, task := h.place(i)
 		level, round := 1+task*5/500%5, i/500
@@ -40,7 +40,7 @@ func (h history) rows(n int) [][]string {
 			signature = fmt.Sprint("error ", rng.IntN(30))
 		}
 		rows = append(rows, []string{fmt.Sprint("s", student), fmt.Sprint("task-", task), strconv.FormatBool(solved), at.Format(time.DateOnly),
-			h.purpose, fmt.Sprint("v", round/10), strconv.Itoa(level), fmt.Sprint("domain-", task%8), signature})
+			fmt.Sprint("v", round/10), strconv.Itoa(level), fmt.Sprint("domain-", task%8), signature})
 	}
 	return rows
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/gob"
 	"slices"
+	"time"
 
 	"agentschool/model"
 )
@@ -84,6 +85,28 @@ func (e *Evidence) seenBy(student string) map[occasion]bool {
 		e.seen[student] = seen
 	}
 	return e.seen[student]
+}
+
+// Overlap counts the tasks on which a student has results, and those with results both before and after a time.
+func (e *Evidence) Overlap(student string, at time.Time) (tasks, both int) {
+	const before, after = 1, 2
+	sides := make([]uint8, len(e.kept.Clusters))
+	for _, r := range e.kept.Results[student] {
+		if r.At < at.Unix() {
+			sides[r.Cluster] |= before
+		} else {
+			sides[r.Cluster] |= after
+		}
+	}
+	for _, side := range sides {
+		if side != 0 {
+			tasks++
+		}
+		if side == before|after {
+			both++
+		}
+	}
+	return tasks, both
 }
 
 // intern returns a name's position among names, adding it if it is new.

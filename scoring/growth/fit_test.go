@@ -133,6 +133,16 @@ func TestAbilityFollowsARealGain(t *testing.T) {
 	}
 }
 
+func TestOverlapCountsTasksOnBothSides(t *testing.T) {
+	var e Evidence
+	for _, a := range slices.Concat(sitIn(0, 5), sitIn(1, 5)[:3]) {
+		e.Add(a)
+	}
+	if tasks, both := e.Overlap("s", aMonday.AddDate(0, 0, 1)); tasks != 20 || both != 3 {
+		t.Errorf("got %d of %d tasks, want 3 of 20", both, tasks)
+	}
+}
+
 func TestOnlyFirstUnhintedAttemptsCount(t *testing.T) {
 	want := fitOf(sitIn(0, 5)).Standing("s").Ability("")
 	for name, change := range map[string]func(*model.Attempt){
