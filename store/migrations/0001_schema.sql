@@ -54,6 +54,7 @@ CREATE TABLE records (
     id       INTEGER PRIMARY KEY,
     plan     INTEGER NOT NULL REFERENCES plans,
     branch   INTEGER NOT NULL DEFAULT 0,
+    rung     INTEGER NOT NULL,
     try      INTEGER NOT NULL,
     phase    TEXT NOT NULL,
     part     TEXT NOT NULL,
@@ -62,7 +63,7 @@ CREATE TABLE records (
     envelope TEXT NOT NULL,
     body     TEXT NOT NULL,
     at       INTEGER NOT NULL, -- Unix milliseconds, as in every table
-    UNIQUE (plan, branch, try, phase, part)
+    UNIQUE (plan, branch, rung, try, phase, part)
 ) STRICT;
 
 -- +goose StatementBegin
@@ -110,6 +111,15 @@ CREATE TABLE attempts (
 ) STRICT;
 CREATE INDEX attempts_by_plan ON attempts (plan) WHERE plan IS NOT NULL;
 CREATE INDEX attempts_by_student ON attempts (student);
+-- The expression must stay the same as `paper` in exams.go, or no query uses the index.
+CREATE INDEX attempts_by_paper ON attempts (student, course || char(31) || task || char(31) || tries_allowed, at)
+    WHERE purpose = 'exam';
+
+-- A digest of the attempts, so that a profile need not read them all. It can always be rebuilt.
+CREATE TABLE ledger (
+    id   INTEGER PRIMARY KEY CHECK (id = 1),
+    body BLOB NOT NULL
+) STRICT;
 
 CREATE TABLE sleeps (
     id      INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -150,3 +160,47 @@ CREATE TABLE anchor_uses (
     plan   INTEGER NOT NULL REFERENCES plans,
     PRIMARY KEY (anchor, plan)
 ) STRICT, WITHOUT ROWID;
+
+-- What each step of an audit gave, so that none is repeated.
+CREATE TABLE audit_steps (
+    key  TEXT PRIMARY KEY, -- the hash of the critic's set-up, the case and the phase
+    body TEXT NOT NULL
+) STRICT;
+
+-- The latest figures of each critic on each set of cases.
+CREATE TABLE audits (
+    id      INTEGER PRIMARY KEY AUTOINCREMENT,
+    key     TEXT NOT NULL UNIQUE,
+    figures TEXT NOT NULL -- a JSON object
+) STRICT;
+
+CREATE TABLE standings (
+    setup    TEXT PRIMARY KEY,
+    standing TEXT NOT NULL
+) STRICT;
+
+-- Each time that a student was offered a task that could go up.
+CREATE TABLE routes (
+    id         INTEGER PRIMARY KEY,
+    plan       INTEGER NOT NULL REFERENCES plans,
+    student    TEXT NOT NULL,
+    top        TEXT NOT NULL, -- the last student on its ladder
+    course     TEXT NOT NULL,
+    task       TEXT NOT NULL,
+    record     REAL NOT NULL,
+    confidence REAL,
+    estimate   REAL NOT NULL,
+    explored   INTEGER NOT NULL,
+    capped     INTEGER NOT NULL,
+    passed_to  TEXT NOT NULL,
+    reason     TEXT NOT NULL,
+    paid       INTEGER NOT NULL, -- it went to a paid student
+    closed     TEXT NOT NULL DEFAULT '', -- how it left the user's queue
+    seconds    REAL NOT NULL, -- these three are what asking the student cost
+    tokens     INTEGER NOT NULL,
+    cost_usd   REAL NOT NULL,
+    at         INTEGER NOT NULL,
+    UNIQUE (plan, student)
+) STRICT;
+CREATE INDEX routes_by_student ON routes (student);
+CREATE INDEX routes_paid ON routes (at) WHERE paid;
