@@ -16,6 +16,8 @@ type Guidance struct {
 	Anchors []string `json:"anchors,omitempty"`
 	// Critics holds, by the critic's name, the roles chosen in place of the teacher's.
 	Critics map[string]Role `json:"critics,omitempty"`
+	// Rules are the student's active rules, or those of one arm of a trial.
+	Rules []Guardrail `json:"rules,omitempty"`
 	// With and Without are what one arm of an ablation gives the student, or keeps from it. At most one is set.
 	With    Ingredient `json:"with,omitzero"`
 	Without Ingredient `json:"without,omitzero"`

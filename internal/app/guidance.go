@@ -26,7 +26,7 @@ func (a *App) complete(ctx context.Context, plan *model.Plan) error {
 	if plan.Guidance, err = a.guide(ctx, plan.Task, ws, a.settings().castOf(plan)); err != nil {
 		return err
 	}
-	plan.Guidance.With, plan.Guidance.Without = arm.With, arm.Without
+	plan.Guidance.Rules, plan.Guidance.With, plan.Guidance.Without = arm.Rules, arm.With, arm.Without
 	if arm.Ablated().Kind == model.FileIngredient {
 		plan.Task.Tree.Files = plan.Task.Tree.Files.With(onlyInstructions(ws, arm.With))
 	}

@@ -1,0 +1,18 @@
+package model
+
+import "time"
+
+// Episode is what was observed at one try of practice or live work. It holds
+// nothing sealed, so all of it may be shown to a student.
+type Episode struct {
+	ID   int64 `json:"episode"`
+	Plan int64 `json:"plan"`
+	Try  int   `json:"try"`
+	TaskInfo
+	Student string `json:"student"`
+	Project string `json:"project,omitempty"`
+	Text    string `json:"text"`
+	// Consolidated is set once a sleep has read it.
+	Consolidated bool      `json:"consolidated"`
+	At           time.Time `json:"at"`
+}
