@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // Queue is the top of every ladder: the tasks that wait for the user.
 const Queue = "queue"
@@ -89,4 +92,41 @@ type LadderCost struct {
 	Spent   Spending `json:"spent"`
 	// TopAlone is estimated: what the top student spent on a task, or else its mean on that course. It is nil if it has no record there.
 	TopAlone *Spending `json:"top_alone"`
+}
+
+// String words a route, for a student who has just been offered the task or has fallen short.
+func (r Route) String() string {
+	chance := fmt.Sprintf("its chance is %.0f%%", 100*r.Estimate)
+	if r.Confidence != nil {
+		chance += fmt.Sprintf(" (its record gives %.0f%%, and it says %.0f%%)", 100*r.Record, 100**r.Confidence)
+	}
+	const capped = "today's cap on paid escalations is reached"
+	to := "goes up to " + r.To
+	if r.To == Queue {
+		to = "waits in your queue"
+	}
+	if r.Capped {
+		to += ", as " + capped
+	}
+	switch {
+	case r.Reason == Unlikely:
+		return chance + ", so the task " + to
+	case r.Reason == GaveUp:
+		return "it declined, so the task " + to
+	case r.Reason == OutOfTries:
+		return "it is out of tries, so the task " + to
+	case r.Explored:
+		return chance + "; it tries anyway, in case it has grown"
+	case r.Capped:
+		return chance + "; it tries anyway, as " + capped
+	}
+	return chance
+}
+
+func (c LadderCost) String() string {
+	text := fmt.Sprintf("%s up to %s solved %d of %d for %s. ", c.Student, c.Top, c.Solved, c.Tasks, c.Spent)
+	if c.TopAlone == nil {
+		return text + c.Top + " has no attempts in those courses to set against that."
+	}
+	return text + fmt.Sprintf("%s alone would have spent about %s.", c.Top, c.TopAlone)
 }

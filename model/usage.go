@@ -1,5 +1,7 @@
 package model
 
+import "fmt"
+
 // Usage is what model calls consumed. A count that the server did not give is
 // nil, never zero.
 type Usage struct {
@@ -28,6 +30,13 @@ type Spending struct {
 	Seconds float64 `json:"seconds"`
 	Tokens  float64 `json:"tokens"`
 	USD     float64 `json:"cost_usd"`
+}
+
+func (s Spending) String() string {
+	if s.USD == 0 {
+		return fmt.Sprintf("%.0f s and %.0f tokens", s.Seconds, s.Tokens)
+	}
+	return fmt.Sprintf("%.0f s, %.0f tokens and $%.4f", s.Seconds, s.Tokens, s.USD)
 }
 
 // Spending is what the phase used.

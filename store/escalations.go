@@ -43,8 +43,8 @@ func (s *Store) EscalationRates(ctx context.Context, student string) ([]model.Es
 		FROM routes WHERE ? IN ('', student) GROUP BY 1 ORDER BY 1`, student)
 }
 
-// LadderCosts sums up the finished tasks of each ladder of two students or more.
-func (s *Store) LadderCosts(ctx context.Context) ([]model.LadderCost, error) {
+// LadderCosts sums up the finished tasks of each ladder of two students or more, or of those that begin with a student.
+func (s *Store) LadderCosts(ctx context.Context, student string) ([]model.LadderCost, error) {
 	type row struct {
 		model.LadderCost
 		known bool
@@ -56,16 +56,16 @@ func (s *Store) LadderCosts(ctx context.Context) ([]model.LadderCost, error) {
 			SELECT plan, student, course, task, outcome, passed_to, seconds,
 				ifnull(input_tokens + output_tokens, 0) tokens, ifnull(cost_usd, 0) usd FROM attempts),
 		begun AS (SELECT min(id), plan, student, top, course, task, total(seconds) seconds, total(tokens) tokens, total(cost_usd) usd
-			FROM routes GROUP BY plan HAVING student != top),
+			FROM routes GROUP BY plan HAVING student != top AND ?2 IN ('', student)),
 		spent AS (SELECT plan, max(outcome = 'solved') solved, total(seconds) seconds, total(tokens) tokens, total(usd) usd
-			FROM work WHERE plan IN (SELECT plan FROM begun) GROUP BY plan HAVING max(passed_to IN ('', ?))),
+			FROM work WHERE plan IN (SELECT plan FROM begun) GROUP BY plan HAVING max(passed_to IN ('', ?1))),
 		by_task AS (SELECT student top, course, task, avg(seconds) seconds, avg(tokens) tokens, avg(usd) usd
 			FROM work WHERE student IN (SELECT top FROM begun) AND outcome != 'ungraded' AND plan NOT NULL GROUP BY 1, 2, 3),
 		by_course AS (SELECT top, course, avg(seconds) seconds, avg(tokens) tokens, avg(usd) usd FROM by_task GROUP BY 1, 2)
 		SELECT student, top, count(*), sum(solved), total(b.seconds + s.seconds), total(b.tokens + s.tokens), total(b.usd + s.usd),
 			count(c.seconds) = count(*), total(ifnull(t.seconds, c.seconds)), total(ifnull(t.tokens, c.tokens)), total(ifnull(t.usd, c.usd))
 		FROM begun b JOIN spent s USING (plan) LEFT JOIN by_task t USING (top, course, task) LEFT JOIN by_course c USING (top, course)
-		GROUP BY 1, 2 ORDER BY 1, 2`, model.Queue)
+		GROUP BY 1, 2 ORDER BY 1, 2`, model.Queue, student)
 	costs := make([]model.LadderCost, len(rows))
 	for i, r := range rows {
 		if costs[i] = r.LadderCost; r.known {

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
+	"agentschool/internal/app"
 	"agentschool/tui/internal/widget"
 )
 
@@ -30,6 +32,26 @@ func count(f *widget.Field) (int, error) {
 		return 0, fmt.Errorf("%s is %q; give a whole number from 1 up, or leave it empty", f.Label, f.Value())
 	}
 	return n, nil
+}
+
+// budgetIn reads a field that holds any of a time, a number of tokens and an amount of dollars.
+func budgetIn(f *widget.Field) (b app.Budget, _ error) {
+	for word := range strings.FieldsSeq(f.Value()) {
+		duration, _ := time.ParseDuration(word)
+		tokens, _ := strconv.Atoi(word)
+		usd, _ := strconv.ParseFloat(strings.TrimPrefix(word, "$"), 64)
+		switch {
+		case duration > 0:
+			b.Time = duration
+		case tokens > 0:
+			b.Tokens = tokens
+		case usd > 0 && word[0] == '$':
+			b.USD = usd
+		default:
+			return b, fmt.Errorf("%s holds %q; give a time such as 20m, tokens such as 50000, or dollars such as $1.50", f.Label, word)
+		}
+	}
+	return b, nil
 }
 
 // names reads a field that holds names between commas or spaces.

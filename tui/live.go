@@ -24,11 +24,13 @@ func newLiveAttempt(e model.Event) *liveAttempt {
 func (a *liveAttempt) observe(e model.Event) {
 	switch e.Kind {
 	case model.StepStarted:
-		*a.stage(e.Step) = stage{step: e.Step}
+		a.student, *a.stage(e.Step) = e.Student, stage{step: e.Step}
 	case model.StepText:
 		a.stage(e.Step).write(e.Text)
 	case model.StepFinished:
 		*a.stage(e.Step) = stage{step: e.Step, output: e.Output}
+	case model.PassedUp:
+		a.passedBy = append(a.passedBy, e.Student)
 	case model.AttemptDone:
 		a.attempt = e.Attempt
 		a.stop()

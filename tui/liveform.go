@@ -22,11 +22,14 @@ func (f *runForm) makeLiveForm() {
 	approve := choiceField("Approve",
 		widget.Choice{Value: yes, Note: "if no test fails, show me the one that the teacher writes"},
 		widget.Choice{Value: no, Note: "use the teacher's test unread, marked as model-written"})
+	escalate := choiceField("Escalate",
+		widget.Choice{Value: yes, Note: "it may go up the student's ladder, and then to you"},
+		widget.Choice{Value: no, Note: "it stays with the student"})
 	f.live = &widget.Form{
 		Title: "New task in this project", Intro: "The student works on a snapshot. Your files change only when you apply the result.",
-		Fields: []*widget.Field{text, &f.student, action, tests, approve, &f.tries, &f.critic, &f.critics},
+		Fields: []*widget.Field{text, &f.student, action, tests, approve, &f.tries, &f.critic, &f.critics, &f.budget, escalate},
 		Submit: func() (err error) {
-			run := app.LiveRun{Text: text.Value(), Action: action.Value(), ApproveTest: approve.Value() == yes}
+			run := app.LiveRun{Text: text.Value(), Action: action.Value(), ApproveTest: approve.Value() == yes, NoEscalate: escalate.Value() == no}
 			if run.Text == "" {
 				return errors.New(`say what is to be done, as in "fix the off-by-one in the parser"`)
 			}

@@ -49,8 +49,9 @@ func newRoot(ctx context.Context, b backend) *root {
 			toSession()
 		}
 	})
-	r.tabs = []screen{r.session, r.attempts, r.profile, r.memory, r.library}
-	r.keys = slices.Concat(r.profile.keys(), examKeys(r, b), transferKeys(r, b), keyTable(len(r.tabs)))
+	escalations := newEscalations(r.shell, b)
+	r.tabs = []screen{r.session, r.attempts, r.profile, r.memory, r.library, escalations}
+	r.keys = slices.Concat(r.profile.keys(), escalations.keys(), examKeys(r, b), transferKeys(r, b), keyTable(len(r.tabs)))
 	toSession()
 	if b.FirstRun() {
 		r.showSetup()

@@ -23,6 +23,7 @@ type backend interface {
 	libraryBackend
 	resultBackend
 	examBackend
+	escalationsBackend
 	transferBackend
 }
 

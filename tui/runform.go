@@ -37,6 +37,7 @@ type runForm struct {
 	courses          catalog
 
 	student, course, split, task, limit, tries, critic, critics widget.Field
+	budget, escalate                                            widget.Field
 	live                                                        *widget.Form
 }
 
@@ -50,6 +51,8 @@ func newRunForm(sh *shell, b runFormBackend, session *sessionScreen, started fun
 	f.tries = widget.Field{Label: "Tries", Hint: "tries for each task; empty for the default"}
 	f.critic = widget.Field{Label: "Critic", Hint: turnHint, Choices: f.criticChoices}
 	f.critics = widget.Field{Label: "Others", Hint: "other critics, by name or as PROVIDER/MODEL"}
+	f.budget = widget.Field{Label: "Budget", Hint: "a time, a number of tokens or dollars, as in 20m 50000 $1.50"}
+	f.escalate = *choiceField("Escalate", widget.Choice{Value: no, Note: "every task stays with the student"}, widget.Choice{Value: yes, Note: "tasks may go up its ladder"})
 	f.makeLiveForm()
 	return f
 }
@@ -61,7 +64,7 @@ func (f *runForm) open(course string) {
 			f.course.Choose(course)
 		}
 		f.form = &widget.Form{Title: "New run", Submit: f.submit,
-			Fields: []*widget.Field{&f.student, &f.course, &f.split, &f.task, &f.limit, &f.tries, &f.critic, &f.critics}}
+			Fields: []*widget.Field{&f.student, &f.course, &f.split, &f.task, &f.limit, &f.tries, &f.critic, &f.critics, &f.budget, &f.escalate}}
 	})
 }
 
@@ -125,6 +128,9 @@ func (f *runForm) crew() (crew app.Crew, err error) {
 	case critic != configured:
 		crew.Critics = slices.Insert(crew.Critics, 0, critic)
 	}
+	if crew.Budget, err = budgetIn(&f.budget); err != nil {
+		return crew, err
+	}
 	crew.Tries, err = count(&f.tries)
 	return crew, err
 }
@@ -149,7 +155,7 @@ func (f *runForm) taskChoices() []widget.Choice {
 }
 
 func (f *runForm) submit() (err error) {
-	run := app.CourseRun{Course: f.course.Value(), Split: model.Split(f.split.Value())}
+	run := app.CourseRun{Course: f.course.Value(), Split: model.Split(f.split.Value()), Escalate: f.escalate.Value() == yes}
 	if len(f.taskChoices()) == 1 {
 		return fmt.Errorf("%s has no %s tasks; pick another split", run.Course, run.Split)
 	}

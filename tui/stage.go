@@ -48,6 +48,8 @@ func (s *stage) chip() string {
 		return look.Accent("•") + name
 	case o.Fault != "", o.Review != nil && o.Review.Verdict == model.Abstain, o.Grade != nil && o.Grade.Passed && o.Grade.Unproven:
 		return look.Warn("!") + name
+	case o.Route != nil && o.Route.To != "":
+		return look.Warn("↑") + name
 	case o.Work != nil && len(o.Work.Wants) > 0:
 		return look.Faint("…") + " read"
 	case o.Approved != nil && !*o.Approved, o.Work != nil && o.Work.Refusal != "", o.Grade != nil && !o.Grade.Passed,
@@ -71,6 +73,7 @@ func (s *stage) heading() string {
 	names := map[model.Phase]string{
 		model.ValidatePhase: "Validating the task", model.BriefPhase: "Brief", model.WorkPhase: "Work",
 		model.SurveyPhase: "Finding the targets", model.TestPhase: "The teacher's test", model.ApprovePhase: "Your approval",
+		model.AskPhase: "Can it solve this?", model.RoutePhase: "Route", model.EscalatePhase: "Escalation",
 		model.CheckPhase: "Visible tests", model.ReviewPhase: "Review", model.ProvePhase: "Evidence", model.GradePhase: "Grade", model.GatePhase: "Gate",
 	}
 	title, ok := names[s.step.Phase]
@@ -100,6 +103,8 @@ func (s *stage) draw(width int) string {
 		p.Text(look.Faint, 2, "This does not count against the student.")
 	case o.Checks != nil && s.step.Phase == model.SurveyPhase:
 		drawTargets(p, *o.Checks)
+	case o.Route != nil:
+		p.Item(look.Accent("↑"), look.Plain, o.Route.String())
 	case o.Approved != nil && *o.Approved:
 		p.Item(look.Good("✓"), look.Plain, "You approved the test.")
 	case o.Approved != nil:

@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"agentschool/model"
 	"agentschool/tui/internal/look"
@@ -12,6 +13,7 @@ import (
 type trace struct {
 	task, student, statement string
 	attempt                  *model.Attempt // nil until it has ended
+	passedBy                 []string
 	stages                   []*stage
 }
 
@@ -36,6 +38,9 @@ func (t *trace) stage(step model.Step) *stage {
 func (t *trace) view(width int) string {
 	p := look.Page{Width: width}
 	p.Add(look.Flow([]string{look.Bold.Line(t.task), look.Plain.Line("by " + studentName(t.student))}, " ", width))
+	if len(t.passedBy) > 0 {
+		p.Text(look.Faint, 0, "passed up by "+strings.Join(t.passedBy, ", then "))
+	}
 	if t.attempt != nil {
 		p.Add(look.Flow(resultFacts(*t.attempt), look.Faint(" · "), width))
 		for _, flag := range t.attempt.Flags {

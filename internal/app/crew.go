@@ -10,6 +10,9 @@ import (
 	"agentschool/model"
 )
 
+// Budget bounds what a run may spend.
+type Budget = batch.Budget
+
 // ErrBudget marks a run that stopped at its budget. Asking again resumes it.
 var ErrBudget = batch.ErrBudget
 
@@ -20,8 +23,8 @@ type Crew struct {
 	NoReview bool
 	Lens     string // for model critics; empty lets each task choose
 	Tries    int
-	Jobs     int          `json:"-"` // no part of what is resumed
-	Budget   batch.Budget `json:"-"`
+	Jobs     int    `json:"-"` // no part of what is resumed
+	Budget   Budget `json:"-"`
 }
 
 func (s *settings) jobs(crew Crew, plan model.Plan) int {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"agentschool/internal/conductor"
 	"agentschool/model"
 	"agentschool/store"
 )
@@ -31,5 +32,6 @@ func (a *App) transcript(ctx context.Context, id int64) (t model.Transcript, pla
 	}
 	t.Statement = plan.Task.Statement
 	t.Records, err = a.store.Records(ctx, plan.ID)
+	plan, t.Records = conductor.Of(plan, t.Records, t.Attempt.Student)
 	return t, plan, err
 }

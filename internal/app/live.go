@@ -23,6 +23,8 @@ type LiveRun struct {
 	ApproveTest bool
 	Domain      string
 	Level       int
+	// NoEscalate keeps each task with its student.
+	NoEscalate bool
 }
 
 var actionKinds = map[string]model.Kind{model.Fix: model.Code, model.Explain: model.Analysis, model.MakePlan: model.Planning}
@@ -50,6 +52,11 @@ func (a *App) RunLive(ctx context.Context, run LiveRun, sink model.Sink) error {
 	plan, err := s.newPlan(ctx, run.Crew, sink)
 	if err != nil {
 		return err
+	}
+	if !run.NoEscalate {
+		if err := s.addLadder(ctx, &plan, sink); err != nil {
+			return err
+		}
 	}
 	plan.Action, plan.Purpose, plan.Aim = run.Action, model.Live, model.Aim{Tests: run.Tests, Approve: run.ApproveTest}
 	if plan.Aim.Teacher, err = s.roster.Teacher(plan.Student); err != nil {

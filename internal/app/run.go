@@ -20,6 +20,8 @@ type CourseRun struct {
 	Split  model.Split
 	Tasks  []string
 	Limit  int
+	// Escalate lets tasks go up the ladder, as live ones do.
+	Escalate bool
 }
 
 // RunCourse runs a batch on a course. Asked again after an interruption, it resumes that batch.
@@ -33,10 +35,15 @@ func (a *App) RunCourse(ctx context.Context, run CourseRun, sink model.Sink) err
 	if err != nil {
 		return err
 	}
+	if run.Escalate {
+		if err := s.addLadder(ctx, &plan, sink); err != nil {
+			return err
+		}
+	}
 	if tasks, err = a.runnable(ctx, tasks, plan.Student, sink); err != nil {
 		return err
 	}
-	if tasks, err = a.leastAttempted(ctx, tasks, plan.Student, run.Limit); err != nil {
+	if tasks, err = a.pick(ctx, tasks, plan.Student, run.Limit); err != nil {
 		return err
 	}
 	return s.runner.Run(ctx, batch.Request{
@@ -124,15 +131,4 @@ func (a *App) runnable(ctx context.Context, tasks []model.TaskInfo, student mode
 		notify(sink, "Skipping %d of the tasks: %s", skipped[reason], reason)
 	}
 	return tasks, nil
-}
-
-// leastAttempted orders and limits tasks so that short runs work their way through a course.
-func (a *App) leastAttempted(ctx context.Context, tasks []model.TaskInfo, student model.Worker, limit int) ([]model.TaskInfo, error) {
-	tallies, err := a.store.TallyTasks(ctx, student.Name, tasks[0].Course)
-	attempted := map[string]int{}
-	for _, t := range tallies {
-		attempted[t.Group] = t.Attempted
-	}
-	slices.SortStableFunc(tasks, func(x, y model.TaskInfo) int { return attempted[x.ID] - attempted[y.ID] })
-	return tasks[:min(len(tasks), cmp.Or(limit, len(tasks)))], err
 }

@@ -24,7 +24,7 @@ func (c *cli) run() *cobra.Command {
 		Short: "Have a student attempt a task in your project, or a course",
 		Long: "Have a student attempt a live task on a snapshot of your working tree, which stays as it is until `school apply`.\n" +
 			"The task is TEXT, or is read from FILE or standard input, which may hold the JSON of `gh issue list`.\n" +
-			"With --course, it attempts that course's practice split, the tasks that it has attempted least first.\n" +
+			"With --course, it attempts that course's practice split, first the tasks that it has attempted least and that are near its level.\n" +
 			"After an interruption, the same command goes on where it stopped.",
 		Example: `  school run "fix the off-by-one in the parser"
   gh issue list --json number,title,body | school run -
@@ -37,7 +37,7 @@ func (c *cli) run() *cobra.Command {
 			if len(args) > 0 {
 				return app.Usagef("give either a task's text or --course, not both; --task names a course's task")
 			}
-			if err := notGiven(cmd, "is for a live task, not for --course", "action", "test", "approve-test", "domain", "level"); err != nil {
+			if err := notGiven(cmd, "is for a live task, not for --course", "action", "test", "approve-test", "domain", "level", "no-escalate"); err != nil {
 				return err
 			}
 			err := a.RunCourse(ctx, run, sink)
@@ -47,14 +47,14 @@ func (c *cli) run() *cobra.Command {
 			}
 			return w.finish(err)
 		}
-		if err := notGiven(cmd, "needs --course", "split", "task", "limit"); err != nil {
+		if err := notGiven(cmd, "needs --course", "split", "task", "limit", "escalate"); err != nil {
 			return err
 		}
 		live.Crew = run.Crew
 		if live.Text, err = requestText(args); err != nil {
 			return err
 		}
-		return w.finishLive(a.RunLive(ctx, live, sink), live.Action)
+		return w.finishLive(a.RunLive(ctx, live, sink))
 	})
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -70,10 +70,12 @@ func (c *cli) run() *cobra.Command {
 	flags.BoolVar(&live.ApproveTest, "approve-test", false, "read and approve the test that the teacher writes when none fails")
 	flags.StringVar(&live.Domain, "domain", "", "a live task's domain (default: derived from the change)")
 	flags.Var(count{&live.Level}, "level", "a live task's level, from 1 to 5 (default: derived from the change)")
+	flags.BoolVar(&live.NoEscalate, "no-escalate", false, "keep a live task with its student, whatever happens")
 	flags.StringVar(&run.Course, "course", "", "the course to take tasks from")
 	flags.StringVar((*string)(&run.Split), "split", "", "practice, quiz or exam (default: practice)")
 	flags.StringArrayVar(&run.Tasks, "task", nil, "attempt this task of the course; may be repeated")
 	flags.Var(count{&run.Limit}, "limit", "attempt at most this many of the course's tasks")
+	flags.BoolVar(&run.Escalate, "escalate", false, "let the course's tasks go up the student's ladder, as live ones do")
 	return cmd
 }
 

@@ -52,6 +52,8 @@ func describeRecord(r model.Record, full bool) (title, body string) {
 	switch out := r.Output; {
 	case out.Fault != "":
 		return fmt.Sprintf("Fault in the %s phase", r.Step.Phase), out.Fault
+	case out.Route != nil:
+		return "Route", out.Route.String()
 	case out.Checks != nil:
 		return "Targets", describeChecks(*out.Checks)
 	case out.Approved != nil:
@@ -96,6 +98,9 @@ func describeWork(w model.Work, full bool) string {
 	}
 	if (full || w.Refusal != "") && w.Reply != "" {
 		parts = append(parts, "Reply\n"+indent(w.Reply))
+	}
+	if w.Declined {
+		return "Declined: " + w.Refusal
 	}
 	if w.Refusal != "" {
 		return strings.Join(append(parts, "The reply could not be used: "+w.Refusal), "\n")

@@ -42,6 +42,13 @@ func (w *watcher) asTheyEnd(e model.Event) {
 		if e.Step.Phase == model.SurveyPhase && e.Output.Checks != nil {
 			w.out.note("[%d/%d] %s: targets: %s", e.Position+1, e.Total, e.Task, describeChecks(*e.Output.Checks))
 		}
+		if route := e.Output.Route; route != nil && (route.To != "" || route.Confidence != nil || route.Explored || route.Capped) {
+			w.out.note("[%d/%d] %s: %s: %s", e.Position+1, e.Total, e.Task, e.Student, route)
+		}
+	case model.PassedUp:
+		if w.changed[e.Task] = false; e.Attempt != nil {
+			w.line(*e.Attempt)
+		}
 	case model.TaskSkipped:
 		w.skipped++
 		w.out.note("[%d/%d] %s: skipped: %s", e.Position+1, e.Total, e.Task, e.Text)
@@ -81,6 +88,8 @@ func stage(e model.Event) string {
 		return "running the tests as they stand"
 	case model.TestPhase:
 		return "the teacher is writing a test"
+	case model.AskPhase:
+		return "asking " + e.Student + " whether it can solve this"
 	case model.WorkPhase:
 		return fmt.Sprintf("%s is on try %d", e.Student, e.Step.Try)
 	case model.ReviewPhase:
@@ -93,12 +102,16 @@ func (w *watcher) attempt(a model.Attempt) {
 	w.attempts++
 	w.outcomes[a.Outcome]++
 	w.last = a.ID
-	if a.Gate == model.Suggest && w.changed[a.TaskInfo.ID] {
+	if a.Gate == model.Suggest && a.Purpose == model.Live && a.Kind == model.Code && w.changed[a.TaskInfo.ID] {
 		w.applicable = a.ID
 	}
 	if a.Outcome != model.Solved || a.Gate == model.Reject {
 		w.short++
 	}
+	w.line(a)
+}
+
+func (w *watcher) line(a model.Attempt) {
 	why := a.Signature
 	if a.Outcome == model.Ungraded {
 		why = a.Feedback
@@ -137,11 +150,11 @@ func (w *watcher) finish(err error) error {
 }
 
 // finishLive sums up live work, for which anything short of a solution is bad news.
-func (w *watcher) finishLive(err error, action string) error {
+func (w *watcher) finishLive(err error) error {
 	if err := w.finish(err); err != nil {
 		return err
 	}
-	if action == model.Fix && w.applicable > 0 {
+	if w.applicable > 0 {
 		w.out.note("`school apply %d` writes that attempt into your files.", w.applicable)
 	}
 	if w.short+w.skipped > 0 {

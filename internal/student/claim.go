@@ -1,6 +1,7 @@
 package student
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"regexp"
@@ -69,7 +70,7 @@ func decline(w model.Work, reply string) (_ model.Work, ok bool) {
 	if said == nil || strings.Contains(reply, "```") {
 		return w, false
 	}
-	w.Declined, w.Refusal = true, strings.TrimSuffix("declined: "+said[1], ": ")
+	w.Declined, w.Refusal = true, cmp.Or(said[1], "it gave no reason")
 	return w, true
 }
 

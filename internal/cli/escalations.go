@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"agentschool/internal/app"
+	"agentschool/model"
+)
+
+func (c *cli) escalations() *cobra.Command {
+	var filter app.EscalationFilter
+	var summary bool
+	cmd := &cobra.Command{
+		Use: "escalations", Short: "Show the tasks that went up a ladder, the rate by week, and the cost", Args: named(),
+		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
+			e, err := a.Escalations(ctx, filter)
+			if err != nil {
+				return err
+			}
+			empty := "No task has gone up. Give a student an `escalate_to` in config.yaml, and run live work or `school run --course C --escalate`."
+			if filter.Waiting {
+				empty = "Nothing waits in your queue."
+			}
+			if !summary {
+				list(c.out, e.Log, empty, "ID WHEN TASK FROM TO REASON ESTIMATE RESULT", func(e model.Escalation) []any {
+					return []any{e.ID, e.At.Format("2006-01-02 15:04"), e.Task, e.From, e.To, e.Reason, fmt.Sprintf("%.0f%%", 100*e.Estimate), e.Result}
+				})
+			}
+			if summary || !c.out.json && !filter.Waiting && len(e.Weeks) > 0 {
+				c.out.result(e, "\n%s", describeEscalations(e))
+			}
+			if e.Waiting > 0 {
+				c.out.note("Your queue holds %d. `school escalations take ID` opens one in your editor, and `dismiss ID` drops it.", e.Waiting)
+			}
+			return nil
+		}),
+	}
+	cmd.Flags().StringVar(&filter.Student, "student", "", "only tasks that this student passed up")
+	cmd.Flags().BoolVar(&filter.Waiting, "queue", false, "only tasks that wait for you")
+	cmd.Flags().BoolVar(&summary, "summary", false, "only the rate by week and the cost of each ladder")
+	cmd.Flags().Var(count{&filter.Limit}, "limit", "at most this many")
+	cmd.AddCommand(c.take(), &cobra.Command{
+		Use: "dismiss ID", Short: "Drop a task from your queue", Args: named("ID"),
+		RunE: c.onEscalation(func(ctx context.Context, a *app.App, id int64) error {
+			e, err := a.Dismiss(ctx, id)
+			if err == nil {
+				c.out.result(e, "%s has left your queue.", e.Task)
+			}
+			return err
+		}),
+	})
+	return cmd
+}
+
+func (c *cli) take() *cobra.Command {
+	var crew app.Crew
+	cmd := &cobra.Command{
+		Use: "take ID", Short: "Solve a task in your queue, or give it to another student", Args: named("ID"),
+		RunE: c.onEscalation(func(ctx context.Context, a *app.App, id int64) error {
+			w := newWatcher(c.out)
+			return w.finishLive(a.Take(ctx, id, crew, c.attended(ctx, w.asTheyEnd)))
+		}),
+	}
+	cmd.Flags().StringVar(&crew.Student, "student", "", "who takes it (default: you, in your editor)")
+	cmd.Flags().Var(count{&crew.Tries}, "tries", "tries (default: tries in the config, or 3)")
+	return cmd
+}
+
+func (c *cli) onEscalation(act func(context.Context, *app.App, int64) error) func(*cobra.Command, []string) error {
+	return c.open(func(ctx context.Context, a *app.App, args []string) error {
+		id, err := strconv.ParseInt(args[0], 10, 64)
+		if err != nil {
+			return app.Usagef("%q is not an escalation's number; `school escalations --queue` lists them", args[0])
+		}
+		return act(ctx, a, id)
+	})
+}
+
+func describeEscalations(e app.Escalations) string {
+	parts := []string{table(e.Weeks, "WEEK OFFERED PASSED-UP RATE", func(r model.EscalationRate) []any {
+		return []any{r.Week, r.Offered, r.Passed, fmt.Sprint(100*r.Passed/r.Offered, "%")}
+	})}
+	for _, ladder := range e.Ladders {
+		parts = append(parts, ladder.String())
+	}
+	return strings.Join(parts, "\n\n")
+}

@@ -1,0 +1,47 @@
+package tui
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"testing"
+
+	"agentschool/internal/app"
+	"agentschool/model"
+)
+
+func (f *fake) Escalations(ctx context.Context, filter app.EscalationFilter) (e app.Escalations, _ error) {
+	if !f.empty {
+		e.Weeks = []model.EscalationRate{{Week: "2026-03-02", Offered: 4, Passed: 2}}
+		e.Log = []model.Escalation{
+			{ID: 2, Task: "easy" + f.noise, From: "junior" + f.noise, Route: model.Route{To: "senior", Reason: model.Unlikely}, Result: model.Solved},
+			{ID: 1, Task: "hard" + f.noise, From: "senior", Route: model.Route{To: model.Queue, Reason: model.OutOfTries}, Result: model.Waiting},
+		}
+	}
+	e.Log = slices.DeleteFunc(e.Log, func(e model.Escalation) bool { return filter.Waiting && e.Result != model.Waiting })
+	return e, f.wait(ctx, "escalations")
+}
+
+func (f *fake) Take(_ context.Context, id int64, _ app.Crew, _ model.Sink) error {
+	f.calls = append(f.calls, fmt.Sprint("take ", id))
+	return nil
+}
+
+func (f *fake) Dismiss(_ context.Context, id int64) (model.Escalation, error) {
+	f.calls = append(f.calls, fmt.Sprint("dismiss ", id))
+	return model.Escalation{}, nil
+}
+
+func TestOnlyAWaitingTaskIsTakenOrDismissed(t *testing.T) {
+	f := &fake{}
+	drive(t, f, func(d driver) {
+		d.press("6")
+		d.sees("waits in your queue", "2/4")
+		d.press("d", "j", "d")
+		d.sees("Select a task that is waiting")
+		d.press("k", "e")
+		if want := []string{"dismiss 1", "take 1"}; !slices.Equal(f.calls, want) {
+			d.Errorf("got %q, want %q", f.calls, want)
+		}
+	})
+}
