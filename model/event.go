@@ -16,6 +16,11 @@ const (
 	Asked        EventKind = "asked"    // Question is set, and Step waits for its answer
 	TaskSkipped  EventKind = "skipped"  // Text says why
 	Notice       EventKind = "notice"   // Text is for the user, about the whole batch
+
+	// Between these come the events of any batch that a sleep runs.
+	SleepProgress   EventKind = "sleeping" // Stage is set; Position of Total are done, and Text may say more
+	SleepSummarised EventKind = "summary"  // Sleep is set, and stored; its trials are yet to begin
+	SleepEnded      EventKind = "slept"    // Sleep is set, and stored
 )
 
 // Event is one thing that happened in a batch. The dashboard and the plain
@@ -32,6 +37,8 @@ type Event struct {
 	Output   *Output
 	Attempt  *Attempt
 	Question *Question
+	Stage    SleepStage
+	Sleep    *Sleep
 }
 
 // Question is put to the person at the keyboard.

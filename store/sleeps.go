@@ -24,3 +24,9 @@ func (s *Store) Sleeps(ctx context.Context) ([]model.Sleep, error) {
 	return list(ctx, s.db, func(sleep *model.Sleep) []any { return []any{asJSON{sleep}, &sleep.ID} },
 		`SELECT b.body, s.id FROM sleeps s JOIN blobs b ON b.hash = s.body ORDER BY s.id DESC`)
 }
+
+// LastSleep returns a student's newest sleep, or ErrNotFound.
+func (s *Store) LastSleep(ctx context.Context, student string) (model.Sleep, error) {
+	return one(ctx, s.db, func(sleep *model.Sleep) []any { return []any{asJSON{sleep}, &sleep.ID} },
+		`SELECT b.body, s.id FROM sleeps s JOIN blobs b ON b.hash = s.body WHERE s.student = ? ORDER BY s.id DESC LIMIT 1`, student)
+}

@@ -162,7 +162,7 @@ func (f *fake) Transcript(_ context.Context, id int64) (model.Transcript, error)
 	return model.Transcript{Attempt: f.attempt(id), Statement: "Fix " + f.attempt(id).TaskInfo.ID, Records: f.records()}, f.err
 }
 
-func (f *fake) Sleep(context.Context, string) ([]model.Sleep, error) {
+func (f *fake) Sleep(context.Context, app.SleepRun, model.Sink) ([]model.Sleep, error) {
 	if f.empty || f.err != nil {
 		return nil, f.err
 	}

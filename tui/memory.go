@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"agentschool/internal/app"
 	"agentschool/model"
 	"agentschool/tui/internal/look"
 	"agentschool/tui/internal/widget"
@@ -13,7 +14,7 @@ import (
 )
 
 type memoryBackend interface {
-	Sleep(ctx context.Context, student string) ([]model.Sleep, error)
+	Sleep(context.Context, app.SleepRun, model.Sink) ([]model.Sleep, error)
 	Sleeps(context.Context) ([]model.Sleep, error)
 }
 
@@ -44,7 +45,7 @@ func (s *memoryScreen) refresh()      { work.Load(s.pool, &s.query, s.backend.Sl
 func (s *memoryScreen) sleep() {
 	var slept []model.Sleep
 	s.job = s.start("Sleeping", func(ctx context.Context) (err error) {
-		slept, err = s.backend.Sleep(ctx, "")
+		slept, err = s.backend.Sleep(ctx, app.SleepRun{}, func(model.Event) {})
 		return err
 	}, func() {
 		if len(slept) == 0 {

@@ -16,7 +16,7 @@ func (c *cli) sleep() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "sleep", Short: "Group recent failures by their error, and store the summary", Args: named(),
 		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
-			sleeps, err := a.Sleep(ctx, student)
+			sleeps, err := a.Sleep(ctx, app.SleepRun{Student: student}, func(model.Event) {})
 			for _, s := range sleeps {
 				text := fmt.Sprintf("%s failed %d of its last %d practice attempts.", s.Student, s.Failures, s.Attempts)
 				if len(s.Clusters) > 0 {
