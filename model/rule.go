@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"errors"
+	"time"
+)
 
 // RuleState says how far a rule has come.
 type RuleState string
@@ -82,4 +85,41 @@ type Rule struct {
 	// Sources are the attempts that it was learned from.
 	Sources []int64   `json:"sources"`
 	Created time.Time `json:"created"`
+	RuleStatus
 }
+
+// RuleStatus is what goes with a rule's state.
+type RuleStatus struct {
+	// Reason says how the rule came to its state.
+	Reason string `json:"reason,omitempty"`
+	// Unproven marks an active rule that the user adopted and that has yet to win.
+	Unproven bool `json:"unproven"`
+	// Awaiting marks a rule that has won and stays on trial until the user approves it.
+	Awaiting bool `json:"awaiting_approval"`
+	// Validated is when it last won or passed a re-test, and Setup the student's set-up then, without its rules.
+	Validated time.Time `json:"last_validated,omitzero"`
+	Setup     string    `json:"-"`
+}
+
+// RuleChange takes a rule from one state to the next, or changes its status within one.
+type RuleChange struct {
+	Rule     int64
+	From, To RuleState
+	RuleStatus
+	At time.Time
+}
+
+// Change begins a change that keeps the rule's last validation.
+func (r Rule) Change(to RuleState, reason string, at time.Time) RuleChange {
+	return RuleChange{Rule: r.Rule, From: r.State, To: to, At: at, RuleStatus: RuleStatus{Reason: reason, Validated: r.Validated, Setup: r.Setup}}
+}
+
+// RuleFilter selects rules, oldest first. Zero fields select all.
+type RuleFilter struct {
+	Rule    int64
+	Student string
+	States  []RuleState
+}
+
+// ErrRuleMoved reports a change to a rule whose state someone else changed first.
+var ErrRuleMoved = errors.New("the rule's state changed meanwhile; look at `school rules list` and try again")

@@ -1,0 +1,108 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"agentschool/model"
+)
+
+const ruleColumns = `student, project, language, mistake, text, example, mend, signatures, sources, basis, created,
+	state, reason, unproven, awaiting, validated, setup`
+
+const selectRule = `SELECT ` + ruleColumns + `, id FROM rules `
+
+// ruleFields follows ruleColumns, and ends with the id.
+func ruleFields(r *model.Rule) []any {
+	return []any{&r.Student, &r.Project, &r.Language, &r.Mistake, &r.Text, asJSON{&r.Example}, &r.Mend, asJSON{&r.Signatures}, asJSON{&r.Sources},
+		&r.Basis, asMillis{&r.Created}, &r.State, &r.Reason, &r.Unproven, &r.Awaiting, asJSON{&r.Validated}, &r.Setup, &r.Rule}
+}
+
+// ProposeRule stores a candidate, and leaves in r the rule as it now stands. If the
+// student has a rule for that mistake, project and language, that one gains the sources
+// and signatures and keeps its state and evidence. It takes the new form only before
+// its trial, and the new words only until that ends, so an active rule is what won.
+func (s *Store) ProposeRule(ctx context.Context, r *model.Rule) (isNew bool, err error) {
+	err = s.write(ctx, func(tx *sql.Tx) error {
+		known, err := one(ctx, tx, ruleFields, selectRule+`WHERE student = ? AND project = ? AND language = ? AND mistake = ?`,
+			r.Student, r.Project, r.Language, r.Mistake)
+		if isNew = errors.Is(err, ErrNotFound); isNew {
+			return addRule(ctx, tx, r)
+		}
+		if err != nil {
+			return err
+		}
+		known.Sources, known.Signatures = union(known.Sources, r.Sources), union(known.Signatures, r.Signatures)
+		switch {
+		case known.State == model.Candidate:
+			known.Text, known.Example, known.Mend, known.Basis = r.Text, r.Example, r.Mend, r.Basis
+		case known.State == model.OnTrial && !known.Awaiting:
+			known.Text = r.Text
+		}
+		*r = known
+		_, err = tx.ExecContext(ctx, `UPDATE rules SET text = ?, example = ?, mend = ?, basis = ?, sources = ?, signatures = ? WHERE id = ?`,
+			r.Text, asJSON{r.Example}, r.Mend, r.Basis, asJSON{r.Sources}, asJSON{r.Signatures}, r.Rule)
+		return err
+	})
+	return isNew, err
+}
+
+func union[T cmp.Ordered](a, b []T) []T {
+	all := append(append([]T{}, a...), b...)
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func addRule(ctx context.Context, tx *sql.Tx, r *model.Rule) error {
+	r.State, r.RuleStatus = model.Candidate, model.RuleStatus{}
+	r.Sources, r.Signatures = union(r.Sources, nil), union(r.Signatures, nil)
+	if r.Created.IsZero() {
+		r.Created = time.Now()
+	}
+	fields := ruleFields(r)
+	values := fields[:len(fields)-1]
+	return tx.QueryRowContext(ctx, `INSERT INTO rules (`+ruleColumns+`)
+		VALUES (?`+strings.Repeat(", ?", len(values)-1)+`) RETURNING id`, values...).Scan(&r.Rule)
+}
+
+// Rules lists the rules that a filter selects, oldest first.
+func (s *Store) Rules(ctx context.Context, f model.RuleFilter) ([]model.Rule, error) {
+	return list(ctx, s.db, ruleFields, selectRule+`WHERE ?1 IN (0, id) AND ?2 IN ('', student)
+		AND (?3 OR state IN (SELECT value FROM json_each(?4))) ORDER BY id`, f.Rule, f.Student, len(f.States) == 0, asJSON{f.States})
+}
+
+// Guardrails lists a student's rules that were active at a time, oldest first: those of the project, and those that hold anywhere.
+func (s *Store) Guardrails(ctx context.Context, student, project string, asOf time.Time) ([]model.Guardrail, error) {
+	return list(ctx, s.db, func(g *model.Guardrail) []any { return []any{&g.Rule, &g.Text, asJSON{&g.Example}, &g.Mend, &g.Language} },
+		`SELECT id, text, example, mend, language FROM rules r WHERE student = ? AND project IN ('', ?)
+		AND (SELECT state FROM rule_events WHERE rule = r.id AND at <= ? ORDER BY id DESC LIMIT 1) = 'active' ORDER BY id`,
+		student, project, asMillis{&asOf})
+}
+
+// ChangeRules makes all the changes or none. It gives model.ErrRuleMoved if a rule has left the state that its change is from.
+func (s *Store) ChangeRules(ctx context.Context, changes ...model.RuleChange) error {
+	return s.write(ctx, func(tx *sql.Tx) error { return changeRules(ctx, tx, changes) })
+}
+
+func changeRules(ctx context.Context, tx *sql.Tx, changes []model.RuleChange) error {
+	for _, c := range changes {
+		err := tx.QueryRowContext(ctx, `UPDATE rules SET state = ?, reason = ?, unproven = ?, awaiting = ?, validated = ?, setup = ?
+			WHERE id = ? AND state = ? RETURNING id`, c.To, c.Reason, c.Unproven, c.Awaiting, asJSON{c.Validated}, c.Setup, c.Rule, c.From).Scan(&c.Rule)
+		if errors.Is(err, sql.ErrNoRows) {
+			return model.ErrRuleMoved
+		}
+		if err != nil {
+			return err
+		}
+		_, err = tx.ExecContext(ctx, `INSERT INTO rule_events (rule, state, reason, at) VALUES (?, ?, ?, ?)`, c.Rule, c.To, c.Reason, asMillis{&c.At})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
