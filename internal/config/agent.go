@@ -49,12 +49,9 @@ func (s Student) agentProblem() *problem {
 	case s.APIKeyEnv != "" || s.BaseURL != "":
 		return at("api_key_env and base_url are for a model; pass a variable to a command with `env: [NAME]`")
 	case s.Timeout < time.Second:
-		return at("timeout is a time of at least a second, such as 90s or 20m", "timeout")
-	}
-	for _, entry := range s.Env {
-		if name, _, _ := strings.Cut(entry, "="); name == "" || !variableName.MatchString(name) {
-			return at("each entry of env is NAME, to pass on your own value, or NAME=value", "env")
-		}
+		return at(badTimeout, "timeout")
+	case slices.ContainsFunc(s.Env, badEnvEntry):
+		return at(badEnv, "env")
 	}
 	for key, paths := range map[string][]string{"read": s.Read, "login": s.Login} {
 		for _, path := range paths {

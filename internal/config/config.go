@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"time"
 
+	"agentschool/internal/backend"
 	"agentschool/internal/textfile"
 	"agentschool/internal/yamlfile"
 	"agentschool/model"
@@ -24,6 +25,8 @@ type Config struct {
 	Reads   int   `yaml:"reads"`
 	Jobs    int   `yaml:"jobs"`
 	Context int   `yaml:"context"`
+	// Backends are the MCP servers that memory may ask, by name.
+	Backends map[string]backend.Settings `yaml:"backends"`
 	// Sandbox forces a level. Empty takes the strongest that works.
 	Sandbox    string        `yaml:"sandbox"`
 	Gate       Gate          `yaml:"gate"`

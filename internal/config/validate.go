@@ -45,6 +45,9 @@ func (c Config) problem() *problem {
 	case c.Escalation.DailyCap < 0:
 		return at("daily_cap cannot be negative; 0 allows no paid escalation", "escalation", "daily_cap")
 	}
+	if p := c.backendProblem(); p != nil {
+		return p
+	}
 	w := c.Weights
 	if weights := []float64{w.Minor, w.Major, w.Critical, w.Proven, w.Reproduced, w.Quoted}; !(slices.Min(weights) >= 0 && slices.Max(weights) <= 1) {
 		return at("each weight must be from 0 to 1", "weights")
