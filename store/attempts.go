@@ -60,11 +60,6 @@ func (s *Store) Attempt(ctx context.Context, id int64) (model.Attempt, error) {
 	return one(ctx, s.db, attemptFields, selectAttempt+`WHERE id = ?`, id)
 }
 
-// PlanAttempt returns the attempt that ended a plan.
-func (s *Store) PlanAttempt(ctx context.Context, plan int64) (model.Attempt, error) {
-	return one(ctx, s.db, attemptFields, selectAttempt+`WHERE plan = ? ORDER BY id DESC`, plan)
-}
-
 // Attempts lists the attempts that a filter selects, newest first.
 func (s *Store) Attempts(ctx context.Context, f model.AttemptFilter) ([]model.Attempt, error) {
 	where, args := "WHERE true", []any{}

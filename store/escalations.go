@@ -39,7 +39,7 @@ func (s *Store) CloseEscalation(ctx context.Context, id int64, how model.Outcome
 // EscalationRates counts by week, oldest first, the tasks offered to a student, or to any if it is empty.
 func (s *Store) EscalationRates(ctx context.Context, student string) ([]model.EscalationRate, error) {
 	return list(ctx, s.db, func(r *model.EscalationRate) []any { return []any{&r.Week, &r.Offered, &r.Passed} }, `
-		SELECT date(at / 1000, 'unixepoch', 'localtime', '-6 days', 'weekday 1'), count(*), sum(passed_to != '')
+		SELECT date(at / 1000, 'unixepoch', '-6 days', 'weekday 1'), count(*), sum(passed_to != '')
 		FROM routes WHERE ? IN ('', student) GROUP BY 1 ORDER BY 1`, student)
 }
 

@@ -24,7 +24,7 @@ func (a *App) transcript(ctx context.Context, id int64) (t model.Transcript, pla
 	if t.Attempt, err = a.store.Attempt(ctx, id); errors.Is(err, store.ErrNotFound) {
 		err = Usagef("there is no attempt %d; `school attempts` lists them", id)
 	}
-	if err != nil {
+	if err != nil || t.Attempt.Plan == 0 { // an imported result has no records
 		return t, plan, err
 	}
 	if plan, err = a.store.Plan(ctx, t.Attempt.Plan); err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"agentschool/internal/profile"
 	"agentschool/internal/results"
 	"agentschool/model"
 )
@@ -73,6 +74,9 @@ func (a *App) ImportResults(ctx context.Context, req ResultsImport) (ImportedRes
 	done, err := a.placeResults(ctx, read, req.Course)
 	if err == nil {
 		done.Added, err = a.store.AddResults(ctx, read)
+	}
+	if err == nil {
+		_, err = profile.Load(ctx, a.store) // digests them now, so that the next profile is quick
 	}
 	return done, err
 }

@@ -40,6 +40,9 @@ func describeTranscript(t model.Transcript, full bool) string {
 			a.Tries, a.Seconds, number(a.InputTokens), number(a.OutputTokens)),
 		"Task\n" + indent(t.Statement),
 	}
+	if a.Plan == 0 {
+		sections[1] = "This result was imported, so it has no transcript."
+	}
 	for _, r := range t.Records {
 		if title, body := describeRecord(r, full); title != "" {
 			sections = append(sections, strings.TrimSpace(title+"\n"+indent(body)))

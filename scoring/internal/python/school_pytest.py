@@ -57,6 +57,9 @@ class Sentinel(pytest.Item):
     def runtest(self) -> None:
         self.body()
 
+    def repr_failure(self, excinfo: Any, style: Any = None) -> str:
+        return "AssertionError"  # pytest's own account would parse the source of every frame
+
 
 def run(files: Sequence[str], sentinels: Sentinels, clock: Clock) -> int:
     # Output is left uncaptured, so that the sandbox sees a flood.

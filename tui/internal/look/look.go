@@ -49,7 +49,10 @@ func (s Style) Line(text string) string { return s(plain.Line(text)) }
 func (s Style) Block(text string, indent, width int) string {
 	text = strings.ReplaceAll(plain.Text(strings.TrimRight(text, "\n")), "\t", "    ")
 	margin := strings.Repeat(" ", indent)
-	return margin + strings.ReplaceAll(s(ansi.Wrap(text, max(width-indent, 1), "")), "\n", "\n"+margin)
+	room := max(width-indent, 1)
+	// Wrap can leave a line too long after a hyphen.
+	text = ansi.Hardwrap(ansi.Wrap(text, room, ""), room, true)
+	return margin + strings.ReplaceAll(s(text), "\n", "\n"+margin)
 }
 
 // Pad cuts or pads one drawn line to exactly width cells.
