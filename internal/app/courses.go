@@ -7,6 +7,7 @@ import (
 	"regexp"
 
 	"golang.org/x/sync/errgroup"
+	"unicode/utf8"
 
 	"agentschool/internal/batch"
 	"agentschool/internal/course"
@@ -50,13 +51,13 @@ func (a *App) Tasks(ctx context.Context, name string) ([]model.TaskInfo, error) 
 	return nil, Usagef("there is no course %q; %s\nAdd one with `school course import PATH --name NAME`", name, spell.Hint(name, names))
 }
 
-var courseName = regexp.MustCompile(`^[\pL\pN][\pL\pN ._+/-]{0,99}$`)
+var courseName = regexp.MustCompile(`^[\pL\pN][\pL\pN ._+/-]*$`)
 
 func checkCourseName(name string) error {
 	switch {
 	case name == course.StarterName, name == model.LiveCourse:
 		return Usagef("%q is a built-in course; choose another name", name)
-	case !courseName.MatchString(name):
+	case !courseName.MatchString(name) || utf8.RuneCountInString(name) > 100:
 		return Usagef("%q cannot name a course; use letters, digits, dots and dashes", name)
 	}
 	return nil

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"strings"
+	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -26,6 +27,7 @@ func (c *cli) profile() *cobra.Command {
 			if err != nil {
 				return app.Usagef("--since: %w", err)
 			}
+			debug.SetGCPercent(400) // the process is brief, and most of its heap stays in use
 			p, err := a.Profile(ctx, args[0], since)
 			if err != nil {
 				return err

@@ -9,10 +9,14 @@ import (
 	"agentschool/model"
 )
 
+// fewAdded is how many attempts are added by searching what is kept, which is quicker than indexing it.
+const fewAdded = 20
+
 // Evidence gathers the attempts that count toward ability. Its zero value is empty.
 type Evidence struct {
-	kept kept
-	// The indexes are built on first use, since most readers add nothing.
+	kept  kept
+	added int
+	// The indexes are built only once they pay, since most readers add little or nothing.
 	clusters, tasks, labels map[string]int32
 	seen                    map[string]map[occasion]bool
 }
@@ -49,14 +53,15 @@ func (e *Evidence) Add(a model.Attempt) {
 		slices.Contains(a.Marks, model.Hinted) || slices.Contains(a.Marks, model.NotComparable) {
 		return
 	}
+	e.added++
 	k := &e.kept
 	r := result{
-		Cluster: intern(&e.clusters, &k.Clusters, clusterKey(a.TaskInfo)), Sibling: -1,
-		Domain: intern(&e.labels, &k.Labels, a.Domain), Setup: intern(&e.labels, &k.Labels, a.Setup),
+		Cluster: e.intern(&e.clusters, &k.Clusters, clusterKey(a.TaskInfo)), Sibling: -1,
+		Domain: e.intern(&e.labels, &k.Labels, a.Domain), Setup: e.intern(&e.labels, &k.Labels, a.Setup),
 		Sitting: a.Sitting, At: a.At.Unix(), Solved: a.Outcome == model.Solved,
 	}
 	if a.Siblings != "" {
-		r.Sibling = intern(&e.tasks, &k.Siblings, a.TaskInfo.ID)
+		r.Sibling = e.intern(&e.tasks, &k.Siblings, a.TaskInfo.ID)
 	}
 	if int(r.Cluster) == len(k.Levels) {
 		k.Levels = append(k.Levels, 0)
@@ -64,8 +69,7 @@ func (e *Evidence) Add(a model.Attempt) {
 	if k.Levels[r.Cluster] == 0 {
 		k.Levels[r.Cluster] = int32(a.Level)
 	}
-	if seen := e.seenBy(a.Student); !seen[r.occasion()] {
-		seen[r.occasion()] = true
+	if e.first(a.Student, r.occasion()) {
 		if k.Results == nil {
 			k.Results = map[string][]result{}
 		}
@@ -73,7 +77,11 @@ func (e *Evidence) Add(a model.Attempt) {
 	}
 }
 
-func (e *Evidence) seenBy(student string) map[occasion]bool {
+// first reports whether the student has no result yet on an occasion, which it is about to get.
+func (e *Evidence) first(student string, o occasion) bool {
+	if e.added <= fewAdded {
+		return !slices.ContainsFunc(e.kept.Results[student], func(r result) bool { return r.occasion() == o })
+	}
 	if e.seen == nil {
 		e.seen = map[string]map[occasion]bool{}
 	}
@@ -84,7 +92,9 @@ func (e *Evidence) seenBy(student string) map[occasion]bool {
 		}
 		e.seen[student] = seen
 	}
-	return e.seen[student]
+	seen := e.seen[student][o]
+	e.seen[student][o] = true
+	return !seen
 }
 
 // Overlap counts the tasks on which a student has results, and those with results both before and after a time.
@@ -110,7 +120,14 @@ func (e *Evidence) Overlap(student string, at time.Time) (tasks, both int) {
 }
 
 // intern returns a name's position among names, adding it if it is new.
-func intern(index *map[string]int32, names *[]string, name string) int32 {
+func (e *Evidence) intern(index *map[string]int32, names *[]string, name string) int32 {
+	if e.added <= fewAdded {
+		i := slices.Index(*names, name)
+		if i < 0 {
+			i, *names = len(*names), append(*names, name)
+		}
+		return int32(i)
+	}
 	if *index == nil {
 		*index = positions(*names)
 	}
