@@ -13,7 +13,7 @@ import (
 	"agentschool/scoring"
 )
 
-const gradeRounds = 11
+const gradeRounds = 21
 
 func (s *session) oneMoreGoGrade(ctx context.Context) error {
 	return s.oneMoreGrade(ctx, goProject, 1.10, "go", "test", "-count=1", "./...")

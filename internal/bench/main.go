@@ -32,6 +32,7 @@ var benchmarks = []benchmark{
 	{"index", (*session).indexSpeed},
 	{"abilities", (*session).abilities},
 	{"profile", (*session).profileSpeed},
+	{"ladder", (*session).ladder},
 }
 
 // session is what the benchmarks of one run share.

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// lab is a home that outlasts the benchmark, so that a run on real models goes on where it stopped.
+type lab struct{ home }
+
+// openLab gives a benchmark its own folder under SCHOOL_LAB, with the config that is at the top of that.
+func (s *session) openLab(ctx context.Context, name string) (lab, error) {
+	if os.Getenv("SCHOOL_LAB") == "" {
+		return lab{}, skipped("set SCHOOL_LAB to a folder whose config.yaml has the students junior and senior; see docs/experiments.md")
+	}
+	top, err := filepath.Abs(os.Getenv("SCHOOL_LAB"))
+	if err != nil {
+		return lab{}, err
+	}
+	config, err := os.ReadFile(filepath.Join(top, "config.yaml"))
+	if err != nil {
+		return lab{}, err
+	}
+	h, err := s.newHome(ctx)
+	if err != nil {
+		return lab{}, err
+	}
+	h.dir = filepath.Join(top, name)
+	if err := os.MkdirAll(h.dir, 0o755); err != nil {
+		return lab{}, err
+	}
+	return lab{h}, os.WriteFile(filepath.Join(h.dir, "config.yaml"), config, 0o644)
+}
+
+// step runs a command unless it has finished before, and returns its lines either way.
+func step[T any](ctx context.Context, l lab, name string, args ...string) ([]T, error) {
+	kept := filepath.Join(l.dir, name+".jsonl")
+	if _, err := os.Stat(kept); errors.Is(err, fs.ErrNotExist) {
+		fmt.Fprintf(os.Stderr, "  running %s\n", name)
+		out, _, err := l.run(ctx, args...)
+		if err != nil {
+			return nil, err
+		}
+		if err := os.WriteFile(kept, out.Bytes(), 0o644); err != nil {
+			return nil, err
+		}
+	}
+	file, err := os.Open(kept)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return readLines[T](file)
+}
+
+// importMBPP gives the lab the course mbpp.
+func (l lab) importMBPP(ctx context.Context) error {
+	if os.Getenv("SCHOOL_DATA") == "" {
+		return skipped("set SCHOOL_DATA to a folder with mbpp.jsonl.gz; see docs/experiments.md")
+	}
+	file, err := filepath.Abs(filepath.Join(os.Getenv("SCHOOL_DATA"), "mbpp.jsonl.gz"))
+	if err == nil {
+		_, err = step[any](ctx, l, "import", "course", "import", file, "--name", "mbpp")
+	}
+	return err
+}
