@@ -36,10 +36,13 @@ func TestOnlyAWaitingTaskIsTakenOrDismissed(t *testing.T) {
 	f := &fake{}
 	drive(t, f, func(d driver) {
 		d.press("6")
-		d.sees("waits in your queue", "2/4")
-		d.press("d", "j", "d")
+		d.sees("so the task waits", "2/4")
+		d.press("d")
+		d.press("j")
+		d.press("d")
 		d.sees("Select a task that is waiting")
-		d.press("k", "e")
+		d.press("k")
+		d.press("e")
 		if want := []string{"dismiss 1", "take 1"}; !slices.Equal(f.calls, want) {
 			d.Errorf("got %q, want %q", f.calls, want)
 		}
