@@ -164,4 +164,6 @@ type Record struct {
 	Envelope string    `json:"envelope"` // the hash of what the phase was given
 	Output   Output    `json:"output"`
 	At       time.Time `json:"at"`
+	// Episode is stored with the record, and is not read back with it.
+	Episode *Episode `json:"-"`
 }

@@ -16,3 +16,18 @@ type Episode struct {
 	Consolidated bool      `json:"consolidated"`
 	At           time.Time `json:"at"`
 }
+
+// EpisodeFilter selects episodes. Zero fields select all.
+type EpisodeFilter struct {
+	Student string
+	// Projects lists the ids of projects, in which "" stands for courses that work anywhere.
+	Projects []string
+	// Words selects those that hold any of these words or phrases, the best match first.
+	// With none, the newest comes first.
+	Words          []string
+	Unconsolidated bool
+	// Until leaves out what was saved later, and Except the episodes of a task and its siblings.
+	Until  time.Time
+	Except TaskInfo
+	Limit  int
+}

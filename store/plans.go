@@ -56,7 +56,7 @@ func (s *Store) PlanAttempts(ctx context.Context, plan int64) ([]model.Attempt, 
 }
 
 // Append adds a record to a plan. If the record ends an attempt, that is
-// stored in the same transaction and given its id.
+// stored in the same transaction and given its id. So is the record's episode.
 func (s *Store) Append(ctx context.Context, plan int64, r model.Record, ended *model.Attempt) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
 		body, err := putBlob(ctx, tx, r.Output)
@@ -66,6 +66,9 @@ func (s *Store) Append(ctx context.Context, plan int64, r model.Record, ended *m
 		_, err = tx.ExecContext(ctx, `
 			INSERT INTO records (plan, rung, try, phase, part, inputs, author, envelope, body, at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			plan, r.Step.Rung, r.Step.Try, r.Step.Phase, r.Step.Part, asJSON{r.Inputs}, r.Author, r.Envelope, body, asMillis{&r.At})
+		if err == nil && r.Episode != nil {
+			err = putEpisode(ctx, tx, r.Episode)
+		}
 		if err != nil || ended == nil {
 			return err
 		}

@@ -68,7 +68,7 @@ func (c *Conductor) Run(ctx context.Context, plan model.Plan, emit model.Sink) (
 		}
 		if due[0].Step.Phase == model.GatePhase {
 			gate, attempt := h.conclude()
-			r, err := c.record(ctx, plan, due[0], model.Output{Gate: &gate}, &attempt, within)
+			r, err := c.record(ctx, h, due[0], model.Output{Gate: &gate}, &attempt, within)
 			if err != nil || !h.goesUp() {
 				return attempt, err
 			}
@@ -146,16 +146,19 @@ func (c *Conductor) step(ctx context.Context, h history, e model.Envelope, emit 
 	if err != nil {
 		return model.Record{}, err
 	}
-	return c.record(ctx, plan, e, fence(e, out), nil, emit)
+	return c.record(ctx, h, e, fence(e, out), nil, emit)
 }
 
-func (c *Conductor) record(ctx context.Context, plan model.Plan, e model.Envelope, out model.Output, ended *model.Attempt, emit model.Sink) (model.Record, error) {
+func (c *Conductor) record(ctx context.Context, h history, e model.Envelope, out model.Output, ended *model.Attempt, emit model.Sink) (model.Record, error) {
 	r := model.Record{Step: e.Step, Inputs: e.Inputs, Author: e.Worker.Name, Envelope: model.Hash(e), Output: out, At: c.Now().Truncate(time.Millisecond)}
 	if ended != nil {
 		ended.At = r.At
 	}
+	if r.Episode = h.episode(e, out); r.Episode != nil {
+		r.Episode.At = r.At
+	}
 	// Finished work is paid for, so a cancel must not keep it from being stored.
-	if err := c.Store.Append(context.WithoutCancel(ctx), plan.ID, r, ended); err != nil {
+	if err := c.Store.Append(context.WithoutCancel(ctx), h.plan.ID, r, ended); err != nil {
 		return r, fmt.Errorf("cannot store the %s phase: %w", e.Step.Phase, err)
 	}
 	emit(model.Event{Kind: model.StepFinished, Step: e.Step, Output: &out})

@@ -114,9 +114,11 @@ func (h history) learned() string {
 		clip(h.output(work).Work.Diff), strings.Join(faults, "\n")))
 }
 
-func clip(text string) string {
-	if len(text) > longestLesson {
-		text = strings.ToValidUTF8(text[:longestLesson], "") + " [cut]"
+func clip(text string) string { return clipTo(text, longestLesson) }
+
+func clipTo(text string, longest int) string {
+	if len(text) > longest {
+		text = strings.ToValidUTF8(text[:longest], "") + " [cut]"
 	}
 	return strings.TrimSpace(text)
 }

@@ -1,0 +1,61 @@
+package conductor
+
+import (
+	"fmt"
+	"strings"
+
+	"agentschool/model"
+)
+
+// episode returns what memory keeps of a try, if this output is the one that tells how the try went.
+func (h history) episode(e model.Envelope, out model.Output) *model.Episode {
+	plan := h.plan
+	if plan.Purpose != model.Live && plan.Purpose != model.Practice || plan.Task.Split != model.PracticeSplit || plan.Action == model.ReviewAction {
+		return nil
+	}
+	result, diff := "", ""
+	switch work, grade := out.Work, out.Grade; {
+	case e.Step.Phase == model.WorkPhase && work != nil && work.Declined:
+		result = "Declined: " + work.Refusal
+	case e.Step.Phase == model.WorkPhase && work != nil && work.Refusal != "" && len(work.Wants) == 0:
+		result = "The reply could not be used: " + work.Refusal
+	case grade != nil && (e.Step.Phase == model.GradePhase || !grade.Passed):
+		work, _ := onRung(e.Inputs[0], nil, 0)
+		result, diff = observed(*grade), changedLines(h.output(work).Work.Diff)
+	default:
+		return nil
+	}
+	const longestStatement, longestPart = 240, 400
+	text := fmt.Sprintf("Task: %s\n%s\n%s", clipTo(strings.Join(strings.Fields(plan.Task.Statement), " "), longestStatement),
+		clipTo(result, longestPart), clipTo(diff, longestPart))
+	return &model.Episode{
+		Plan: plan.ID, Try: e.Step.Try, TaskInfo: plan.Task.TaskInfo, Student: plan.Student.Name, Project: plan.Task.Tree.Project,
+		Text: strings.TrimSpace(text),
+	}
+}
+
+// observed says as much of a grade as a student may know.
+func observed(g model.Grade) string {
+	switch {
+	case g.Passed && g.Unproven:
+		return "Nothing broke, and no test showed that it was done."
+	case g.Passed:
+		return "Solved."
+	case g.Sealed:
+		return "Not solved."
+	}
+	return "Not solved: " + g.Feedback
+}
+
+// changedLines keeps of a diff the files' names, and the lines that were removed or added.
+func changedLines(diff string) string {
+	var out strings.Builder
+	for line := range strings.Lines(diff) {
+		if file, ok := strings.CutPrefix(line, "+++ "); ok {
+			out.WriteString("In " + strings.TrimPrefix(strings.TrimSpace(file), "b/") + ":\n")
+		} else if (line[0] == '+' || line[0] == '-') && !strings.HasPrefix(line, "--- ") && strings.TrimSpace(line[1:]) != "" {
+			out.WriteString(line)
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,67 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"strings"
+
+	"agentschool/model"
+)
+
+const episodeColumns = `course, task, kind, domain, level, split, language, siblings, marks, plan, try, student, project, text, consolidated, at`
+
+// episodeFields follows episodeColumns, and ends with the id.
+func episodeFields(e *model.Episode) []any {
+	return append(infoFields(&e.TaskInfo), &e.Plan, &e.Try, &e.Student, &e.Project, &e.Text, &e.Consolidated, asMillis{&e.At}, &e.ID)
+}
+
+// putEpisode keeps the first episode of a try.
+func putEpisode(ctx context.Context, tx *sql.Tx, e *model.Episode) error {
+	fields := episodeFields(e)
+	values := fields[:len(fields)-1]
+	_, err := tx.ExecContext(ctx, `INSERT INTO episodes (`+episodeColumns+`)
+		VALUES (?`+strings.Repeat(", ?", len(values)-1)+`) ON CONFLICT (plan, student, try) DO NOTHING`, values...)
+	return err
+}
+
+// Episodes lists the episodes that a filter selects.
+func (s *Store) Episodes(ctx context.Context, f model.EpisodeFilter) ([]model.Episode, error) {
+	from, order, args := "episodes WHERE true", "id DESC", []any{}
+	if len(f.Words) > 0 {
+		from = `(SELECT rowid AS hit, rank FROM episode_words(?)) CROSS JOIN episodes ON id = hit WHERE true`
+		order, args = "rank, id DESC", append(args, anyOf(f.Words))
+	}
+	and := func(set bool, condition string, values ...any) {
+		if set {
+			from, args = from+" AND "+condition, append(args, values...)
+		}
+	}
+	and(f.Student != "", "student = ?", f.Student)
+	and(len(f.Projects) > 0, "project IN (SELECT value FROM json_each(?))", asJSON{f.Projects})
+	and(f.Unconsolidated, "NOT consolidated")
+	and(!f.Until.IsZero(), "at <= ?", asMillis{&f.Until})
+	and(f.Except.ID != "", "? NOT IN (task, siblings) AND task != ?", f.Except.Cluster(), f.Except.ID)
+	return list(ctx, s.db, episodeFields, `SELECT `+episodeColumns+`, id FROM `+from+` ORDER BY `+order+` LIMIT ?`, append(args, cmp.Or(f.Limit, -1))...)
+}
+
+// anyOf is the FTS5 query for any of some phrases. Quoted, none of them can act as an operator.
+func anyOf(phrases []string) string {
+	quoted := make([]string, len(phrases))
+	for i, phrase := range phrases {
+		quoted[i] = `"` + strings.NewReplacer(`"`, `""`, "\x00", " ").Replace(phrase) + `"`
+	}
+	return strings.Join(quoted, " OR ")
+}
+
+// UnconsolidatedSize counts the characters in a student's episodes that no sleep has read.
+func (s *Store) UnconsolidatedSize(ctx context.Context, student string) (characters int, err error) {
+	return one(ctx, s.db, func(n *int) []any { return []any{n} },
+		`SELECT ifnull(sum(length(text)), 0) FROM episodes WHERE student = ? AND consolidated = 0`, student)
+}
+
+// Consolidate marks a student's episodes as read by a sleep, up to and with one. They are kept.
+func (s *Store) Consolidate(ctx context.Context, student string, upToEpisode int64) error {
+	_, err := s.db.ExecContext(ctx, `UPDATE episodes SET consolidated = 1 WHERE student = ? AND consolidated = 0 AND id <= ?`, student, upToEpisode)
+	return err
+}
