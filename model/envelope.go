@@ -79,7 +79,7 @@ type Envelope struct {
 	Limits   Limits   `json:"limits"`
 }
 
-// Brief is what a student is shown of the tree, most relevant first.
+// Brief is what a student is shown of the tree, most relevant first, and of the other layers of memory.
 type Brief struct {
 	Excerpts []Excerpt `json:"excerpts,omitempty"`
 	// Omitted names the most relevant of what was left out, each as PATH or
@@ -88,6 +88,11 @@ type Brief struct {
 	More    int      `json:"more,omitempty"`
 	// Missing is what the student asked to read and could not be given.
 	Missing []string `json:"missing,omitempty"`
+	// Rules are those that bear on the task, each with its example if that may be shown.
+	Rules    []Guardrail `json:"rules,omitempty"`
+	Passages []Passage   `json:"passages,omitempty"`
+	// Warnings tell of the back ends that did not answer.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Excerpt is one file in a brief, or parts of one.
@@ -124,6 +129,8 @@ type Work struct {
 	// Files holds every change since the starting tree, and Diff shows them.
 	Files Files  `json:"files,omitempty"`
 	Diff  string `json:"diff,omitempty"`
+	// Mends tells what code changed in them after the student had finished.
+	Mends []Mended `json:"mends,omitempty"`
 	// Summary is the student's own account of the work.
 	Summary string `json:"summary,omitempty"`
 	Prompt  string `json:"prompt,omitempty"`

@@ -18,6 +18,10 @@ type Guidance struct {
 	Critics map[string]Role `json:"critics,omitempty"`
 	// Rules are the student's active rules, or those of one arm of a trial.
 	Rules []Guardrail `json:"rules,omitempty"`
+	// Hinted is set when something sealed about the task or a sibling has reached the student before.
+	Hinted bool `json:"hinted,omitempty"`
+	// ReadsItself names the instruction files that a command agent reads unasked, and is not given again.
+	ReadsItself []string `json:"reads_itself,omitempty"`
 	// With and Without are what one arm of an ablation gives the student, or keeps from it. At most one is set.
 	With    Ingredient `json:"with,omitzero"`
 	Without Ingredient `json:"without,omitzero"`

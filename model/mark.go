@@ -14,6 +14,6 @@ const (
 const (
 	ModelWritten  Mark = "model-written-target"
 	OpenBook      Mark = "open-book"      // the student could reach the network
-	Hinted        Mark = "hinted"         // a try followed a finding that the reference proved
+	Hinted        Mark = "hinted"         // the work followed a hint or sealed feedback
 	NotComparable Mark = "not-comparable" // baseline, on a planted bug
 )

@@ -77,8 +77,10 @@ type Plan struct {
 	Action  string  `json:"action"`
 	Purpose Purpose `json:"purpose"`
 	// Sitting is the batch of the exam that the plan is part of.
-	Sitting int64  `json:"sitting,omitempty"`
-	Student Worker `json:"student"`
+	Sitting int64 `json:"sitting,omitempty"`
+	// AsOf is when an exam or a trial began, which reads memory as it stood then. It is zero for other work.
+	AsOf    time.Time `json:"as_of,omitzero"`
+	Student Worker    `json:"student"`
 	// Ladder holds those above the student, in order. With no Routing, nothing goes up.
 	Ladder  []Rung   `json:"ladder,omitempty"`
 	Routing *Routing `json:"routing,omitempty"`

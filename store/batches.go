@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"time"
 )
 
 // Batch is a batch that this process holds the lease on.
 type Batch struct {
 	ID      int64
 	Tasks   []string
+	Began   time.Time
 	Resumed bool
 	lease   *Lease
 }
@@ -25,8 +27,8 @@ func (s *Store) OpenBatch(ctx context.Context, request string, tasks []string) (
 	var opened Batch
 	// The lease is taken inside the transaction, so nobody sees a new batch without it.
 	err := s.write(ctx, func(tx *sql.Tx) error {
-		unfinished, err := list(ctx, tx, func(b *Batch) []any { return []any{&b.ID, asJSON{&b.Tasks}} },
-			`SELECT id, tasks FROM batches WHERE request = ? AND NOT finished ORDER BY id DESC`, request)
+		unfinished, err := list(ctx, tx, func(b *Batch) []any { return []any{&b.ID, asJSON{&b.Tasks}, asMillis{&b.Began}} },
+			`SELECT id, tasks, began FROM batches WHERE request = ? AND NOT finished ORDER BY id DESC`, request)
 		if err != nil {
 			return err
 		}
@@ -37,9 +39,9 @@ func (s *Store) OpenBatch(ctx context.Context, request string, tasks []string) (
 				return err
 			}
 		}
-		opened.Tasks = tasks
-		err = tx.QueryRowContext(ctx, `INSERT INTO batches (request, tasks) VALUES (?, ?) RETURNING id`,
-			request, asJSON{tasks}).Scan(&opened.ID)
+		opened.Tasks, opened.Began = tasks, time.UnixMilli(time.Now().UnixMilli())
+		err = tx.QueryRowContext(ctx, `INSERT INTO batches (request, tasks, began) VALUES (?, ?, ?) RETURNING id`,
+			request, asJSON{tasks}, asMillis{&opened.Began}).Scan(&opened.ID)
 		if err != nil {
 			return err
 		}

@@ -78,7 +78,9 @@ func (s *Store) Rules(ctx context.Context, f model.RuleFilter) ([]model.Rule, er
 
 // Guardrails lists a student's rules that were active at a time, oldest first: those of the project, and those that hold anywhere.
 func (s *Store) Guardrails(ctx context.Context, student, project string, asOf time.Time) ([]model.Guardrail, error) {
-	return list(ctx, s.db, func(g *model.Guardrail) []any { return []any{&g.Rule, &g.Text, asJSON{&g.Example}, &g.Mend, &g.Language} },
+	return list(ctx, s.db, func(g *model.Guardrail) []any {
+		return []any{&g.Rule, &g.Text, asJSON{&g.Example}, &g.Mend, &g.Language}
+	},
 		`SELECT id, text, example, mend, language FROM rules r WHERE student = ? AND project IN ('', ?)
 		AND (SELECT state FROM rule_events WHERE rule = r.id AND at <= ? ORDER BY id DESC LIMIT 1) = 'active' ORDER BY id`,
 		student, project, asMillis{&asOf})

@@ -67,7 +67,11 @@ func (a *App) Ablate(ctx context.Context, run AblationRun, sink model.Sink) (rep
 // ingredient finds what the user means. A name without a kind is a file's if there is one, and else an anchor's or a role's.
 func (a *App) ingredient(ctx context.Context, student model.Worker, what string, sink model.Sink) (model.Ingredient, error) {
 	if model.IngredientKind(what) == model.RulesIngredient {
-		return model.Ingredient{}, fmt.Errorf("%s has no active rules, so the two arms would be the same", student.Name)
+		active, err := a.store.Rules(ctx, model.RuleFilter{Student: student.Name, States: []model.RuleState{model.Active}})
+		if err == nil && len(active) == 0 {
+			err = fmt.Errorf("%s has no active rules, so the two arms would be the same; `school rules list` shows what each one lacks", student.Name)
+		}
+		return model.Ingredient{Kind: model.RulesIngredient}, err
 	}
 	if student.Kind != model.Chat && student.Kind != model.Command {
 		return model.Ingredient{}, Usagef("%s is given no role, anchor or instructions; name a model or an agent with --student", student.Name)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"agentschool/internal/memory"
 	"agentschool/internal/repo"
 	"agentschool/internal/textfile"
 	"agentschool/model"
@@ -19,10 +20,10 @@ import (
 // instructionNames are read in any folder, and apply to what is under it.
 var instructionNames = []string{"AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"}
 
-// isInstructions reports whether some agent reads the file unasked.
+// isInstructions reports whether some agent reads the file unasked, or a brief gives it.
 func isInstructions(file string) bool {
 	const others = "**/{.cursorrules,.windsurfrules,.clinerules,.github/copilot-instructions.md,.cursor/rules/**,.claude/rules/**}"
-	return slices.Contains(instructionNames, path.Base(file)) || doublestar.MatchUnvalidated(others, file)
+	return slices.Contains(instructionNames, path.Base(file)) || doublestar.MatchUnvalidated(others, file) || memory.IsAmbient(file)
 }
 
 // onlyInstructions is the layer that leaves a tree with no instruction file but the one given, if any.
@@ -72,9 +73,6 @@ func (s *settings) instructions(ctx context.Context, student model.Worker, file 
 		name = base // only the user knows what an agent of their own reads
 	}
 	name = cmp.Or(map[string]string{"claude": "CLAUDE.md", "gemini": "GEMINI.md"}[seat.Preset], name)
-	if seat.Preset == "aider" {
-		notify(sink, "aider reads no instructions unasked: it needs `args: [--read, %s]` in config.yaml.", name)
-	}
 	if slices.Contains(instructionNames, base) {
 		name = path.Join(folderInProject(ctx, file), name)
 	}

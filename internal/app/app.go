@@ -14,7 +14,6 @@ import (
 	"agentschool/internal/conductor"
 	"agentschool/internal/config"
 	"agentschool/internal/executor"
-	"agentschool/internal/memory"
 	"agentschool/internal/repo"
 	"agentschool/internal/roster"
 	"agentschool/internal/sandbox"
@@ -70,10 +69,10 @@ func Open(ctx context.Context, places config.Places) (*App, error) {
 func (a *App) use(c config.Config) {
 	a.sandbox.Force(cmp.Or(os.Getenv("SCHOOL_SANDBOX"), c.Sandbox))
 	s := &settings{Config: c, roster: roster.New(c, a.places)}
-	s.runner = batch.Runner{Store: a.store, Complete: a.completeLadder, Conductor: &conductor.Conductor{
+	s.runner = batch.Runner{Store: a.store, Complete: a.completeLadder, Refresh: a.loadNotes, Conductor: &conductor.Conductor{
 		Store:    a.store,
 		Executor: &executor.Executor{Roster: s.roster, Trees: a.trees, Sandbox: a.sandbox, Grader: a.grader},
-		Briefer:  memory.Memory{Trees: a.trees, Cache: a.places.Cache},
+		Briefer:  a.memory(c),
 		Router:   a.router(),
 		Now:      time.Now,
 	}}

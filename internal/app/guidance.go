@@ -27,6 +27,9 @@ func (a *App) complete(ctx context.Context, plan *model.Plan) error {
 		return err
 	}
 	plan.Guidance.Rules, plan.Guidance.With, plan.Guidance.Without = arm.Rules, arm.With, arm.Without
+	if err := a.remember(ctx, plan); err != nil {
+		return err
+	}
 	if arm.Ablated().Kind == model.FileIngredient {
 		plan.Task.Tree.Files = plan.Task.Tree.Files.With(onlyInstructions(ws, arm.With))
 	}

@@ -29,7 +29,14 @@ type Request struct {
 	Items  func(tasks []string) (total int, items iter.Seq2[Item, error])
 	Jobs   int
 	Budget Budget
+	// Again, if set, is kept while the batch is unfinished, so that it can be asked for again.
+	Again any
+	// Resumes, if set, is the Key that the request must still have.
+	Resumes string
 }
+
+// ErrChanged reports that a request no longer means what it did when its batch began.
+var ErrChanged = errors.New("the set-up or the files have changed since it began")
 
 // Runner runs batches.
 type Runner struct {
@@ -37,12 +44,14 @@ type Runner struct {
 	Conductor *conductor.Conductor
 	// Complete fills in what depends on a plan's task, before the plan is stored.
 	Complete func(context.Context, *model.Plan) error
+	// Refresh, if set, brings memory up to date before a batch begins.
+	Refresh func(context.Context, model.Sink) (int, error)
 }
 
 // Run runs a batch to its end, or to the first error that stands in the way of
 // every task. Each item ends in one AttemptDone or TaskSkipped event.
 func (r Runner) Run(ctx context.Context, req Request, sink model.Sink) error {
-	b, err := r.Store.OpenBatch(ctx, req.Key, req.Tasks)
+	b, err := r.open(ctx, req, sink)
 	if err != nil {
 		return err
 	}
@@ -92,6 +101,24 @@ func (r Runner) Run(ctx context.Context, req Request, sink model.Sink) error {
 	return r.Store.FinishBatch(ctx, b)
 }
 
+func (r Runner) open(ctx context.Context, req Request, sink model.Sink) (store.Batch, error) {
+	if req.Resumes != "" && req.Resumes != req.Key {
+		return store.Batch{}, ErrChanged
+	}
+	if r.Refresh != nil {
+		if _, err := r.Refresh(ctx, sink); err != nil {
+			return store.Batch{}, err
+		}
+	}
+	b, err := r.Store.OpenBatch(ctx, req.Key, req.Tasks)
+	if err == nil && req.Again != nil {
+		if err = r.Store.Queue(ctx, b.ID, req.Again); err != nil {
+			b.Release()
+		}
+	}
+	return b, err
+}
+
 // planAt returns the plan that an earlier run stored at a position, or one with no id.
 func (r Runner) planAt(ctx context.Context, b store.Batch, position int) (model.Plan, error) {
 	if !b.Resumed {
@@ -109,6 +136,9 @@ func (r Runner) runItem(ctx context.Context, b store.Batch, position int, item I
 		plan = item.Plan
 		if plan.Purpose == model.Exam {
 			plan.Sitting = cmp.Or(plan.Sitting, b.ID)
+		}
+		if plan.Purpose == model.Exam || plan.Purpose == model.Trial {
+			plan.AsOf = b.Began
 		}
 		if plan.Purpose != model.Live {
 			plan.Task, err = v.task(ctx, item, emit)

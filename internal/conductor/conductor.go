@@ -129,6 +129,9 @@ func (c *Conductor) step(ctx context.Context, h history, e model.Envelope, emit 
 	case model.BriefPhase:
 		out.Brief = new(model.Brief)
 		*out.Brief, err = c.Briefer.Brief(ctx, plan, e)
+		for _, warning := range out.Brief.Warnings {
+			within(model.Event{Kind: model.Notice, Text: warning})
+		}
 	case model.RoutePhase:
 		asked := cmp.Or(h.output(step(0, model.AskPhase)), new(model.Output))
 		out.Route = new(model.Route)

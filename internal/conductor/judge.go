@@ -84,9 +84,9 @@ func objection(r model.Review) string {
 	return strings.Join(lines, "\n")
 }
 
-// hinted reports whether the student was told of a finding that the reference proved.
+// hinted reports whether the student was told of a finding that the reference proved, or began with a hint.
 func (h history) hinted() bool {
-	return slices.ContainsFunc(h.records, func(r model.Record) bool {
+	return h.plan.Guidance.Hinted || slices.ContainsFunc(h.records, func(r model.Record) bool {
 		return r.Step.Phase == model.WorkPhase && slices.ContainsFunc(r.Inputs, func(s model.Step) bool {
 			review := h.output(s).Review
 			return review != nil && slices.ContainsFunc(review.Findings, func(f model.Finding) bool { return f.ByReference })

@@ -32,6 +32,7 @@ type Config struct {
 	Gate       Gate          `yaml:"gate"`
 	Weights    model.Weights `yaml:"weights"`
 	Escalation model.Routing `yaml:"escalation"`
+	Memory     Memory        `yaml:"memory"`
 }
 
 // Student is a named model or command. A critic may go by such a name too.
@@ -58,6 +59,8 @@ type Student struct {
 	Login      []string      `yaml:"login,omitempty"`
 	Timeout    time.Duration `yaml:"timeout,omitempty"`
 	Unconfined bool          `yaml:"unconfined,omitempty"`
+	// Instructions names the files that the agent reads unasked, if they are not the usual ones.
+	Instructions []string `yaml:"instructions,omitempty" json:",omitempty"`
 }
 
 // Price is in US dollars for a million tokens. It stands in where a server names no cost.

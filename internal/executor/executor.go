@@ -81,6 +81,7 @@ func (x *Executor) run(ctx context.Context, e model.Envelope, emit model.Sink) (
 			return model.Output{}, err
 		}
 		work, usage, err := s.Try(ctx, e, ws, onText)
+		work = mended(work, e.Brief.Rules, ws)
 		return model.Output{Work: &work, Usage: usage}, err
 	case model.CheckPhase, model.GradePhase:
 		grade, err := x.grade(ctx, e, ws)

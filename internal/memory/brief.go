@@ -1,4 +1,3 @@
-// Package memory chooses what a student is shown.
 package memory
 
 import (
@@ -6,35 +5,17 @@ import (
 	"path/filepath"
 	"slices"
 
-	"agentschool/internal/repo"
 	"agentschool/internal/source"
 	"agentschool/model"
 	"agentschool/store/index"
 )
 
-// Trees opens a task's tree on this machine.
-type Trees interface {
-	Open(ctx context.Context, tree model.Tree) (model.Workspace, error)
-	Entries(base string) ([]repo.Entry, error)
-}
-
-// Memory makes briefs.
-type Memory struct {
-	Trees Trees
-	// Cache is the folder under which each project's index is kept.
-	Cache string
-}
-
-// Brief shows the code as the work so far has left it, within the context budget:
+// code shows the code as the work so far has left it, within the context budget:
 // what the student asked to read, what it has changed, and then what best matches
 // the statement and the failing output.
-func (m Memory) Brief(ctx context.Context, _ model.Plan, e model.Envelope) (brief model.Brief, err error) {
-	start, err := m.Trees.Open(ctx, e.Task.Tree)
-	if err != nil {
-		return brief, err
-	}
+func (m Memory) code(ctx context.Context, start model.Workspace, e model.Envelope, hits [][]Hit) (brief model.Brief, err error) {
 	if e.Task.Tree.Base == "" {
-		return newTree(start, nil, e.Work.Files).brief(ctx, start, e)
+		return newTree(start, nil, e.Work.Files).brief(ctx, start, e, hits)
 	}
 	stored, err := m.Trees.Entries(e.Task.Tree.Base)
 	if err != nil {
@@ -46,13 +27,13 @@ func (m Memory) Brief(ctx context.Context, _ model.Plan, e model.Envelope) (brie
 		if err := t.attach(ctx, x); err != nil {
 			return err
 		}
-		brief, err = t.brief(ctx, start, e)
+		brief, err = t.brief(ctx, start, e, hits)
 		return err
 	})
 	return brief, err
 }
 
-func (t *tree) brief(ctx context.Context, start model.Workspace, e model.Envelope) (model.Brief, error) {
+func (t *tree) brief(ctx context.Context, start model.Workspace, e model.Envelope, hits [][]Hit) (model.Brief, error) {
 	for _, f := range t.files {
 		_, worked := e.Work.Files[f.path]
 		if worked && f.path != model.AnswerFile || f.key == "" && source.Is(f.path) {
@@ -74,8 +55,17 @@ func (t *tree) brief(ctx context.Context, start model.Workspace, e model.Envelop
 			return model.Brief{}, err
 		}
 	}
+	leads, err := t.leads(ctx, hits)
+	if err != nil {
+		return model.Brief{}, err
+	}
 	pieces := t.pieces()
 	score(pieces, c)
+	for _, l := range leads {
+		for _, p := range l.find(pieces) {
+			p.score += l.weight
+		}
+	}
 	raiseChanged(pieces, start, e.Work.Files)
 	for _, w := range wants {
 		w.raise(pieces)

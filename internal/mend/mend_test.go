@@ -13,7 +13,7 @@ func TestMends(t *testing.T) {
 	for _, c := range []struct{ name, tool, text, want string }{
 		{"unused import", "go-imports", "package p\n\nimport \"fmt\"\n\nfunc F() {}\n", "package p\n\nfunc F() {}\n"},
 		{"missing import", "go-imports", "package p\n\nimport \"fmt\"\n\nvar x = strings.ToUpper(\"fmt.X\")\n",
-			"package p\n\nimport (\n\t\"strings\"\n)\n\nvar x = strings.ToUpper(\"fmt.X\")\n"},
+			"package p\n\nimport \"strings\"\n\nvar x = strings.ToUpper(\"fmt.X\")\n"},
 		{"line ends are kept", "go-imports", "package p\r\n\r\nimport \"os\"\r\n\r\nvar x int\r\n", "package p\r\n\r\nvar x int\r\n"},
 		{"made-up import", "go-imports", "package p\n\nimport \"math/tools\"\n\nvar x int\n", "package p\n\nvar x int\n"},
 		{"names that are variables", "go-imports", "package p\n\nfunc F(path T) { log.Print(path.Base) }\n", same},

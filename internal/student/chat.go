@@ -94,10 +94,13 @@ func workPrompt(e model.Envelope) (string, error) {
 		compose = writtenPrompt
 	}
 	prompt, err := compose(e)
+	if err != nil {
+		return "", err
+	}
 	if mayRead(e) {
 		prompt = strings.TrimRight(prompt, "\n") + "\n" + readOffer
 	}
-	return withLadder(prompt, e), err
+	return withMemory(withLadder(prompt, e), e.Brief)
 }
 
 func codePrompt(e model.Envelope) (string, error) {

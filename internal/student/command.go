@@ -22,10 +22,13 @@ type Command struct {
 // Try runs the agent once, on the work so far. An error is the provider's or the set-up's.
 func (c Command) Try(ctx context.Context, e model.Envelope, start model.Workspace, onText func(string)) (model.Work, model.Usage, error) {
 	prompt, err := commandPrompt(e)
+	if err == nil {
+		prompt, err = withMemory(withLadder(prompt, e), e.Brief)
+	}
 	if err != nil {
 		return model.Work{}, model.Usage{}, err
 	}
-	job := sandbox.AgentJob{Workspace: start.With(e.Work.Files), Prompt: strings.TrimSpace(c.Role + "\n\n" + withLadder(prompt, e)), OnLine: onText}
+	job := sandbox.AgentJob{Workspace: start.With(e.Work.Files), Prompt: strings.TrimSpace(c.Role + "\n\n" + prompt), OnLine: onText}
 	if !e.Task.Kind.Written() {
 		job.Toolchain = e.Task.Language
 	}

@@ -80,6 +80,12 @@ func humanTask(e model.Envelope, tree string) (text string, err error) {
 	case e.Task.Checks.Failure != "":
 		text += "\n## The tests fail now\n\n" + codeBlock("", e.Task.Checks.Failure) + "\n"
 	}
+	if len(e.Brief.Rules) > 0 {
+		text += "\n## Rules\n\n"
+	}
+	for _, r := range e.Brief.Rules {
+		text += "- " + r.Text + "\n"
+	}
 	if e.Learned != "" {
 		text += "\n## What came before\n\n" + codeBlock("", e.Learned) + "\n"
 	}

@@ -1,0 +1,28 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Memory says what briefs may draw on, beyond a project's own files and episodes.
+type Memory struct {
+	// Notes is a folder of Markdown files.
+	Notes string `yaml:"notes"`
+	// Courses gives notes and episodes to tasks that belong to no project.
+	Courses bool `yaml:"courses"`
+	// Shared gives a task its student's episodes and rules from every project.
+	Shared bool `yaml:"shared"`
+}
+
+// Folder is the folder of notes, or empty. A relative one is beside config.yaml.
+func (m Memory) Folder(places Places) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(m.Notes+"/", "~/") {
+		return home + m.Notes[1:]
+	}
+	if m.Notes == "" || filepath.IsAbs(m.Notes) {
+		return m.Notes
+	}
+	return filepath.Join(places.Config, m.Notes)
+}

@@ -1,0 +1,99 @@
+package memory
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"agentschool/internal/repo"
+	"agentschool/internal/textfile"
+	"agentschool/model"
+)
+
+// ReadNotes lists the Markdown and text files in a folder, and reads those whose stamps are not known.
+// It passes over links, hidden files and folders (Obsidian's own and its trash), and what git ignores.
+func ReadNotes(ctx context.Context, folder string, known map[string]string) (notes []model.NoteFile, err error) {
+	listed, _ := repo.Project{Root: folder}.Git(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard") // most folders are in no repository
+	ignored := map[string]bool{}
+	for name := range strings.SplitSeq(string(listed), "\x00") {
+		ignored[name] = true
+	}
+	if _, err := os.ReadDir(folder); err != nil {
+		return nil, err
+	}
+	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		hidden := name != "." && strings.HasPrefix(path.Base(name), ".")
+		switch {
+		case entry != nil && entry.IsDir() && (hidden || err != nil):
+			return fs.SkipDir
+		case err != nil:
+			return err
+		case hidden, ignored[name], secret(name), !entry.Type().IsRegular(), !slices.Contains([]string{".md", ".markdown", ".txt"}, path.Ext(name)):
+			return nil
+		}
+		if note, ok := readNote(folder, name, entry, known[name]); ok {
+			notes = append(notes, note)
+		}
+		return ctx.Err()
+	})
+	return notes, err
+}
+
+func readNote(folder, name string, entry fs.DirEntry, stamp string) (note model.NoteFile, ok bool) {
+	info, err := entry.Info()
+	if err != nil || info.Size() > maxSource {
+		return note, false
+	}
+	note = model.NoteFile{Path: name, Stamp: fmt.Sprint(info.ModTime().UnixNano(), " ", info.Size())}
+	if note.Stamp != stamp {
+		note.Text, err = textfile.Read(filepath.Join(folder, name))
+	}
+	return note, err == nil
+}
+
+var (
+	frontMatter = regexp.MustCompile(`(?s)\A---\n.*?\n---\n`)
+	heading     = regexp.MustCompile(`^#{1,6} `)
+)
+
+// Sections cuts a note at its headings.
+func Sections(n model.NoteFile) (sections []model.Passage) {
+	text := frontMatter.ReplaceAllString(withoutExports(strings.ReplaceAll(n.Text, "\r\n", "\n"))+"\n", "")
+	section, fenced := model.Passage{Layer: model.Ambient, Source: "note " + n.Path}, false
+	end := func() {
+		if section.Text = strings.TrimSpace(section.Text); strings.Contains(section.Text, "\n") || section.Text != "" && !heading.MatchString(section.Text) {
+			sections = append(sections, section)
+		}
+	}
+	for line := range strings.Lines(text) {
+		if fenced = fenced != strings.HasPrefix(line, "```"); !fenced && heading.MatchString(line) {
+			end()
+			section.Source, section.Text = "note "+n.Path+"#"+strings.TrimSpace(strings.TrimLeft(line, "#")), ""
+		}
+		section.Text += line
+	}
+	end()
+	return sections
+}
+
+// notes returns the few sections that are most about a topic.
+func (m Memory) notes(ctx context.Context, t topic, asOf time.Time) (best []model.Passage, err error) {
+	notes, err := m.Store.Notes(ctx, t.words, asOf, candidates)
+	shared := map[model.Passage]int{}
+	for _, note := range notes {
+		for _, s := range Sections(note) {
+			if shared[s] = t.shared(note.Path + "\n" + s.Text); shared[s] > 0 {
+				best = append(best, s)
+			}
+		}
+	}
+	slices.SortStableFunc(best, func(a, b model.Passage) int { return shared[b] - shared[a] })
+	return best[:min(len(best), mostRecalled)], err
+}

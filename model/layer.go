@@ -1,0 +1,93 @@
+package model
+
+import "fmt"
+
+// Layer is one of the four layers of memory.
+type Layer int
+
+// The layers.
+const (
+	Ambient    Layer = iota // instruction files and the user's notes
+	Structural              // the code
+	Episodic                // earlier tries
+	Archival                // what sleep left: summaries, rules and worked examples
+)
+
+func (l Layer) String() string {
+	return fmt.Sprintf("%d %s", int(l), [...]string{"ambient", "structural", "episodic", "archival"}[l])
+}
+
+// Passage is text from a layer of memory other than the code.
+type Passage struct {
+	Layer Layer `json:"layer"`
+	// Source names where it is from, such as a file or an episode.
+	Source string `json:"source"`
+	// Text is what the student is given. Cut says why that is not all, or is nothing.
+	Text string `json:"text,omitempty"`
+	Cut  string `json:"cut,omitempty"`
+}
+
+// NoteFile is a file in the user's folder of notes.
+type NoteFile struct {
+	Path string
+	// Stamp changes when the file does.
+	Stamp string
+	Text  string
+}
+
+// LayerUse is what one layer gave to a brief, and what was cut from it.
+type LayerUse struct {
+	Layer      Layer
+	Characters int
+	Gave, Cut  []string
+}
+
+// Layers accounts for a brief, layer by layer.
+func (b Brief) Layers() []LayerUse {
+	uses := []LayerUse{{Layer: Ambient}, {Layer: Structural}, {Layer: Episodic}, {Layer: Archival}}
+	give := func(l Layer, name, text string) {
+		uses[l].Gave, uses[l].Characters = append(uses[l].Gave, name), uses[l].Characters+len(text)
+	}
+	for _, x := range b.Excerpts {
+		name := x.Path
+		if x.Partial() {
+			name += " (in part)"
+		}
+		give(Structural, name, x.Text)
+	}
+	code := &uses[Structural]
+	if code.Cut = append(code.Cut, b.Omitted...); b.More > 0 {
+		code.Cut = append(code.Cut, fmt.Sprintf("%d more files", b.More))
+	}
+	for _, r := range b.Rules {
+		give(Archival, r.Name(), r.Text)
+		if r.Example != nil {
+			give(Archival, "the example of "+r.Name(), r.Example.Statement+r.Example.Code)
+		}
+	}
+	for _, p := range b.Passages {
+		if p.Text != "" {
+			give(p.Layer, p.Source, p.Text)
+		}
+		if p.Cut != "" {
+			uses[p.Layer].Cut = append(uses[p.Layer].Cut, p.Source+" ("+p.Cut+")")
+		}
+	}
+	return uses
+}
+
+// Name is what a guardrail is called in a trace.
+func (g Guardrail) Name() string {
+	if g.Rule == 0 {
+		return "a placebo"
+	}
+	return fmt.Sprint("rule ", g.Rule)
+}
+
+// Mended is what one mend did to a student's work.
+type Mended struct {
+	Rule int64  `json:"rule"`
+	Tool string `json:"tool"`
+	// Diff leads from the work as the student wrote it.
+	Diff string `json:"diff"`
+}

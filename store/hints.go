@@ -1,0 +1,24 @@
+package store
+
+import (
+	"context"
+
+	"agentschool/model"
+)
+
+// onTask selects the attempts a on the task ?1 or on one of its siblings, whose shared id is ?2.
+const onTask = `(a.task = ?1 OR ?2 IN (a.task, a.siblings))`
+
+func boolField(b *bool) []any { return []any{b} }
+
+// SealedBefore reports whether an attempt of a student's on a task or a sibling had sealed feedback.
+func (s *Store) SealedBefore(ctx context.Context, student string, task model.TaskInfo) (bool, error) {
+	return one(ctx, s.db, boolField, `SELECT EXISTS (SELECT 1 FROM attempts a JOIN records r USING (plan) JOIN blobs b ON b.hash = r.body
+		WHERE `+onTask+` AND a.student = ?3 AND r.phase = 'grade' AND CAST(b.body AS TEXT) ->> '$.grade.sealed')`, task.ID, task.Cluster(), student)
+}
+
+// AnyOnTask reports whether any of some attempts was on a task or a sibling.
+func (s *Store) AnyOnTask(ctx context.Context, attempts []int64, task model.TaskInfo) (bool, error) {
+	return one(ctx, s.db, boolField, `SELECT EXISTS (SELECT 1 FROM attempts a WHERE `+onTask+` AND a.id IN (SELECT value FROM json_each(?3)))`,
+		task.ID, task.Cluster(), asJSON{attempts})
+}

@@ -1,0 +1,64 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"maps"
+	"time"
+
+	"agentschool/model"
+)
+
+// NoteStamps returns the stamp of each note as it was last seen, by its path.
+func (s *Store) NoteStamps(ctx context.Context) (map[string]string, error) {
+	return noteStamps(ctx, s.db)
+}
+
+func noteStamps(ctx context.Context, q querier) (map[string]string, error) {
+	notes, err := list(ctx, q, func(n *model.NoteFile) []any { return []any{&n.Path, &n.Stamp} }, `SELECT path, stamp FROM notes WHERE until IS NULL`)
+	stamps := map[string]string{}
+	for _, n := range notes {
+		stamps[n.Path] = n.Stamp
+	}
+	return stamps, err
+}
+
+// SetNotes makes these all the notes that there are from now on. One whose stamp is known keeps
+// its text. What a note said before is kept only while an unfinished batch may read it.
+func (s *Store) SetNotes(ctx context.Context, notes []model.NoteFile, now time.Time) error {
+	return s.write(ctx, func(tx *sql.Tx) error {
+		known, err := noteStamps(ctx, tx)
+		if err != nil {
+			return err
+		}
+		gone := maps.Clone(known)
+		for _, n := range notes {
+			if known[n.Path] == n.Stamp {
+				delete(gone, n.Path)
+			}
+		}
+		if _, err := tx.ExecContext(ctx, `UPDATE notes SET until = ? WHERE until IS NULL AND path IN (SELECT key FROM json_each(?))`, asMillis{&now}, asJSON{gone}); err != nil {
+			return err
+		}
+		for _, n := range notes {
+			if known[n.Path] == n.Stamp {
+				continue
+			}
+			if _, err := tx.ExecContext(ctx, `INSERT INTO notes (path, stamp, text, since) VALUES (?, ?, ?, ?)`, n.Path, n.Stamp, n.Text, asMillis{&now}); err != nil {
+				return err
+			}
+		}
+		_, err = tx.ExecContext(ctx, `DELETE FROM notes WHERE until IS NOT NULL
+			AND NOT EXISTS (SELECT 1 FROM batches WHERE NOT finished AND since <= began AND began < until)`)
+		return err
+	})
+}
+
+// Notes returns the notes that hold any of some words, the best match first, as they stood at a time or else now.
+func (s *Store) Notes(ctx context.Context, words []string, asOf time.Time, limit int) ([]model.NoteFile, error) {
+	return list(ctx, s.db, func(n *model.NoteFile) []any { return []any{&n.Path, &n.Stamp, &n.Text} },
+		`SELECT path, stamp, text FROM (SELECT rowid AS hit, rank FROM note_words(?1)) CROSS JOIN notes ON id = hit
+		WHERE iif(?2, until IS NULL, since <= ?3 AND (until IS NULL OR ?3 < until)) ORDER BY rank, path LIMIT ?4`,
+		anyOf(words), asOf.IsZero(), asMillis{&asOf}, cmp.Or(limit, -1))
+}

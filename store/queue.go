@@ -1,0 +1,37 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+)
+
+// Queued is an unfinished batch that nobody is running.
+type Queued struct {
+	ID    int64
+	Key   string
+	Began time.Time
+	// Request is what Queue was given.
+	Request json.RawMessage
+}
+
+// Queue keeps a batch's request, by which it can be resumed. With nil the batch leaves the queue.
+func (s *Store) Queue(ctx context.Context, batch int64, request any) error {
+	_, err := s.db.ExecContext(ctx, `UPDATE batches SET resume = nullif(?, 'null') WHERE id = ?`, asJSON{request}, batch)
+	return err
+}
+
+// Queued lists the batches that wait to be resumed, oldest first.
+func (s *Store) Queued(ctx context.Context) ([]Queued, error) {
+	all, err := list(ctx, s.db, func(q *Queued) []any { return []any{&q.ID, &q.Key, asMillis{&q.Began}, asJSON{&q.Request}} },
+		`SELECT id, request, began, resume FROM batches WHERE NOT finished AND resume IS NOT NULL ORDER BY id`)
+	return slices.DeleteFunc(all, func(q Queued) bool {
+		lease, err := s.Acquire(batchLease(q.ID))
+		if err == nil {
+			lease.Release()
+		}
+		return errors.Is(err, ErrBusy)
+	}), err
+}
