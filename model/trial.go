@@ -25,7 +25,7 @@ const (
 	Harmful   TrialVerdict = "harmful"
 	NoGain    TrialVerdict = "no_gain"   // it had its chance and showed no gain
 	TooClose  TrialVerdict = "too_close" // a placebo trial that could not tell
-	Dissolved TrialVerdict = "dissolved" // its rules or the set-up changed under it
+	Dissolved TrialVerdict = "dissolved" // the user moved one of its rules
 )
 
 // Pair is one quiz task attempted with and without the rules on trial.
@@ -75,14 +75,10 @@ type RuleTrial struct {
 	Rules   []int64
 	// Of is the trial whose winners a placebo trial meets.
 	Of int64
-	// Setup is the student's when the trial began, without its rules.
-	Setup string
 	// Carried, at most 1, is the e-value that the rules brought from earlier trials.
 	Carried float64
 	Pairs   []Pair
 	Verdict TrialVerdict
-	// Needs is about how many more quiz tasks it would take, as of when the quiz last ran low.
-	Needs int
 }
 
 // Tally counts the trial's pairs.

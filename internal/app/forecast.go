@@ -33,10 +33,17 @@ func (t *sitting) forecast(ctx context.Context) (Forecast, error) {
 	if gain := growth.Detectable(len(clusters), f.Repeats); gain > 0 {
 		f.Detectable = &gain
 	}
+	var err error
+	f.Seconds, f.CostUSD, err = t.expense(ctx, f.Student, f.Course, f.Attempts, t.s.jobs(t.run.Crew, model.Plan{Student: t.student}))
+	return f, err
+}
+
+// expense is what so many attempts would take, going by the student's latest: on the course if it has any there.
+func (a *App) expense(ctx context.Context, student, course string, attempts, jobs int) (wall, usd *float64, err error) {
 	const enough = 50
-	past, err := t.store.Attempts(ctx, model.AttemptFilter{Student: f.Student, Course: f.Course, Limit: enough})
+	past, err := a.store.Attempts(ctx, model.AttemptFilter{Student: student, Course: course, Limit: enough})
 	if err == nil && len(past) == 0 {
-		past, err = t.store.Attempts(ctx, model.AttemptFilter{Student: f.Student, Limit: enough})
+		past, err = a.store.Attempts(ctx, model.AttemptFilter{Student: student, Limit: enough})
 	}
 	var seconds, timed, cost, priced float64
 	for _, p := range past {
@@ -48,13 +55,12 @@ func (t *sitting) forecast(ctx context.Context) (Forecast, error) {
 		}
 	}
 	if timed > 0 {
-		jobs := min(t.s.jobs(t.run.Crew, model.Plan{Student: t.student}), f.Attempts)
-		f.Seconds = new(seconds / timed * float64(f.Attempts) / float64(jobs))
+		wall = new(seconds / timed * float64(attempts) / float64(min(jobs, attempts)))
 	}
 	if priced > 0 {
-		f.CostUSD = new(cost / priced * float64(f.Attempts))
+		usd = new(cost / priced * float64(attempts))
 	}
-	return f, err
+	return wall, usd, err
 }
 
 func (f Forecast) String() string {

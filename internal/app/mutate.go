@@ -22,15 +22,12 @@ func (a *App) Mutate(ctx context.Context, req Making, progress func(Progress)) (
 	if p.language() == "" {
 		return m.made, fmt.Errorf("%s holds no Go, Python, JavaScript or Rust to plant bugs in", p.Root)
 	}
-	planter := &plant.Planter{Grader: a.grader, Tree: p.tree, Workspace: p.workspace, Language: p.language(), Command: p.settings.Test}
+	planter := m.planter(p.language())
 	add := func(list []candidate, bugs ...plant.Bug) []candidate {
-		// A bug that this tree's tests miss may be caught in a later tree.
-		id := plant.ID(bugs...)
-		key := id + "@" + p.tree.Base
-		if m.tried[id] || m.tried[key] {
+		if m.triedBugs(bugs...) {
 			return list
 		}
-		return append(list, candidate{key, func(ctx context.Context) (model.Task, error) { return planter.Task(ctx, bugs...) }})
+		return append(list, candidate{m.bugKey(bugs...), func(ctx context.Context) (model.Task, error) { return planter.Task(ctx, bugs...) }})
 	}
 	var singles, groups []candidate
 	for _, bug := range plant.Bugs(p.workspace, planter.Language) {
@@ -48,4 +45,18 @@ func (a *App) Mutate(ctx context.Context, req Making, progress func(Progress)) (
 	}
 	m.made.Left = len(singles)
 	return m.finish(ctx, err, "no bug could be planted, which takes a function with a passing test that covers it")
+}
+
+func (m *maker) planter(language string) *plant.Planter {
+	p := m.project
+	return &plant.Planter{Grader: m.grader, Tree: p.tree, Workspace: p.workspace, Language: language, Command: p.settings.Test}
+}
+
+// bugKey names the tree too, since a bug that this tree's tests miss may be caught in a later one.
+func (m *maker) bugKey(bugs ...plant.Bug) string {
+	return plant.ID(bugs...) + "@" + m.project.tree.Base
+}
+
+func (m *maker) triedBugs(bugs ...plant.Bug) bool {
+	return m.tried[plant.ID(bugs...)] || m.tried[m.bugKey(bugs...)]
 }

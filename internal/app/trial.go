@@ -3,8 +3,12 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
+	"time"
 
+	"agentschool/internal/trial"
 	"agentschool/model"
+	"agentschool/store"
 )
 
 // trialOptions shape the trials of one sleep. Zero values are the defaults.
@@ -19,13 +23,69 @@ type trialOptions struct {
 	Jobs, Tries int
 }
 
-// tryRules runs the trials and re-tests that are due, and says how each stands. With an
-// error, such as ErrBudget, it still returns what it has; asking again goes on from there.
-func (a *App) tryRules(context.Context, string, trialOptions, model.Sink) ([]model.TrialResult, error) {
-	return nil, errors.ErrUnsupported
+// judge can say what is due, but has nobody to attempt anything.
+func (a *App) judge(student string) trial.Judge {
+	return trial.Judge{Store: a.store, Quiz: &quiz{App: a}, Student: student, Approval: a.settings().Rules.Approval, Now: time.Now}
 }
 
-// trialEstimate is the most that tryRules would take now. It calls no server.
-func (a *App) trialEstimate(context.Context, string) (model.TrialEstimate, error) {
-	return model.TrialEstimate{}, nil
+// tryRules runs the trials and re-tests that are due, and says how each stands. With an
+// error, such as ErrBudget, it still returns what it has; asking again goes on from there.
+func (a *App) tryRules(ctx context.Context, student string, o trialOptions, sink model.Sink) ([]model.TrialResult, error) {
+	j, s := a.judge(student), a.settings()
+	j.Placebo, j.Singly = o.Placebo, o.Singly
+	alive, err := a.store.Rules(ctx, model.RuleFilter{Student: student, States: []model.RuleState{model.Candidate, model.OnTrial, model.Active}})
+	if err != nil || len(alive) == 0 {
+		return nil, err
+	}
+	if o.NoModel {
+		return untried(ctx, j, "A trial needs the student's model.")
+	}
+	if worker, err := s.roster.Student(student); err != nil || worker.Kind != model.Chat && worker.Kind != model.Command {
+		return untried(ctx, j, "A trial needs a student that is a model or an agent in the config.")
+	}
+	lease, err := a.store.Acquire("trials-" + model.Hash(student))
+	if errors.Is(err, store.ErrBusy) {
+		return nil, fmt.Errorf("cannot try the rules of %s: %w", student, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer lease.Release()
+	crew := Crew{Student: student, NoReview: true, Tries: o.Tries, Jobs: o.Jobs, Budget: o.Budget}
+	arms, err := a.newArms(ctx, crew, sink)
+	if err != nil {
+		results, _ := untried(ctx, j, "A trial needs the student's model.") // the first error is the one that explains
+		return results, err
+	}
+	j.Worker, j.Setup, j.Jobs = arms, arms.setup, arms.jobs
+	j.Quiz = &quiz{App: a, sink: sink, jobs: arms.jobs}
+	j.Progress = func(r model.TrialResult) { notify(sink, "%s", r.Summary) }
+	return j.Run(ctx)
+}
+
+// untried says how the trials that are due stand, and why they go no further.
+func untried(ctx context.Context, j trial.Judge, why string) ([]model.TrialResult, error) {
+	due, err := j.Due(ctx)
+	results := make([]model.TrialResult, len(due))
+	for i, d := range due {
+		results[i] = d.TrialResult
+		results[i].Summary += " " + why
+	}
+	return results, err
+}
+
+// trialEstimate is the most that tryRules would take now. It calls no server, so it misses a re-test that a new set-up brings on.
+func (a *App) trialEstimate(ctx context.Context, student string) (e model.TrialEstimate, err error) {
+	due, err := a.judge(student).Due(ctx)
+	if err != nil {
+		return e, err
+	}
+	for _, d := range due {
+		e.Trials, e.Attempts = e.Trials+1, e.Attempts+2*d.Most
+	}
+	if e.Attempts == 0 {
+		return e, nil
+	}
+	e.Seconds, e.CostUSD, err = a.expense(ctx, student, "", e.Attempts, a.settings().Jobs)
+	return e, err
 }

@@ -32,6 +32,7 @@ type Config struct {
 	Gate       Gate          `yaml:"gate"`
 	Weights    model.Weights `yaml:"weights"`
 	Escalation model.Routing `yaml:"escalation"`
+	Rules      Rules         `yaml:"rules"`
 	Memory     Memory        `yaml:"memory"`
 }
 
@@ -78,6 +79,12 @@ type Roles struct {
 type Gate struct {
 	MinConfidence float64 `yaml:"min_confidence"`
 	Auto          bool    `yaml:"auto"`
+}
+
+// Rules says what becomes of a rule that wins its trial.
+type Rules struct {
+	// Approval makes it wait for `school rules approve`.
+	Approval bool `yaml:"approval"`
 }
 
 // Default is the config of a user who has no file.

@@ -43,10 +43,8 @@ CREATE TABLE trials (
     kind    TEXT NOT NULL,
     rules   TEXT NOT NULL, -- a JSON array
     winner  INTEGER REFERENCES trials, -- the trial that a placebo follows
-    setup   TEXT NOT NULL,
     carried REAL NOT NULL,
-    verdict TEXT NOT NULL,
-    needs   INTEGER NOT NULL
+    verdict TEXT NOT NULL
 ) STRICT;
 
 CREATE TABLE trial_pairs (

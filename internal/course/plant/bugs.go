@@ -29,6 +29,11 @@ func (b Bug) siblings() string { return b.file + ":" + b.function }
 
 func (b Bug) split() model.Split { return model.TaskInfo{Siblings: b.siblings()}.HashedSplit() }
 
+// Place returns the file that holds the bug, and the siblings and split of the task that it would make.
+func (b Bug) Place() (file string, task model.TaskInfo) {
+	return b.file, model.TaskInfo{Siblings: b.siblings(), Split: b.split()}
+}
+
 var (
 	generated = regexp.MustCompile(`(?m)^\W+(?:Code generated .* DO NOT EDIT|@generated)`)
 	aside     = regexp.MustCompile(`(?:^|/)(?:docs?|examples?|benches|benchmarks?|third_party|vendor|dist|\.[^/]+)/|\.min\.js$|\.d\.ts$|(?:^|/)setup\.py$`)

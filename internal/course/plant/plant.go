@@ -2,6 +2,7 @@ package plant
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"regexp"
@@ -72,6 +73,18 @@ func (p *Planter) Task(ctx context.Context, bugs ...Bug) (model.Task, error) {
 	task.Statement = opening + ", without changing the tests.\n\n" + task.Checks.Failure
 	task.Domain, task.Level = classify.Change("", edit.Diff(broken, task.Solution))
 	return task, nil
+}
+
+// First plants the first of a few bugs that makes a task.
+func (p *Planter) First(ctx context.Context, bugs []Bug) (task model.Task, err error) {
+	const few = 4
+	for _, bug := range bugs[:min(few, len(bugs))] {
+		task, err = p.Task(ctx, bug)
+		if _, flawed := errors.AsType[scoring.Flaw](err); !flawed {
+			break
+		}
+	}
+	return task, err
 }
 
 // lay returns the files that hold the bugs, with them and without.

@@ -1,0 +1,154 @@
+package trial
+
+import (
+	"slices"
+	"time"
+
+	"agentschool/model"
+)
+
+const (
+	// retestAfter is the age at which a rule must show again that it helps.
+	retestAfter = 30 * 24 * time.Hour
+	// largestSet bounds what one harmful rule can hold up, and what one good rule can carry.
+	largestSet = 6
+)
+
+// docket is a student's rules and trials, oldest first.
+type docket struct {
+	rules  []model.Rule
+	trials []model.RuleTrial
+}
+
+func (d docket) members(t model.RuleTrial) []model.Rule {
+	return slices.DeleteFunc(slices.Clone(d.rules), func(r model.Rule) bool { return !slices.Contains(t.Rules, r.Rule) })
+}
+
+// waiting reports whether a rule has yet to win.
+func waiting(r model.Rule) bool {
+	return r.State == model.Candidate || r.State == model.OnTrial && !r.Awaiting || r.State == model.Active && r.Unproven
+}
+
+func proven(r model.Rule) bool { return r.State == model.Active && !r.Unproven || r.Awaiting }
+
+// stands reports whether a trial's rules are still what it takes them for.
+func (d docket) stands(t model.RuleTrial) bool {
+	return !slices.ContainsFunc(d.members(t), func(r model.Rule) bool {
+		if t.Kind == model.Promotion {
+			return !waiting(r)
+		}
+		return !proven(r)
+	})
+}
+
+func (d docket) open(t model.RuleTrial) bool { return t.Verdict == model.Undecided && d.stands(t) }
+
+// agenda lists the trials to go on with or begin: promotions, placebos and then re-tests.
+func (j Judge) agenda(d docket) []model.RuleTrial {
+	open, busy := map[model.TrialKind][]model.RuleTrial{}, map[int64]bool{}
+	for _, t := range d.trials {
+		if d.open(t) {
+			open[t.Kind] = append(open[t.Kind], t)
+			for _, id := range t.Rules {
+				busy[id] = busy[id] || t.Kind != model.Placebo
+			}
+		}
+	}
+	idle := slices.DeleteFunc(slices.Clone(d.rules), func(r model.Rule) bool { return busy[r.Rule] })
+	due := append(open[model.Promotion], j.promotions(d, idle)...)
+	if j.Placebo {
+		due = slices.Concat(due, open[model.Placebo], j.placebos(d))
+	}
+	due = append(due, open[model.Retest]...)
+	for _, r := range idle {
+		changed := j.Setup != "" && j.Setup != r.Setup
+		if r.State == model.Active && !r.Unproven && (changed || j.Now().Sub(r.Validated) >= retestAfter) {
+			due = append(due, j.newTrial(model.Retest, r.Rule))
+		}
+	}
+	return due
+}
+
+func (j Judge) newTrial(kind model.TrialKind, rules ...int64) model.RuleTrial {
+	return model.RuleTrial{Student: j.Student, Kind: kind, Rules: rules, Carried: 1, Verdict: model.Undecided}
+}
+
+// promotions makes one set of the new rules that the same tasks can try. A later rule
+// never joins a set that has evidence, and one that has been tried before goes alone.
+func (j Judge) promotions(d docket, rules []model.Rule) (trials []model.RuleTrial) {
+	sets := map[[2]string]int{}
+	for _, r := range rules {
+		if !waiting(r) {
+			continue
+		}
+		t, scope := j.newTrial(model.Promotion, r.Rule), [2]string{r.Project, r.Language}
+		alone := j.Singly
+		for _, earlier := range d.trials {
+			if slices.Contains(earlier.Rules, r.Rule) {
+				// Evidence against it stays, so a second trial is no second chance. Evidence for it may be another rule's.
+				alone, t.Carried = true, t.Carried*min(1, test{earlier.Tally(), earlier.Kind, 1}.eValue())
+			}
+		}
+		if i, found := sets[scope]; found && !alone && len(trials[i].Rules) < largestSet {
+			trials[i].Rules = append(trials[i].Rules, r.Rule)
+			continue
+		}
+		if !alone {
+			sets[scope] = len(trials)
+		}
+		trials = append(trials, t)
+	}
+	return trials
+}
+
+// placebos gives one to each winner that has met none.
+func (j Judge) placebos(d docket) (trials []model.RuleTrial) {
+	for _, won := range d.trials {
+		t := j.newTrial(model.Placebo, won.Rules...)
+		t.Of = won.ID
+		met := slices.ContainsFunc(d.trials, func(p model.RuleTrial) bool { return p.Of == won.ID })
+		if won.Kind == model.Promotion && won.Verdict == model.Won && !met && d.stands(t) {
+			trials = append(trials, t)
+		}
+	}
+	return trials
+}
+
+// spent holds the clusters of tasks that any of a trial's rules has been observed on.
+func (d docket) spent(t model.RuleTrial) map[string]bool {
+	spent := map[string]bool{}
+	for _, other := range append([]model.RuleTrial{t}, d.trials...) {
+		if slices.ContainsFunc(other.Rules, func(id int64) bool { return slices.Contains(t.Rules, id) }) {
+			for _, p := range other.Pairs {
+				spent[p.Cluster] = true
+			}
+		}
+	}
+	return spent
+}
+
+// winner is the trial that a placebo trial follows.
+func (d docket) winner(t model.RuleTrial) model.RuleTrial {
+	if i := slices.IndexFunc(d.trials, func(won model.RuleTrial) bool { return won.ID == t.Of }); i >= 0 {
+		return d.trials[i]
+	}
+	return model.RuleTrial{}
+}
+
+// arms gives the rules of the two arms. Both have the other active rules, and all in the order that real work has them.
+func (d docket) arms(t model.RuleTrial) (with, without []model.Guardrail) {
+	scope := d.members(t)[0]
+	for _, r := range d.rules {
+		switch {
+		case slices.Contains(t.Rules, r.Rule):
+			with = append(with, r.Guardrail)
+			if t.Kind == model.Placebo {
+				without = append(without, Placebo(r.Guardrail))
+			}
+		case r.State == model.Active && (r.Project == "" || r.Project == scope.Project) &&
+			(r.Language == "" || scope.Language == "" || r.Language == scope.Language):
+			with, without = append(with, r.Guardrail), append(without, r.Guardrail)
+		}
+	}
+	return with, without
+}

@@ -1,0 +1,130 @@
+// Package trial decides by paired experiment which rules become active, and which stay so.
+package trial
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"agentschool/model"
+)
+
+// Store keeps rules and their evidence.
+type Store interface {
+	Rules(context.Context, model.RuleFilter) ([]model.Rule, error)
+	// Trials lists a student's trials that have any pairs, oldest first.
+	Trials(ctx context.Context, student string) ([]model.RuleTrial, error)
+	// SaveTrial stores a trial's verdict and the changes to its rules, all or nothing. A new trial gets its id.
+	SaveTrial(context.Context, *model.RuleTrial, ...model.RuleChange) error
+	AddPair(context.Context, model.RuleTrial, model.Pair) error
+}
+
+// Quiz supplies tasks. It must choose them without looking at any result on them.
+type Quiz interface {
+	// Tasks lists the quiz tasks that the rules apply to, those most like their sources first.
+	Tasks(context.Context, []model.Rule) ([]model.TaskInfo, error)
+	// Plant tries to add so many tasks, none of them in a spent cluster.
+	Plant(ctx context.Context, rules []model.Rule, count int, spent map[string]bool) error
+}
+
+// Student attempts tasks.
+type Student interface {
+	// Attempt returns a pair for each task that was graded in both arms, in the tasks' order.
+	Attempt(ctx context.Context, tasks []model.TaskInfo, with, without []model.Guardrail) ([]model.Pair, error)
+}
+
+// Judge runs one student's trials. Every pair is stored as it is counted, so a run may stop anywhere.
+type Judge struct {
+	Store   Store
+	Quiz    Quiz
+	Worker  Student
+	Student string
+	// Setup is the student's now, without its rules. Empty is unknown, and makes no re-test due.
+	Setup string
+	// Jobs is how many attempts can run at once.
+	Jobs int
+	// Placebo has winners meet a placebo, Singly forms no sets, and Approval leaves winners for the user to approve.
+	Placebo, Singly, Approval bool
+	Now                       func() time.Time
+	// Progress is told how a trial stands as it begins, and after each few pairs.
+	Progress func(model.TrialResult)
+}
+
+func (j Judge) docket(ctx context.Context) (d docket, err error) {
+	if d.rules, err = j.Store.Rules(ctx, model.RuleFilter{Student: j.Student}); err != nil {
+		return d, err
+	}
+	d.trials, err = j.Store.Trials(ctx, j.Student)
+	return d, err
+}
+
+// Run takes each trial that is due as far as it can go. With an error it still returns how they stand.
+func (j Judge) Run(ctx context.Context) (results []model.TrialResult, err error) {
+	heard := map[string]bool{}
+	key := func(t model.RuleTrial) string { return fmt.Sprint(t.Kind, t.Rules) }
+	for {
+		// Each verdict changes what is due, and what the next trial's arms hold.
+		d, err := j.docket(ctx)
+		if err == nil {
+			err = j.dissolve(ctx, d)
+		}
+		if err != nil {
+			return results, err
+		}
+		due := slices.DeleteFunc(j.agenda(d), func(t model.RuleTrial) bool { return heard[key(t)] })
+		if len(due) == 0 {
+			return results, nil
+		}
+		heard[key(due[0])] = true
+		h := hearing{Judge: j, docket: d, trial: due[0]}
+		if err = h.run(ctx); errors.Is(err, model.ErrRuleMoved) {
+			continue
+		}
+		if results = append(results, h.result()); err != nil {
+			return results, err
+		}
+	}
+}
+
+// dissolve ends the trials whose rules the user has moved.
+func (j Judge) dissolve(ctx context.Context, d docket) error {
+	for _, t := range d.trials {
+		if t.Verdict == model.Undecided && !d.stands(t) {
+			t.Verdict = model.Dissolved
+			if err := j.Store.SaveTrial(ctx, &t); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Due is a trial that the next run would take up.
+type Due struct {
+	model.TrialResult
+	// Most is how many pairs it could run.
+	Most int
+}
+
+// Due says how each trial that is due stands, and what it needs. It changes nothing and needs no Worker.
+func (j Judge) Due(ctx context.Context) ([]Due, error) {
+	d, err := j.docket(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var due []Due
+	for _, t := range j.agenda(d) {
+		h := hearing{Judge: j, docket: d, trial: t}
+		if err := h.open(ctx); err != nil {
+			return nil, err
+		}
+		next := Due{TrialResult: h.result()}
+		if h.decidable() {
+			next.Most = min(len(h.tasks), h.limit-len(t.Pairs))
+		}
+		due = append(due, next)
+	}
+	return due, nil
+}

@@ -1,0 +1,74 @@
+package trial
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"agentschool/model"
+)
+
+// begin stores a new trial, and puts its candidates on trial.
+func (h *hearing) begin(ctx context.Context) error {
+	var changes []model.RuleChange
+	for i, r := range h.rules {
+		if r.State == model.Candidate && slices.Contains(h.trial.Rules, r.Rule) {
+			changes = append(changes, r.Change(model.OnTrial, "its trial began", h.Now()))
+			h.rules[i].State = model.OnTrial
+		}
+	}
+	return h.Store.SaveTrial(ctx, &h.trial, changes...)
+}
+
+// conclude stores the verdict, if there is one, with all that follows from it.
+func (h *hearing) conclude(ctx context.Context) error {
+	ended := h.trial
+	if ended.Verdict = testOf(ended).verdict(); ended.Verdict == model.Undecided && ended.Kind == model.Placebo && len(ended.Pairs) > 0 {
+		ended.Verdict = model.TooClose
+		if placeboTest(ended, h.winner(ended)).verdict() == model.Won {
+			ended.Verdict = model.NoGain
+		}
+	}
+	if ended.Verdict == model.Undecided {
+		return nil
+	}
+	var changes []model.RuleChange
+	if ended.Kind != model.Placebo {
+		for _, r := range h.members(ended) {
+			changes = append(changes, h.consequence(ended, r))
+		}
+	}
+	if err := h.Store.SaveTrial(ctx, &ended, changes...); err != nil {
+		return err
+	}
+	h.trial = ended
+	return nil
+}
+
+func (h *hearing) consequence(t model.RuleTrial, r model.Rule) model.RuleChange {
+	c := r.Change(model.Demoted, outcome(t), h.Now())
+	if len(t.Rules) > 1 {
+		c.Reason += fmt.Sprintf(" as one of %d", len(t.Rules))
+	}
+	switch {
+	case t.Verdict == model.Won:
+		c.To, c.Validated, c.Setup = model.Active, c.At, h.Setup
+		if h.Approval && r.State != model.Active {
+			c.To, c.Awaiting, c.Reason = model.OnTrial, true, c.Reason+", and waits for approval"
+		}
+	case t.Verdict == model.Harmful && len(t.Rules) > 1: // one of them may be to blame for it all
+		c.To, c.Unproven, c.Reason = r.State, r.Unproven, c.Reason+", so it is tried alone"
+	}
+	return c
+}
+
+// placeboTest sets the placebo against no rule at all, on the tasks that it shares with the winner's trial.
+func placeboTest(placebo, won model.RuleTrial) test {
+	t := test{kind: model.Placebo, carried: 1}
+	for _, p := range placebo.Pairs {
+		if i := slices.IndexFunc(won.Pairs, func(w model.Pair) bool { return w.Cluster == p.Cluster }); i >= 0 {
+			t.PairTally = t.Add(model.Pair{With: p.Without, Without: won.Pairs[i].Without})
+		}
+	}
+	return t
+}
