@@ -101,7 +101,7 @@ func (s *criticsShelf) askToTrust() {
 	s.form = &widget.Form{
 		Title: "Trust this project's settings?",
 		Intro: "Its .school folder may set the test command, roles, lenses and anchors, and anyone may have written them. " +
-			"Read them first.\n\nPress enter to let them count toward auto until they change, or esc to go back.",
+			"Read them first.\n\nPress enter to let them count toward auto, and your back ends run on this project, until they change, or esc to go back.",
 		Submit: func() error {
 			var trusted app.Trusted
 			s.start("Reading the settings", func(ctx context.Context) (err error) {

@@ -39,6 +39,8 @@ type App struct {
 	grader  *scoring.Grader
 	trees   *repo.Trees
 	current atomic.Pointer[settings]
+
+	backends backends
 }
 
 // settings is all that follows from the config, which setup replaces while work may be running.
@@ -59,6 +61,7 @@ func Open(ctx context.Context, places config.Places) (*App, error) {
 	if a.store, err = store.Open(ctx, places.Database()); err != nil {
 		return nil, err
 	}
+	a.openBackends(c)
 	a.use(c)
 	if err := a.installStarter(ctx); err != nil {
 		return nil, errors.Join(err, a.Close())
@@ -72,7 +75,7 @@ func (a *App) use(c config.Config) {
 	s.runner = batch.Runner{Store: a.store, Complete: a.completeLadder, Refresh: a.loadNotes, Conductor: &conductor.Conductor{
 		Store:    a.store,
 		Executor: &executor.Executor{Roster: s.roster, Trees: a.trees, Sandbox: a.sandbox, Grader: a.grader},
-		Briefer:  a.memory(c),
+		Briefer:  a.backends.serve(a.memory(c)),
 		Router:   a.router(),
 		Now:      time.Now,
 	}}
@@ -88,4 +91,7 @@ func (a *App) FirstRun() bool {
 }
 
 // Close closes the application once its work has ended.
-func (a *App) Close() error { return errors.Join(a.sandbox.Close(), a.store.Close()) }
+func (a *App) Close() error {
+	a.backends.close()
+	return errors.Join(a.sandbox.Close(), a.store.Close())
+}

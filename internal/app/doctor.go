@@ -47,7 +47,7 @@ func (a *App) Doctor(ctx context.Context, offline bool) []Diagnosis {
 		err = fmt.Errorf("%w; install git", err)
 	}
 	report = append(report, diagnose("git", git, err, Fail), diagnoseProject(ctx))
-	return slices.Concat(report, a.diagnoseSandbox(ctx), a.settings().diagnoseModels(ctx, offline))
+	return slices.Concat(report, a.diagnoseSandbox(ctx), a.settings().diagnoseModels(ctx, offline), a.diagnoseBackends(ctx, offline))
 }
 
 func (s *settings) diagnoseModels(ctx context.Context, offline bool) []Diagnosis {

@@ -1,45 +1,24 @@
 // Package backend speaks MCP to the optional servers behind memory: Serena, CocoIndex Code and Engram.
-//
-// A server only ever points: at lines of the task's tree, or at episodes in our own store.
-// No text of its own reaches a student.
 package backend
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"os/exec"
 	"path/filepath"
+	"sync"
 	"time"
 
+	"agentschool/internal/config"
 	"agentschool/model"
 )
-
-// The names of the back ends, as in config.yaml.
-const (
-	Serena    = "serena"
-	CocoIndex = "cocoindex"
-	Engram    = "engram"
-)
-
-// Settings say how to run a back end.
-type Settings struct {
-	// Command is the program, with any arguments that come before ours.
-	Command []string `yaml:"command"`
-	// Env holds NAME, to pass on the user's value, or NAME=value.
-	Env []string `yaml:"env"`
-	// Timeout bounds one question, with the start and the indexing that it causes.
-	Timeout time.Duration `yaml:"timeout"`
-}
 
 const (
 	defaultTimeout = 2 * time.Minute
 	// idleLife is how long an unused server is kept, as one may hold a gigabyte.
 	idleLife = 10 * time.Minute
 )
-
-// ErrOff is the answer of a back end whose failure has been reported already.
-var ErrOff = errors.New("the back end is off")
 
 // kind is what differs from one server to the next.
 type kind struct {
@@ -49,20 +28,19 @@ type kind struct {
 	// prepare readies a place and says what to run there.
 	prepare func(place) (launch, error)
 	// find is nil for a server that does not search code.
-	find func(ctx context.Context, s *session, ws model.Workspace, query string) ([]Hit, error)
+	find func(ctx context.Context, s *session, ws model.Workspace, query string) ([]span, error)
 }
 
-var kinds = map[string]kind{Serena: serena, CocoIndex: cocoIndex, Engram: engram}
-
-// Names lists the back ends.
-func Names() []string { return []string{Serena, CocoIndex, Engram} }
+var kinds = map[string]kind{config.Serena: serena, config.CocoIndex: cocoIndex, config.Engram: engram}
 
 // Backend is one server, started on first use. It answers one question at a time.
 type Backend struct {
-	Name string
+	name string
 	kind
-	settings Settings
+	settings config.Backend
 	dir      string
+	// answers holds what Find has found, until the server ends.
+	answers sync.Map
 
 	// turn is held while the fields below it are used.
 	turn    chan struct{}
@@ -71,9 +49,9 @@ type Backend struct {
 	off     bool
 }
 
-// New returns the back end with one of Names, which keeps its files under cache.
-func New(name string, settings Settings, cache string) *Backend {
-	b := &Backend{Name: name, kind: kinds[name], settings: settings, dir: filepath.Join(cache, "backends", name), turn: make(chan struct{}, 1)}
+// New returns the back end of that name in config.yaml, which keeps its files under cache.
+func New(name string, settings config.Backend, cache string) *Backend {
+	b := &Backend{name: name, kind: kinds[name], settings: settings, dir: filepath.Join(cache, "backends", name), turn: make(chan struct{}, 1)}
 	b.settings.Timeout = cmp.Or(settings.Timeout, defaultTimeout)
 	if len(settings.Command) == 0 {
 		b.settings.Command = []string{b.program}
@@ -81,22 +59,19 @@ func New(name string, settings Settings, cache string) *Backend {
 	return b
 }
 
-// Hit is a run of lines that a server found.
-type Hit struct {
-	Path string
-	model.Span
+// Name is as in config.yaml.
+func (b *Backend) Name() string { return b.name }
+
+// Program returns the path of the server's program.
+func (b *Backend) Program() (string, error) {
+	program, err := exec.LookPath(b.settings.Command[0])
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(program)
 }
 
-// Find returns the places in a project's tree that match a text, the best first.
-func (b *Backend) Find(ctx context.Context, project string, ws model.Workspace, query string) (hits []Hit, err error) {
-	err = b.ask(ctx, project, ws, func(ctx context.Context, s *session) (err error) {
-		hits, err = b.find(ctx, s, ws, query)
-		return err
-	})
-	return hits, err
-}
-
-// ask puts a question to the server of a project. Its first failure is returned, and ErrOff after that.
+// ask puts a question to the server of a project. A failure is returned once, and no question is put after it.
 func (b *Backend) ask(ctx context.Context, project string, ws model.Workspace, question func(context.Context, *session) error) error {
 	select {
 	case b.turn <- struct{}{}:
@@ -105,7 +80,7 @@ func (b *Backend) ask(ctx context.Context, project string, ws model.Workspace, q
 		return ctx.Err()
 	}
 	if b.off {
-		return ErrOff
+		return nil
 	}
 	bounded, cancel := context.WithTimeout(ctx, b.settings.Timeout)
 	defer cancel()
@@ -135,6 +110,10 @@ func (b *Backend) ready(ctx context.Context, project string, ws model.Workspace)
 	if b.session != nil && b.session.project != project {
 		b.stop()
 	}
+	program, err := b.Program()
+	if err != nil {
+		return err
+	}
 	if b.session == nil {
 		p, err := claim(b.dir, project)
 		if err != nil {
@@ -145,7 +124,7 @@ func (b *Backend) ready(ctx context.Context, project string, ws model.Workspace)
 	if err := b.session.mirror(ctx, ws); err != nil || b.session.client != nil {
 		return err
 	}
-	return b.session.start(ctx, b.kind, b.settings)
+	return b.session.start(ctx, program, b.kind, b.settings)
 }
 
 func (b *Backend) rest() {
@@ -162,6 +141,7 @@ func (b *Backend) stop() {
 	if b.session != nil {
 		b.session.close()
 		b.session = nil
+		b.answers.Clear()
 	}
 }
 
@@ -176,7 +156,7 @@ func (b *Backend) Close() {
 func (b *Backend) Check(ctx context.Context, project string, ws model.Workspace) (server string, err error) {
 	err = b.ask(ctx, project, ws, func(ctx context.Context, s *session) (err error) {
 		if server = s.describe(); b.find == nil {
-			_, err = recall(ctx, s, "", "school")
+			_, err = recall(ctx, s, engramProject(project), []string{"school"})
 		} else {
 			_, err = b.find(ctx, s, ws, "`main`")
 		}

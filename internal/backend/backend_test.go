@@ -18,6 +18,7 @@ import (
 
 	"agentschool/internal/backend"
 	"agentschool/internal/backend/backendtest"
+	"agentschool/internal/config"
 	"agentschool/model"
 )
 
@@ -27,8 +28,8 @@ const ownerVariable = "SCHOOL_TEST_OWNER"
 func TestMain(m *testing.M) {
 	backendtest.Main()
 	if cache := os.Getenv(ownerVariable); cache != "" {
-		b := backend.New(backend.CocoIndex, backendtest.Settings(backend.CocoIndex, ""), cache)
-		_, err := b.Find(context.Background(), "p", code, "x")
+		b := backend.New(config.CocoIndex, backendtest.Settings(config.CocoIndex, ""), cache)
+		_, err := b.Find(context.Background(), task(code, "x"), code)
 		fmt.Println(err)
 		time.Sleep(time.Minute)
 	}
@@ -39,9 +40,13 @@ func tree(files map[string]string) model.Workspace {
 	return model.Workspace{Files: model.TextFiles(files)}
 }
 
-var code = tree(map[string]string{"a.py": "def parse_all():\n    pass\n\ndef parse():\n    return needle\n"})
+func task(ws model.Workspace, statement string) model.Task {
+	return model.Task{Statement: statement, Tree: model.Tree{Project: "p", Files: ws.Files}}
+}
 
-func open(t *testing.T, name string, settings backend.Settings) (b *backend.Backend, place string) {
+var code = tree(map[string]string{"a.py": "def parse_all(): pass\ndef parse(): return needle\ndef z(): pass\n", "test_a.py": "def test_parse(): needle\n"})
+
+func open(t *testing.T, name string, settings config.Backend) (b *backend.Backend, place string) {
 	cache := t.TempDir()
 	b = backend.New(name, settings, cache)
 	t.Cleanup(b.Close)
@@ -54,19 +59,19 @@ func mock(t *testing.T, name, quirk string) (b *backend.Backend, place string) {
 
 func find(t *testing.T, b *backend.Backend, ws model.Workspace, query string) string {
 	t.Helper()
-	hits, err := b.Find(t.Context(), "p", ws, query)
+	hits, err := b.Find(t.Context(), task(ws, query), ws)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var places []string
 	for _, h := range hits {
-		places = append(places, fmt.Sprintf("%s:%d-%d", h.Path, h.From, h.To))
+		places = append(places, h.Path+":"+h.Symbol)
 	}
 	return strings.Join(places, " ")
 }
 
-func TestHitsCountLinesFromOneAndComeFromThisTree(t *testing.T) {
-	for _, c := range [][3]string{{backend.Serena, "", "a.py:4-5 a.py:1-2"}, {backend.CocoIndex, "", "a.py:4-5"}, {backend.CocoIndex, "stale", ""}} {
+func TestHitsAreSymbolsOfThisTreeOutsideItsTests(t *testing.T) {
+	for _, c := range [][3]string{{config.Serena, "", "a.py:parse a.py:parse_all"}, {config.CocoIndex, "", "a.py:parse"}, {config.CocoIndex, "stale", ""}} {
 		b, _ := mock(t, c[0], c[1])
 		if got := find(t, b, code, "Fix it\n`parse` is wrong"); got != c[2] {
 			t.Errorf("%s %s: got %q, want %q", c[0], c[1], got, c[2])
@@ -75,7 +80,7 @@ func TestHitsCountLinesFromOneAndComeFromThisTree(t *testing.T) {
 }
 
 func TestTheCopyHoldsOnlyTheCodeOfTheTreeInHand(t *testing.T) {
-	b, place := mock(t, backend.CocoIndex, "")
+	b, place := mock(t, config.CocoIndex, "")
 	find(t, b, tree(map[string]string{"a.py": "def fixed():\n    return needle\n", "later/b.py": "x = 1", "c.py/d.py": ""}), "x")
 	earlier := tree(map[string]string{"a.py": "x = 0", "c.py": "", "go.mod": "", ".env": "", "id.pem": "", ".serena/project.yml": "", ".ci/hook.py": ""})
 	earlier.Root, earlier.Listing = t.TempDir(), []string{"link.py", "secret.key"}
@@ -98,7 +103,7 @@ func TestTheCopyHoldsOnlyTheCodeOfTheTreeInHand(t *testing.T) {
 func TestTwoUsersOfACacheGetACopyEach(t *testing.T) {
 	cache := t.TempDir()
 	for i := range 2 {
-		b := backend.New(backend.Serena, backendtest.Settings(backend.Serena, ""), cache)
+		b := backend.New(config.Serena, backendtest.Settings(config.Serena, ""), cache)
 		defer b.Close()
 		find(t, b, tree(map[string]string{fmt.Sprint(i, ".py"): ""}), "x")
 	}
@@ -110,9 +115,9 @@ func TestTwoUsersOfACacheGetACopyEach(t *testing.T) {
 func TestOnlyNamedKeysReachAServer(t *testing.T) {
 	t.Setenv("OPENAI_API_KEY", "withheld")
 	t.Setenv("VOYAGE_API_KEY", "given")
-	settings := backendtest.Settings(backend.Serena, "")
+	settings := backendtest.Settings(config.Serena, "")
 	settings.Env = append(settings.Env, "VOYAGE_API_KEY")
-	b, place := open(t, backend.Serena, settings)
+	b, place := open(t, config.Serena, settings)
 	find(t, b, code, "x")
 	if env, _ := os.ReadFile(filepath.Join(place, "env")); strings.Contains(string(env), "withheld") || !strings.Contains(string(env), "VOYAGE_API_KEY=given") {
 		t.Errorf("got %s", env)
@@ -125,18 +130,18 @@ func TestAFailureIsReportedOnceAndEndsTheServer(t *testing.T) {
 	} {
 		t.Run(quirk, func(t *testing.T) {
 			t.Parallel()
-			settings := backendtest.Settings(backend.CocoIndex, quirk)
+			settings := backendtest.Settings(config.CocoIndex, quirk)
 			switch quirk {
 			case "silent", "slow":
 				settings.Timeout = 500 * time.Millisecond
 			case "absent":
 				settings.Command = []string{"no-such-server"}
 			}
-			b, place := open(t, backend.CocoIndex, settings)
-			if _, err := b.Find(t.Context(), "p", code, "x"); err == nil || !strings.Contains(err.Error(), want) {
+			b, place := open(t, config.CocoIndex, settings)
+			if _, err := b.Find(t.Context(), task(code, "x"), code); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, want %q", err, want)
 			}
-			if _, err := b.Find(t.Context(), "p", code, "x"); !errors.Is(err, backend.ErrOff) {
+			if _, err := b.Find(t.Context(), task(code, "x"), code); err != nil {
 				t.Errorf("then got %v", err)
 			}
 			eventually(t, "its processes end", func() bool { return running(place) == 0 })
@@ -145,11 +150,11 @@ func TestAFailureIsReportedOnceAndEndsTheServer(t *testing.T) {
 }
 
 func TestCancellingIsNoFailure(t *testing.T) {
-	b, _ := mock(t, backend.Serena, "")
+	b, _ := mock(t, config.Serena, "")
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	for range 10 {
-		if _, err := b.Find(ctx, "p", code, "`parse`"); !errors.Is(err, context.Canceled) {
+		if _, err := b.Find(ctx, task(code, "`parse`"), code); !errors.Is(err, context.Canceled) {
 			t.Fatalf("got %v", err)
 		}
 	}
@@ -192,26 +197,27 @@ func TestNoDaemonOutlivesAKilledOwner(t *testing.T) {
 	if line, _ := bufio.NewReader(out).ReadString('\n'); line != "<nil>\n" {
 		t.Fatalf("the owner said %q", line)
 	}
-	place := filepath.Join(cache, "backends", backend.CocoIndex, "p-1")
+	place := filepath.Join(cache, "backends", config.CocoIndex, "p-1")
 	eventually(t, "the server and its daemon run", func() bool { return running(place) == 2 })
 	_ = owner.Process.Kill()
 	_ = owner.Wait()
 	eventually(t, "both end", func() bool { return running(place) == 0 })
 }
 
-func TestEngramRanksOnlyOurOwnEpisodes(t *testing.T) {
+func TestEngramAddsWhatTheStoreLacks(t *testing.T) {
 	for _, version := range []string{"", "old"} {
-		b, _ := mock(t, backend.Engram, version)
-		if _, err := b.Check(t.Context(), "p", model.Workspace{}); err != nil {
+		b, _ := mock(t, config.Engram, version)
+		if _, err := b.Check(t.Context(), "shop", model.Workspace{}); err != nil {
 			t.Fatalf("before any save: %v", err)
 		}
-		for i, text := range []string{"missing import", "index out of range", "all passed", "missing index"} {
-			if err := b.Save(t.Context(), []string{"ours", "theirs"}[i/3], model.Episode{ID: int64(i + 1), Project: "p", Text: text}); err != nil {
-				t.Fatal(err)
+		for i, e := range [][3]string{{"ours", "shop", "basket here"}, {"theirs", "shop", "totals elsewhere"}, {"theirs", "blog", "basket totals"}} {
+			if saved, err := b.Save(t.Context(), e[0], e[1], model.Episode{ID: int64(i), Text: e[2]}); err != nil || !saved {
+				t.Fatal(saved, err)
 			}
 		}
-		if ids, err := b.Recall(t.Context(), "ours", "p", []string{"import", "index"}); err != nil || !slices.Equal(ids, []int64{1, 2}) {
-			t.Errorf("%q: got %v, %v", version, ids, err)
+		got, err := b.Recall(t.Context(), "ours", "shop", []string{"basket", "totals", "tax"})
+		if want := []string{"Rounding\nbasket totals round half up", "totals elsewhere"}; err != nil || !slices.Equal(got, want) {
+			t.Errorf("%q: got %q, %v", version, got, err)
 		}
 	}
 }

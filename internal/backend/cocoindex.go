@@ -25,8 +25,8 @@ var cocoIndex = kind{
 	find: searchMeaning,
 }
 
-func searchMeaning(ctx context.Context, s *session, ws model.Workspace, query string) (hits []Hit, err error) {
-	const mostChunks, longestQuery = 20, 2000
+func searchMeaning(ctx context.Context, s *session, ws model.Workspace, query string) (hits []span, err error) {
+	const mostChunks, longestQuery = 40, 2000
 	query = strings.ToValidUTF8(query[:min(len(query), longestQuery)], "")
 	text, err := s.call(ctx, "search", map[string]any{"query": query, "limit": mostChunks, "refresh_index": true})
 	if err != nil {
@@ -51,7 +51,7 @@ func searchMeaning(ctx context.Context, s *session, ws model.Workspace, query st
 	for _, chunk := range answer.Results {
 		// A chunk that this tree lacks is left over from another, perhaps from after the fix.
 		if file, err := ws.Read(chunk.Path); err == nil && strings.Contains(unixLines(string(file.Data)), unixLines(chunk.Content)) {
-			hits = append(hits, Hit{chunk.Path, model.Span{From: chunk.From, To: chunk.To}})
+			hits = append(hits, span{chunk.Path, model.Span{From: chunk.From, To: chunk.To}})
 		}
 	}
 	return hits, nil

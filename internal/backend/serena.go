@@ -38,9 +38,9 @@ type symbol struct {
 }
 
 // findSymbols looks up the names in a text. Symbols with just such a name come first, then those that contain one.
-func findSymbols(ctx context.Context, s *session, _ model.Workspace, query string) ([]Hit, error) {
+func findSymbols(ctx context.Context, s *session, _ model.Workspace, query string) ([]span, error) {
 	const mostNames, mostEach = 8, 10
-	var exact, partial []Hit
+	var exact, partial []span
 	names := namesIn(query)
 	for _, name := range names[:min(len(names), mostNames)] {
 		text, err := s.call(ctx, "find_symbol", map[string]any{"name_path_pattern": name, "substring_matching": true, "include_kinds": definitions})
@@ -58,7 +58,7 @@ func findSymbols(ctx context.Context, s *session, _ model.Workspace, query strin
 			return cmp.Or(len(a.base())-len(b.base()), strings.Compare(a.Path, b.Path))
 		})
 		for _, found := range symbols[:min(len(symbols), mostEach)] {
-			hit := Hit{filepath.ToSlash(found.Path), model.Span{From: found.Lines.From + 1, To: found.Lines.To + 1}} // it counts from 0
+			hit := span{filepath.ToSlash(found.Path), model.Span{From: found.Lines.From + 1, To: found.Lines.To + 1}} // it counts from 0
 			if found.base() == name {
 				exact = append(exact, hit)
 			} else {

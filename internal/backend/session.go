@@ -8,13 +8,13 @@ import (
 	"maps"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"agentschool/internal/config"
 	"agentschool/internal/plain"
 )
 
@@ -48,14 +48,7 @@ func environment(entries []string) (env []string) {
 	return env
 }
 
-func (s *session) start(ctx context.Context, k kind, settings Settings) error {
-	program, err := exec.LookPath(settings.Command[0])
-	if err == nil {
-		program, err = filepath.Abs(program)
-	}
-	if err != nil {
-		return err
-	}
+func (s *session) start(ctx context.Context, program string, k kind, settings config.Backend) error {
 	l, err := k.prepare(*s.place)
 	if err != nil {
 		return err

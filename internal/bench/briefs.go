@@ -35,41 +35,64 @@ func (r recall) String() string {
 	return text
 }
 
-// briefRecall measures briefs on every course in SCHOOL_HOME that comes from a repository.
-func (s *session) briefRecall(ctx context.Context) error {
-	places := config.PlacesUnder(os.Getenv("SCHOOL_HOME"))
+type minedCourse struct {
+	name  string
+	tasks []model.Task
+}
+
+// minedCourses reads the tasks that come from a repository's history.
+func minedCourses(ctx context.Context, places config.Places) (mined []minedCourse, _ error) {
 	if _, err := os.Stat(places.Database()); err != nil {
-		return skipped("SCHOOL_HOME must name a folder with mined courses")
+		return nil, skipped("SCHOOL_HOME must name a folder with mined courses")
 	}
 	db, err := store.Open(ctx, places.Database())
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer db.Close()
 	courses, err := db.Courses(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, course := range courses {
+		infos, err := db.Tasks(ctx, course.Name)
+		if err != nil {
+			return nil, err
+		}
+		var tasks []model.Task
+		for _, info := range infos {
+			task, err := db.Task(ctx, course.Name, info.ID)
+			if err != nil {
+				return nil, err
+			}
+			if task.Tree.Base != "" && !slices.Contains(task.Marks, model.Planted) && len(task.Solution) > 0 {
+				tasks = append(tasks, task)
+			}
+		}
+		if len(tasks) > 0 {
+			mined = append(mined, minedCourse{course.Name, tasks})
+		}
+	}
+	return mined, nil
+}
+
+// briefRecall measures briefs on every course in SCHOOL_HOME that comes from a repository.
+func (s *session) briefRecall(ctx context.Context) error {
+	places := config.PlacesUnder(os.Getenv("SCHOOL_HOME"))
+	courses, err := minedCourses(ctx, places)
 	if err != nil {
 		return err
 	}
 	m := memory.Memory{Trees: repo.NewTrees(places.Data, s.scratch), Cache: s.scratch}
 	var all recall
 	for _, course := range courses {
-		infos, err := db.Tasks(ctx, course.Name)
-		if err != nil {
-			return err
-		}
 		var own recall
-		for _, info := range infos {
-			task, err := db.Task(ctx, course.Name, info.ID)
-			if err == nil && task.Tree.Base != "" && !slices.Contains(task.Marks, model.Planted) && len(task.Solution) > 0 {
-				err = countRecall(ctx, m, task, &own, &all)
-			}
-			if err != nil {
+		for _, task := range course.tasks {
+			if err := countRecall(ctx, m, task, &own, &all); err != nil {
 				return err
 			}
 		}
-		if own.tasks > 0 {
-			fmt.Printf("  %s: %s\n", course.Name, own)
-		}
+		fmt.Printf("  %s: %s\n", course.name, own)
 	}
 	if all.tasks == all.adding {
 		return skipped("SCHOOL_HOME has no mined task that changes a function")
@@ -125,8 +148,8 @@ func count(yes bool) int {
 
 type function struct {
 	model.Span
-	path, text string
-	changed    bool
+	path, name, text string
+	changed          bool
 }
 
 // functionsOf lists the functions outside tests. A change to the comment above one is no change to it.
@@ -144,7 +167,7 @@ func functionsOf(ws model.Workspace, fix model.Files) (all []function) {
 			if s.Kind == source.Function {
 				text := strings.Join(lines[s.From-1:s.To], "\n")
 				code := text[max(strings.Index(text, s.Signature), 0):]
-				all = append(all, function{s.Span, path, text, touched && !strings.Contains(after, code)})
+				all = append(all, function{s.Span, path, s.FullName(), text, touched && !strings.Contains(after, code)})
 			}
 		}
 	}
@@ -163,7 +186,12 @@ func keywordsFind(functions []function, text string, budget int) bool {
 			matches[f] += count(strings.Contains(lower, word))
 		}
 	}
-	for _, f := range slices.SortedStableFunc(slices.Values(functions), func(a, b function) int { return matches[b] - matches[a] }) {
+	return fillsWithChanged(slices.SortedStableFunc(slices.Values(functions), func(a, b function) int { return matches[b] - matches[a] }), budget)
+}
+
+// fillsWithChanged reports whether a budget that is filled with functions, in order, holds a changed one.
+func fillsWithChanged(functions []function, budget int) bool {
+	for _, f := range functions {
 		if len(f.text) <= budget {
 			if budget -= len(f.text); f.changed {
 				return true

@@ -29,6 +29,7 @@ var benchmarks = []benchmark{
 	{"jobs", (*session).twoJobs},
 	{"memory", (*session).flatMemory},
 	{"briefs", (*session).briefRecall},
+	{"searches", (*session).searches},
 	{"index", (*session).indexSpeed},
 	{"abilities", (*session).abilities},
 	{"profile", (*session).profileSpeed},

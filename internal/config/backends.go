@@ -7,15 +7,32 @@ import (
 	"strings"
 	"time"
 
-	"agentschool/internal/backend"
 	"agentschool/internal/spell"
 )
 
+// The MCP servers that memory may ask.
+const (
+	Serena    = "serena"
+	CocoIndex = "cocoindex"
+	Engram    = "engram"
+)
+
+// Backend says how to run one of them.
+type Backend struct {
+	// Command is the program, with any arguments that come before ours.
+	Command []string `yaml:"command"`
+	// Env holds NAME, to pass on the user's value, or NAME=value.
+	Env []string `yaml:"env"`
+	// Timeout bounds one question, with the start and the indexing that it causes.
+	Timeout time.Duration `yaml:"timeout"`
+}
+
 func (c Config) backendProblem() *problem {
+	known := []string{Serena, CocoIndex, Engram}
 	for _, name := range slices.Sorted(maps.Keys(c.Backends)) {
 		switch s := c.Backends[name]; {
-		case !slices.Contains(backend.Names(), name):
-			return at(fmt.Sprintf("there is no back end %q; %s", name, spell.Hint(name, backend.Names())), "backends", name)
+		case !slices.Contains(known, name):
+			return at(fmt.Sprintf("there is no back end %q; %s", name, spell.Hint(name, known)), "backends", name)
 		case s.Timeout != 0 && s.Timeout < time.Second:
 			return at(badTimeout, "backends", name, "timeout")
 		case slices.ContainsFunc(s.Env, badEnvEntry):

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"time"
 
-	"agentschool/internal/backend"
 	"agentschool/internal/textfile"
 	"agentschool/internal/yamlfile"
 	"agentschool/model"
@@ -26,7 +25,7 @@ type Config struct {
 	Jobs    int   `yaml:"jobs"`
 	Context int   `yaml:"context"`
 	// Backends are the MCP servers that memory may ask, by name.
-	Backends map[string]backend.Settings `yaml:"backends"`
+	Backends map[string]Backend `yaml:"backends"`
 	// Sandbox forces a level. Empty takes the strongest that works.
 	Sandbox    string        `yaml:"sandbox"`
 	Gate       Gate          `yaml:"gate"`

@@ -13,16 +13,16 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"agentschool/internal/backend"
+	"agentschool/internal/config"
 	"agentschool/internal/source"
 )
 
 const variable = "SCHOOL_TEST_BACKEND"
 
 // Settings run the test binary as a server, with a quirk: "", "silent", "slow", "crash", "renamed", "stale" or "old".
-func Settings(name, quirk string) backend.Settings {
+func Settings(name, quirk string) config.Backend {
 	self, _ := os.Executable()
-	return backend.Settings{Command: []string{self}, Env: []string{variable + "=" + name + " " + quirk, "GORACE=atexit_sleep_ms=0"}}
+	return config.Backend{Command: []string{self}, Env: []string{variable + "=" + name + " " + quirk, "GORACE=atexit_sleep_ms=0"}}
 }
 
 // Main serves and exits if Settings started this process. Call it first in TestMain.
@@ -38,7 +38,7 @@ func Main() {
 		time.Sleep(time.Minute)
 	}
 	s := server{mcp.NewServer(&mcp.Implementation{Name: "mock-" + name, Version: "0"}, nil), quirk}
-	map[string]func(){backend.Serena: s.serena, backend.CocoIndex: s.cocoIndex, backend.Engram: s.engram}[name]()
+	map[string]func(){config.Serena: s.serena, config.CocoIndex: s.cocoIndex, config.Engram: s.engram}[name]()
 	_ = s.Run(context.Background(), &mcp.StdioTransport{})
 	os.Exit(0)
 }
@@ -119,9 +119,14 @@ func (s server) cocoIndex() {
 	})
 }
 
-// engram follows the documented tools: of version 1.7 if it is "old", and otherwise of the later one with envelopes.
+// engram follows the documented tools: of version 1.7 if it is "old", and otherwise of the later
+// one with envelopes. It begins with one memory of the project "shop".
 func (s server) engram() {
-	var saved []object
+	saved := []object{{"project": "shop", "type": "bugfix", "title": "Rounding", "content": "basket totals round half up"}}
+	const database = "../../saved"
+	if data, err := os.ReadFile(database); err == nil {
+		_ = json.Unmarshal(data, &saved)
+	}
 	old := s.quirk == "old"
 	save, search := "title content type project scope topic_key session_id", "query type project scope limit"
 	if !old {
@@ -133,18 +138,20 @@ func (s server) engram() {
 			return unknown, true
 		}
 		saved = append(saved, in)
+		data, _ := json.Marshal(saved)
+		_ = os.WriteFile(database, data, 0o600)
 		return "Memory saved", false
 	})
 	s.tool("mem_search", search, func(in object) (any, bool) {
-		if !old && len(saved) == 0 {
+		if !old && !slices.ContainsFunc(saved, func(m object) bool { return m["project"] == in["project"] }) {
 			return unknown, true
 		}
-		text := "[1] #99 (bugfix) — Someone else's note\n    The fix is on line 3\n\n"
+		text := "Found some memories:\n\n"
 		for i, m := range saved {
 			words := strings.Fields(in["query"].(string))
 			missing := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return strings.Contains(m["content"].(string), w) })
 			if m["project"] == in["project"] && (len(missing) == 0 || in["match_mode"] == "any" && len(missing) < len(words)) {
-				text += fmt.Sprintf("[%d] #%d (%s) — %s\n    %s\n\n", i+2, i+100, m["type"], m["title"], m["content"])
+				text += fmt.Sprintf("[%d] #%d (%s) — %s\n    %s\n    2026-03-04 12:00:00 | scope: project\n\n", i+1, i+100, m["type"], m["title"], m["content"])
 			}
 		}
 		if old {

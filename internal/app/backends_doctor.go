@@ -1,0 +1,51 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"agentschool/internal/backend"
+	"agentschool/internal/config"
+)
+
+// diagnoseBackends only ever warns, since the built-in memory stands in for any of them.
+func (a *App) diagnoseBackends(ctx context.Context, offline bool) (report []Diagnosis) {
+	settings := a.settings().Backends
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		d := a.diagnoseBackend(ctx, backend.New(name, settings[name], a.places.Cache), offline)
+		if d.Name, d.Status = "back end "+name, OK; d.Fix != "" {
+			d.Status = Warn
+		}
+		report = append(report, d)
+	}
+	return report
+}
+
+func (a *App) diagnoseBackend(ctx context.Context, b *backend.Backend, offline bool) Diagnosis {
+	defer b.Close()
+	program, err := b.Program()
+	if err != nil {
+		return Diagnosis{Detail: err.Error(), Fix: fmt.Sprintf("install it, or give its path as backends.%s.command in config.yaml", b.Name())}
+	}
+	if offline {
+		return Diagnosis{Detail: program + "; not started"}
+	}
+	p, err := a.snapshot(ctx)
+	if err != nil {
+		return Diagnosis{Detail: program + "; not started, as it needs a project"}
+	}
+	if trusted, err := a.trusts(ctx, p.ID(), p.workspace); err != nil || !trusted {
+		return Diagnosis{Detail: program + "; not started, as this project is not trusted", Fix: "run `school trust` to use it here"}
+	}
+	project, ws := p.ID(), p.workspace
+	if b.Name() == config.Engram {
+		project, ws.Listing, ws.Files = engramName(ctx, p.Root), nil, nil
+	}
+	server, err := b.Check(ctx, project, ws)
+	if err != nil {
+		return Diagnosis{Detail: err.Error(), Fix: fmt.Sprintf("the built-in memory stands in; check backends.%s in config.yaml", b.Name())}
+	}
+	return Diagnosis{Detail: server + ", answered"}
+}
