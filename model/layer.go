@@ -1,6 +1,9 @@
 package model
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Layer is one of the four layers of memory.
 type Layer int
@@ -40,6 +43,14 @@ type LayerUse struct {
 	Layer      Layer
 	Characters int
 	Gave, Cut  []string
+}
+
+// String words what the layer gave.
+func (u LayerUse) String() string {
+	if len(u.Gave) == 0 {
+		return "nothing"
+	}
+	return fmt.Sprintf("%s (%d characters)", strings.Join(u.Gave, ", "), u.Characters)
 }
 
 // Layers accounts for a brief, layer by layer.
@@ -90,4 +101,8 @@ type Mended struct {
 	Tool string `json:"tool"`
 	// Diff leads from the work as the student wrote it.
 	Diff string `json:"diff"`
+}
+
+func (m Mended) String() string {
+	return fmt.Sprintf("That includes what %s mended, for rule %d:", m.Tool, m.Rule)
 }

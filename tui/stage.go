@@ -103,6 +103,8 @@ func (s *stage) draw(width int) string {
 		p.Text(look.Faint, 2, "This does not count against the student.")
 	case o.Checks != nil && s.step.Phase == model.SurveyPhase:
 		drawTargets(p, *o.Checks)
+	case o.Brief != nil:
+		drawBrief(p, *o.Brief)
 	case o.Route != nil:
 		p.Item(look.Accent("↑"), look.Plain, o.Route.String())
 	case o.Approved != nil && *o.Approved:
@@ -149,6 +151,10 @@ func drawWork(p *look.Page, w model.Work) {
 	}
 	if w.Diff != "" {
 		p.Add(look.Diff(clip(w.Diff), p.Width))
+	}
+	for _, m := range w.Mends {
+		p.Text(look.Bold, 0, m.String())
+		p.Add(look.Diff(clip(m.Diff), p.Width))
 	}
 	if w.Reply == "" {
 		p.Text(look.Faint, 0, clip(w.Summary))

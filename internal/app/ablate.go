@@ -43,7 +43,7 @@ func (a *App) Ablate(ctx context.Context, run AblationRun, sink model.Sink) (rep
 	if err != nil {
 		return report, err
 	}
-	t := sitting{App: a, s: s, run: run.ExamRun, purpose: model.Trial, split: run.Split,
+	t := sitting{App: a, s: s, run: run.ExamRun, purpose: model.Trial, split: run.Split, ablate: run.Ablate,
 		arms: []model.Guidance{{With: with}, {Without: model.Ingredient{Kind: with.Kind, Name: with.Name}}}}
 	if t.arms[0].ReadsMemory() {
 		if t.split = cmp.Or(t.split, model.ExamSplit); t.split != model.ExamSplit {

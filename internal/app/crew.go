@@ -25,6 +25,8 @@ type Crew struct {
 	Tries    int
 	Jobs     int    `json:"-"` // no part of what is resumed
 	Budget   Budget `json:"-"`
+	// resumes is the key of the queued batch that the request must go on with.
+	resumes string
 }
 
 func (s *settings) jobs(crew Crew, plan model.Plan) int {

@@ -79,6 +79,7 @@ func (a *App) RunLive(ctx context.Context, run LiveRun, sink model.Sink) error {
 	}
 	return s.runner.Run(ctx, batch.Request{
 		Key: model.Hash([]any{run, plan, p.tree}), Jobs: s.jobs(run.Crew, plan), Budget: run.Budget,
+		Again: queue(request{Live: &run}, plan.Student), Resumes: run.resumes,
 		Items: func([]string) (int, iter.Seq2[batch.Item, error]) { return len(requests), items },
 	}, func(e model.Event) {
 		sink(e)

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -48,7 +49,21 @@ func (a *App) guardrails(ctx context.Context, student, project string, asOf time
 	if asOf.IsZero() {
 		asOf = time.Now()
 	}
-	return a.store.Guardrails(ctx, student, project, asOf)
+	if !a.settings().Memory.Shared {
+		return a.store.Guardrails(ctx, student, project, asOf)
+	}
+	rules, err := a.store.Rules(ctx, model.RuleFilter{Student: student})
+	var all []model.Guardrail
+	asked := map[string]bool{}
+	for _, r := range rules {
+		if !asked[r.Project] && err == nil {
+			var more []model.Guardrail
+			more, err = a.store.Guardrails(ctx, student, r.Project, asOf)
+			all, asked[r.Project] = append(all, more...), true
+		}
+	}
+	slices.SortFunc(all, func(x, y model.Guardrail) int { return cmp.Compare(x.Rule, y.Rule) })
+	return slices.CompactFunc(all, func(x, y model.Guardrail) bool { return x.Rule == y.Rule }), err
 }
 
 // hinted reports whether something sealed about the task or a sibling has reached the student: a

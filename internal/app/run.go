@@ -48,6 +48,7 @@ func (a *App) RunCourse(ctx context.Context, run CourseRun, sink model.Sink) err
 	}
 	return s.runner.Run(ctx, batch.Request{
 		Key: model.Hash([]any{run, plan}), Tasks: ids(tasks), Jobs: s.jobs(run.Crew, plan), Budget: run.Budget,
+		Again: queue(request{Course: &run}, plan.Student), Resumes: run.resumes,
 		Items: func(chosen []string) (int, iter.Seq2[batch.Item, error]) {
 			return len(chosen), func(yield func(batch.Item, error) bool) {
 				for _, id := range chosen {

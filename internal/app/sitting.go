@@ -20,6 +20,7 @@ type sitting struct {
 	purpose model.Purpose
 	split   model.Split // empty for all
 	arms    []model.Guidance
+	ablate  string // as the user named it
 
 	student model.Worker
 	tasks   []model.TaskInfo
@@ -100,6 +101,7 @@ func (t *sitting) sit(ctx context.Context, f Forecast, sink model.Sink) ([][]mod
 	results := make([][]model.Attempt, len(t.arms))
 	err = t.s.runner.Run(ctx, batch.Request{
 		Key: model.Hash([]any{t.run, t.split, t.arms, plan}), Tasks: ids(t.tasks), Jobs: t.s.jobs(t.run.Crew, plan), Budget: t.run.Budget,
+		Again: queue(t.request(), plan.Student), Resumes: t.run.resumes,
 		Items: func(chosen []string) (int, iter.Seq2[batch.Item, error]) {
 			total := t.run.Repeats * len(chosen) * len(t.arms)
 			return total, func(yield func(batch.Item, error) bool) {

@@ -2,8 +2,8 @@ package cli
 
 import (
 	"context"
-	"strings"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"

@@ -15,7 +15,7 @@ import (
 func (c *cli) show() *cobra.Command {
 	var full bool
 	cmd := &cobra.Command{
-		Use: "show ATTEMPT", Short: "Show an attempt: its tries, diff, tests, reviews and gate", Args: named("ATTEMPT"),
+		Use: "show ATTEMPT", Short: "Show an attempt: its briefs, tries, diff, tests, reviews and gate", Args: named("ATTEMPT"),
 		RunE: c.onAttempt(func(ctx context.Context, a *app.App, id int64) error {
 			t, err := a.Transcript(ctx, id)
 			if err != nil {
@@ -57,6 +57,8 @@ func describeRecord(r model.Record, full bool) (title, body string) {
 		return fmt.Sprintf("Fault in the %s phase", r.Step.Phase), out.Fault
 	case out.Route != nil:
 		return "Route", out.Route.String()
+	case out.Brief != nil:
+		return "Brief", describeBrief(*out.Brief)
 	case out.Checks != nil:
 		return "Targets", describeChecks(*out.Checks)
 	case out.Approved != nil:
@@ -108,7 +110,11 @@ func describeWork(w model.Work, full bool) string {
 	if w.Refusal != "" {
 		return strings.Join(append(parts, "The reply could not be used: "+w.Refusal), "\n")
 	}
-	return strings.Join(append(parts, cmp.Or(w.Diff, w.Summary, "Nothing was changed.")), "\n")
+	parts = append(parts, cmp.Or(w.Diff, w.Summary, "Nothing was changed."))
+	for _, m := range w.Mends {
+		parts = append(parts, m.String()+"\n"+indent(m.Diff))
+	}
+	return strings.Join(parts, "\n")
 }
 
 func describeGrade(g model.Grade) string {

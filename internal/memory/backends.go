@@ -32,31 +32,31 @@ type Recaller interface {
 	Recall(ctx context.Context, task model.Task, f model.EpisodeFilter) ([]model.Episode, error)
 }
 
-func warn(brief *model.Brief, backend string, err error) {
-	brief.Warnings = append(brief.Warnings, fmt.Sprintf("%s did not answer, so the built-in memory stands in: %v", backend, err))
+func (d *draft) warn(backend string, err error) {
+	d.rest.Warnings = append(d.rest.Warnings, fmt.Sprintf("%s did not answer, so the built-in memory stands in: %v", backend, err))
 }
 
-func (m Memory) recalled(ctx context.Context, plan model.Plan, f model.EpisodeFilter, brief *model.Brief) []model.Episode {
-	if m.Recaller == nil || plan.Purpose != model.Live {
+func (d *draft) recalled(ctx context.Context, f model.EpisodeFilter) []model.Episode {
+	if d.Recaller == nil || d.plan.Purpose != model.Live {
 		return nil
 	}
-	found, err := m.Recaller.Recall(ctx, plan.Task.Blind(), f)
+	found, err := d.Recaller.Recall(ctx, d.e.Task, f)
 	if err != nil {
-		warn(brief, m.Recaller.Name(), err)
+		d.warn(d.Recaller.Name(), err)
 		return nil
 	}
 	return found
 }
 
 // find returns each finder's hits.
-func (m Memory) find(ctx context.Context, plan model.Plan, e model.Envelope, start model.Workspace, brief *model.Brief) (hits [][]Hit) {
-	if plan.Student.Kind == model.Baseline {
+func (d *draft) find(ctx context.Context) (hits [][]Hit) {
+	if d.plan.Student.Kind == model.Baseline {
 		return nil // the yardstick is the same everywhere
 	}
-	for _, finder := range m.Finders {
-		found, err := finder.Find(ctx, e.Task, start)
+	for _, finder := range d.Finders {
+		found, err := finder.Find(ctx, d.e.Task, d.start)
 		if err != nil {
-			warn(brief, finder.Name(), err)
+			d.warn(finder.Name(), err)
 			continue
 		}
 		hits = append(hits, found[:min(len(found), maxClues)])

@@ -17,20 +17,35 @@ func (m Memory) code(ctx context.Context, start model.Workspace, e model.Envelop
 	if e.Task.Tree.Base == "" {
 		return newTree(start, nil, e.Work.Files).brief(ctx, start, e, hits)
 	}
-	stored, err := m.Trees.Entries(e.Task.Tree.Base)
-	if err != nil {
-		return brief, err
-	}
-	cache := filepath.Join(m.Cache, "index", filepath.Base(e.Task.Tree.Project+"-"+indexVersion+".db"))
-	err = index.Use(ctx, cache, func(x *index.Index) error {
-		t := newTree(start, stored, e.Work.Files)
-		if err := t.attach(ctx, x); err != nil {
-			return err
-		}
+	err = m.indexed(ctx, e.Task.Tree, start, e.Work.Files, func(t *tree) error {
 		brief, err = t.brief(ctx, start, e, hits)
 		return err
 	})
 	return brief, err
+}
+
+// Index brings the index of a stored tree up to date, and counts its source files.
+func (m Memory) Index(ctx context.Context, of model.Tree, start model.Workspace) (files int, err error) {
+	err = m.indexed(ctx, of, start, nil, func(t *tree) error {
+		files = len(t.sources)
+		return nil
+	})
+	return files, err
+}
+
+func (m Memory) indexed(ctx context.Context, of model.Tree, start model.Workspace, work model.Files, use func(*tree) error) error {
+	stored, err := m.Trees.Entries(of.Base)
+	if err != nil {
+		return err
+	}
+	cache := filepath.Join(m.Cache, "index", filepath.Base(of.Project+"-"+indexVersion+".db"))
+	return index.Use(ctx, cache, func(x *index.Index) error {
+		t := newTree(start, stored, work)
+		if err := t.attach(ctx, x); err != nil {
+			return err
+		}
+		return use(t)
+	})
 }
 
 func (t *tree) brief(ctx context.Context, start model.Workspace, e model.Envelope, hits [][]Hit) (model.Brief, error) {

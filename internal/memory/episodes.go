@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"agentschool/model"
 )
@@ -14,33 +15,36 @@ const (
 	mostRecalled = 2
 )
 
-// episodes returns the student's last word on each of the few other tasks that are most like this one.
-func (m Memory) episodes(ctx context.Context, plan model.Plan, t topic, brief *model.Brief) (passages []model.Passage, err error) {
-	f := model.EpisodeFilter{Student: plan.Student.Name, Words: t.words, Until: plan.AsOf, Except: plan.Task.TaskInfo, Limit: candidates}
-	if !m.Shared {
-		f.Projects = []string{plan.Task.Tree.Project}
+// episodes returns the student's last word on each of the few other tasks that are clearly like this one: they have
+// its topic, and they name the file that it most needs. The topic alone is not enough, as made tasks share their words.
+func (d *draft) episodes(ctx context.Context, code []model.Excerpt) (passages []model.Passage, err error) {
+	f := model.EpisodeFilter{Student: d.plan.Student.Name, Words: d.topic.words, Until: d.plan.AsOf, Except: d.e.Task.TaskInfo, Limit: candidates}
+	if !d.Shared {
+		f.Projects = []string{d.e.Task.Tree.Project}
 	}
-	found, err := m.Store.Episodes(ctx, f)
+	found, err := d.Store.Episodes(ctx, f)
 	if err != nil {
 		return nil, err
 	}
-	found = append(found, m.recalled(ctx, plan, f, brief)...)
+	found = slices.DeleteFunc(found, func(e model.Episode) bool {
+		return e.Project == d.e.Task.Tree.Project && (len(code) == 0 || !strings.Contains(e.Text, code[0].Path))
+	})
 	var best []model.Episode
-	for _, e := range found {
+	for _, e := range append(found, d.recalled(ctx, f)...) {
 		i := slices.IndexFunc(best, func(b model.Episode) bool { return b.Text == e.Text || e.Plan != 0 && b.Cluster() == e.Cluster() })
 		switch {
-		case t.shared(e.Text) == 0:
+		case d.topic.shared(e.Text) == 0:
 		case i < 0:
 			best = append(best, e)
 		case e.ID > best[i].ID:
 			best[i] = e
 		}
 	}
-	slices.SortStableFunc(best, func(a, b model.Episode) int { return t.shared(b.Text) - t.shared(a.Text) })
+	slices.SortStableFunc(best, func(a, b model.Episode) int { return d.topic.shared(b.Text) - d.topic.shared(a.Text) })
 	for _, e := range best[:min(len(best), mostRecalled)] {
 		source := fmt.Sprintf("episode %d on %s", e.ID, e.TaskInfo.ID)
-		if e.ID == 0 {
-			source = "an episode from " + m.Recaller.Name()
+		if e.Plan == 0 {
+			source = "an episode from " + d.Recaller.Name()
 		}
 		passages = append(passages, model.Passage{Layer: model.Episodic, Source: source, Text: e.Text})
 	}

@@ -21,6 +21,7 @@ type Trees interface {
 type Store interface {
 	Episodes(ctx context.Context, f model.EpisodeFilter) ([]model.Episode, error)
 	Notes(ctx context.Context, words []string, asOf time.Time, limit int) ([]model.NoteFile, error)
+	LastSleep(ctx context.Context, student string) (model.Sleep, error)
 }
 
 // Memory makes briefs.
@@ -39,11 +40,12 @@ type Memory struct {
 	Recaller Recaller
 }
 
-// The most that each part may take of a brief's budget, as its divisor. The code gets the rest.
+// The most that each part may take of a brief's budget, as its divisor. The code gets the rest, and at least a quarter.
 const (
 	forExamples = 3
 	forAmbient  = 4
 	forEpisodes = 6
+	forSummary  = 10
 )
 
 // Brief draws on the four layers within the context budget.
@@ -52,46 +54,76 @@ func (m Memory) Brief(ctx context.Context, plan model.Plan, e model.Envelope) (m
 	if err != nil {
 		return model.Brief{}, err
 	}
-	var rest model.Brief
-	var ambient []model.Passage
-	budget := e.Limits.Context
+	d := draft{Memory: m, plan: plan, e: e, start: start, topic: topicOf(e.Task.Statement)}
 	if forStudent := e.Step.Try > 0; forStudent {
-		rest.Rules, rest.Passages = archival(plan.Guidance.Rules, e.Task.TaskInfo, budget/forExamples)
-		if plan.Student.Kind == model.Chat || plan.Student.Kind == model.Command {
-			if ambient, err = m.recall(ctx, plan, e, start, &rest); err != nil {
-				return model.Brief{}, err
-			}
+		if err := d.gather(ctx); err != nil {
+			return model.Brief{}, err
 		}
 	}
-	e.Limits.Context = max(budget-size(rest)-size(model.Brief{Passages: fit(ambient, budget/forAmbient)}), budget/4)
-	brief, err := m.code(ctx, start, e, m.find(ctx, plan, e, start, &rest))
-	brief.Rules, brief.Passages, brief.Warnings = rest.Rules, rest.Passages, rest.Warnings
-	if ambient != nil { // which may also have the room that the code did not need
-		brief.Passages = slices.Concat(fit(ambient, budget-size(brief)), brief.Passages)
+	hits := d.find(ctx)
+	brief, err := d.withCode(ctx, hits)
+	if err == nil && d.recalls() {
+		// Which episodes matter depends on which code does, and then the code must make room for them.
+		var episodes []model.Passage
+		if episodes, err = d.episodes(ctx, brief.Excerpts); len(episodes) > 0 {
+			d.rest.Passages = append(d.rest.Passages, fit(episodes, e.Limits.Context/forEpisodes)...)
+			brief, err = d.withCode(ctx, hits)
+		}
 	}
+	brief.Warnings = d.rest.Warnings
 	return brief, err
 }
 
-// recall adds episodes to a brief, and returns all of layer 0 that bears on the task.
-func (m Memory) recall(ctx context.Context, plan model.Plan, e model.Envelope, start model.Workspace, brief *model.Brief) ([]model.Passage, error) {
-	ambient := Instructions(start, e.Task.Statement, plan.Guidance)
-	if m.Store == nil || !plan.Guidance.ReadsMemory() || e.Task.Tree.Project == "" && !m.Courses {
-		return ambient, nil
+// draft is one brief while it is made.
+type draft struct {
+	Memory
+	plan  model.Plan
+	e     model.Envelope
+	start model.Workspace
+	topic topic
+	// ambient is all of layer 0 that bears on the task, and rest what has its room already.
+	ambient []model.Passage
+	rest    model.Brief
+}
+
+func (d *draft) prompted() bool {
+	return d.e.Step.Try > 0 && (d.plan.Student.Kind == model.Chat || d.plan.Student.Kind == model.Command)
+}
+
+// recalls reports whether the brief may hold notes and episodes.
+func (d *draft) recalls() bool {
+	return d.prompted() && d.Store != nil && d.plan.Guidance.ReadsMemory() && (d.e.Task.Tree.Project != "" || d.Courses) && len(d.topic.words) > 0
+}
+
+// gather reads layers 0 and 3.
+func (d *draft) gather(ctx context.Context) error {
+	d.rest.Rules, d.rest.Passages = archival(d.plan.Guidance.Rules, d.e.Task.TaskInfo, d.e.Limits.Context/forExamples)
+	if d.prompted() {
+		d.ambient = Instructions(d.start, d.e.Task.Statement, d.plan.Guidance)
 	}
-	topic := topicOf(e.Task.Statement)
-	if len(topic.words) == 0 {
-		return ambient, nil
+	if !d.recalls() {
+		return nil
 	}
-	if m.Notes {
-		notes, err := m.notes(ctx, topic, plan.AsOf)
+	if d.Notes {
+		notes, err := d.notes(ctx)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		ambient = append(ambient, notes...)
+		d.ambient = append(d.ambient, notes...)
 	}
-	episodes, err := m.episodes(ctx, plan, topic, brief)
-	brief.Passages = append(brief.Passages, fit(episodes, e.Limits.Context/forEpisodes)...)
-	return ambient, err
+	summary, err := d.summary(ctx)
+	d.rest.Passages = append(d.rest.Passages, fit(summary, d.e.Limits.Context/forSummary)...)
+	return err
+}
+
+// withCode completes the brief. Layer 0 may also have the room that the code did not need.
+func (d *draft) withCode(ctx context.Context, hits [][]Hit) (model.Brief, error) {
+	e, budget := d.e, d.e.Limits.Context
+	e.Limits.Context = max(budget-size(d.rest)-size(model.Brief{Passages: fit(d.ambient, budget/forAmbient)}), budget/4)
+	brief, err := d.code(ctx, d.start, e, hits)
+	brief.Rules, brief.Passages = d.rest.Rules, d.rest.Passages
+	brief.Passages = slices.Concat(fit(d.ambient, budget-size(brief)), brief.Passages)
+	return brief, err
 }
 
 func size(b model.Brief) (characters int) {

@@ -10,7 +10,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"agentschool/internal/repo"
 	"agentschool/internal/textfile"
@@ -64,9 +63,9 @@ var (
 )
 
 // Sections cuts a note at its headings.
-func Sections(n model.NoteFile) (sections []model.Passage) {
-	text := frontMatter.ReplaceAllString(withoutExports(strings.ReplaceAll(n.Text, "\r\n", "\n"))+"\n", "")
-	section, fenced := model.Passage{Layer: model.Ambient, Source: "note " + n.Path}, false
+func Sections(source, text string) (sections []model.Passage) {
+	text = frontMatter.ReplaceAllString(withoutExports(strings.ReplaceAll(text, "\r\n", "\n"))+"\n", "")
+	section, fenced := model.Passage{Layer: model.Ambient, Source: source}, false
 	end := func() {
 		if section.Text = strings.TrimSpace(section.Text); strings.Contains(section.Text, "\n") || section.Text != "" && !heading.MatchString(section.Text) {
 			sections = append(sections, section)
@@ -75,7 +74,7 @@ func Sections(n model.NoteFile) (sections []model.Passage) {
 	for line := range strings.Lines(text) {
 		if fenced = fenced != strings.HasPrefix(line, "```"); !fenced && heading.MatchString(line) {
 			end()
-			section.Source, section.Text = "note "+n.Path+"#"+strings.TrimSpace(strings.TrimLeft(line, "#")), ""
+			section.Source, section.Text = source+"#"+strings.TrimSpace(strings.TrimLeft(line, "#")), ""
 		}
 		section.Text += line
 	}
@@ -83,13 +82,13 @@ func Sections(n model.NoteFile) (sections []model.Passage) {
 	return sections
 }
 
-// notes returns the few sections that are most about a topic.
-func (m Memory) notes(ctx context.Context, t topic, asOf time.Time) (best []model.Passage, err error) {
-	notes, err := m.Store.Notes(ctx, t.words, asOf, candidates)
+// notes returns the few sections that are most about the task.
+func (d *draft) notes(ctx context.Context) (best []model.Passage, err error) {
+	notes, err := d.Store.Notes(ctx, d.topic.words, d.plan.AsOf, candidates)
 	shared := map[model.Passage]int{}
 	for _, note := range notes {
-		for _, s := range Sections(note) {
-			if shared[s] = t.shared(note.Path + "\n" + s.Text); shared[s] > 0 {
+		for _, s := range Sections("note "+note.Path, note.Text) {
+			if shared[s] = d.topic.shared(note.Path + "\n" + s.Text); shared[s] > 0 {
 				best = append(best, s)
 			}
 		}

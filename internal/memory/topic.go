@@ -33,3 +33,17 @@ func (t topic) shared(text string) int {
 	}
 	return len(found)
 }
+
+// Mentions reports whether a text has any word of a query, whatever its case or ending.
+func Mentions(text, query string) bool {
+	wanted := map[string]bool{}
+	for _, word := range identifiers(query) {
+		wanted[term(word)] = true
+	}
+	for word := range (lexicon{}).terms(text) {
+		if wanted[word] {
+			return true
+		}
+	}
+	return false
+}
