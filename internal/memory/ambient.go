@@ -4,6 +4,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,44 +22,47 @@ func IsAmbient(file string) bool {
 	return slices.Contains(nested, path.Base(file)) || slices.Contains(conventions, file)
 }
 
-// Instructions reads a tree's instruction files: those at its top, and those of
-// the folder in which the tests run and of each that the statement names.
+// Instructions reads a tree's instruction files. Text that two of them share is given once, and not at all if the agent reads either itself.
 func Instructions(ws model.Workspace, statement string, g model.Guidance) (passages []model.Passage) {
-	var files []string
-	for _, file := range ws.Paths() {
-		dir := path.Dir(file)
-		applies := dir == "." || slices.Contains(conventions, file) || strings.HasPrefix(ws.Dir+"/", dir+"/") || strings.Contains(statement, dir+"/")
-		if IsAmbient(file) && (applies || file == g.With.Name) {
-			files = append(files, file)
-		}
-	}
-	slices.SortStableFunc(files, func(a, b string) int { return slices.Index(conventions, a) - slices.Index(conventions, b) })
-	seen := map[string]bool{"": true}
 	var own []model.Passage
-	for _, file := range files {
-		text, err := read(ws, file)
-		if text = withoutExports(text); err != nil || isLink(ws, file) || seen[text] || text == "@AGENTS.md" {
+	seen := map[string]bool{"": true, "@AGENTS.md": true}
+	for _, file := range instructionFiles(ws, statement, g.With.Name) {
+		text, _ := read(ws, file) // one that cannot be read is empty
+		if file != g.With.Name {
+			text = withoutExports(text)
+		}
+		p := model.Passage{Layer: model.Ambient, Source: file, Text: strings.TrimSpace(text)}
+		if !slices.Contains(g.ReadsItself, path.Base(file)) {
+			passages = append(passages, p)
 			continue
 		}
-		p := model.Passage{Layer: model.Ambient, Source: file, Text: text}
-		if slices.Contains(g.ReadsItself, path.Base(file)) {
-			own = append(own, p)
-		} else {
-			passages = append(passages, p)
+		if strings.Contains(text, "@AGENTS.md") || isLink(ws, file) {
+			imported, _ := read(ws, path.Join(path.Dir(file), "AGENTS.md"))
+			seen[strings.TrimSpace(withoutExports(imported))] = true
 		}
+		seen[p.Text], p.Text, p.Cut = true, "", "the agent reads it itself"
+		own = append(own, p)
 	}
-	for _, p := range own {
+	return append(slices.DeleteFunc(passages, func(p model.Passage) bool {
+		if seen[p.Text] || isLink(ws, p.Source) {
+			return true
+		}
 		seen[p.Text] = true
-	}
-	passages = slices.DeleteFunc(passages, func(p model.Passage) bool {
-		repeated := seen[p.Text]
-		seen[p.Text] = true
-		return repeated
+		return false
+	}), own...)
+}
+
+// instructionFiles lists those at the tree's top, in the folder in which the tests run, and in each that the statement names.
+func instructionFiles(ws model.Workspace, statement, ablated string) []string {
+	files := slices.DeleteFunc(ws.Paths(), func(file string) bool {
+		if !IsAmbient(file) {
+			return true
+		}
+		dir := path.Dir(file) + "/"
+		return dir != "./" && file != ablated && !slices.Contains(conventions, file) && !strings.HasPrefix(ws.Dir+"/", dir) && !strings.Contains(statement, dir)
 	})
-	for _, p := range own {
-		passages = append(passages, model.Passage{Layer: model.Ambient, Source: p.Source, Cut: "the agent reads it itself"})
-	}
-	return passages
+	slices.SortStableFunc(files, func(a, b string) int { return slices.Index(conventions, a) - slices.Index(conventions, b) })
+	return files
 }
 
 // isLink finds a file that may lead to one that must not be shown.
@@ -70,4 +74,8 @@ func isLink(ws model.Workspace, file string) bool {
 	return err != nil || !info.Mode().IsRegular()
 }
 
-func withoutExports(text string) string { return strings.TrimSpace(text) }
+var exported = regexp.MustCompile(`(?is)<!--\s*school:rules:begin\s*-->.*?<!--\s*school:rules:end\s*-->`)
+
+// withoutExports drops the rules that were exported into a file. Read back from there, they would
+// come twice, outlive their demotion, reach both arms of a trial and bring an example to its own task.
+func withoutExports(text string) string { return exported.ReplaceAllString(text, "") }
