@@ -26,6 +26,8 @@ type Sleep struct {
 	LeftOut  int       `json:"left_out"`
 	Episodes int       `json:"episodes"`
 	Clusters []Cluster `json:"clusters"`
+	// Trials is how each trial and re-test stood when the sleep ended.
+	Trials []TrialResult `json:"trials"`
 	// Spent is what all its stages used.
 	Spent Spending `json:"spent"`
 	// Finished is false for a sleep that was stopped, or is still at its trials.

@@ -3,19 +3,20 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 
 	"agentschool/model"
 )
 
-// AddSleep stores a sleep's summary and gives it its id.
-func (s *Store) AddSleep(ctx context.Context, sleep *model.Sleep) error {
+// PutSleep stores a sleep in place of its earlier state, and gives a new one its id.
+func (s *Store) PutSleep(ctx context.Context, sleep *model.Sleep) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
 		body, err := putBlob(ctx, tx, sleep)
 		if err != nil {
 			return err
 		}
-		return tx.QueryRowContext(ctx, `INSERT INTO sleeps (student, body) VALUES (?, ?) RETURNING id`,
-			sleep.Student, body).Scan(&sleep.ID)
+		return tx.QueryRowContext(ctx, `INSERT INTO sleeps (id, student, body) VALUES (?, ?, ?)
+			ON CONFLICT (id) DO UPDATE SET body = excluded.body RETURNING id`, zeroAsNull{&sleep.ID}, sleep.Student, body).Scan(&sleep.ID)
 	})
 }
 
@@ -29,4 +30,19 @@ func (s *Store) Sleeps(ctx context.Context) ([]model.Sleep, error) {
 func (s *Store) LastSleep(ctx context.Context, student string) (model.Sleep, error) {
 	return one(ctx, s.db, func(sleep *model.Sleep) []any { return []any{asJSON{sleep}, &sleep.ID} },
 		`SELECT b.body, s.id FROM sleeps s JOIN blobs b ON b.hash = s.body WHERE s.student = ? ORDER BY s.id DESC LIMIT 1`, student)
+}
+
+// SleepStep reads into v what a step of sleep gave, if it has been done.
+func (s *Store) SleepStep(ctx context.Context, key string, v any) (found bool, err error) {
+	err = s.db.QueryRowContext(ctx, `SELECT body FROM sleep_steps WHERE key = ?`, key).Scan(asJSON{v})
+	if errors.Is(err, sql.ErrNoRows) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// PutSleepStep stores what a step of sleep gave.
+func (s *Store) PutSleepStep(ctx context.Context, key string, v any) error {
+	_, err := s.db.ExecContext(ctx, `INSERT OR REPLACE INTO sleep_steps VALUES (?, ?)`, key, asJSON{v})
+	return err
 }

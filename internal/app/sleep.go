@@ -1,12 +1,16 @@
 package app
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"agentschool/internal/sleep"
 	"agentschool/model"
+	"agentschool/store"
 )
 
 // SleepRun asks for a sleep. Zero values are the defaults.
@@ -16,25 +20,12 @@ type SleepRun struct {
 	// IfDue makes it an automatic sleep: only for those who are due, and spending no money unless the config allows.
 	IfDue    bool
 	NoTrials bool
-	// Placebo sets each rule that wins against a placebo too.
-	Placebo bool
+	// Placebo sets each rule that wins against a placebo too, and Singly tries each candidate alone.
+	Placebo, Singly bool
 	// Tries is for each attempt in a trial.
 	Tries  int
 	Jobs   int
 	Budget Budget
-}
-
-// SleepForecast is what a student's sleep would take.
-type SleepForecast struct {
-	Student string `json:"student"`
-	// Failures counts those that it would read, and Analyses those of them that would go to the Janitor, if there is one.
-	Failures int    `json:"failures"`
-	Analyses int    `json:"analyses"`
-	Janitor  string `json:"janitor,omitempty"`
-}
-
-func (f SleepForecast) String() string {
-	return fmt.Sprintf("%s has %d failures to sleep on.", f.Student, f.Failures)
 }
 
 // DueSleep says why a student should sleep now.
@@ -43,34 +34,117 @@ type DueSleep struct {
 	Reason  string `json:"reason"`
 }
 
-// SleepEstimate forecasts the sleep of one student, or of each who has practised if none is named.
-func (a *App) SleepEstimate(context.Context, string) ([]SleepForecast, error) { return nil, nil }
-
-// SleepDue lists the students who are due to sleep. active is when the user last did something
-// that left no attempt, such as pressing a key, or zero. It calls no model.
-func (a *App) SleepDue(_ context.Context, active time.Time) ([]DueSleep, error) { return nil, nil }
-
-// Sleep runs sleep for one student, or for all if none is named. Students that have not practised are left out.
-func (a *App) Sleep(ctx context.Context, run SleepRun, _ model.Sink) ([]model.Sleep, error) {
-	student := run.Student
-	names, err := a.studentNames(ctx)
-	if student != "" {
-		names, err = []string{student}, a.checkStudent(ctx, student)
+// Sleep runs sleep for one student, or for all if none is named. Students that have not practised are
+// left out. With an error it still returns the sleeps that were stored, and asking again goes on from there.
+func (a *App) Sleep(ctx context.Context, run SleepRun, sink model.Sink) (sleeps []model.Sleep, err error) {
+	if run.NoTrials && (run.Placebo || run.Singly) {
+		return nil, Usagef("--placebo and --singly shape the trials, so they contradict --no-trials; leave one out")
 	}
+	names, err := a.sleepers(ctx, run.Student)
 	if err != nil {
 		return nil, err
 	}
-	var sleeps []model.Sleep
+	lease, err := a.store.Acquire("sleep")
+	switch {
+	case errors.Is(err, store.ErrBusy) && run.IfDue:
+		notify(sink, "A sleep is running already.")
+		return nil, nil
+	case errors.Is(err, store.ErrBusy):
+		return nil, fmt.Errorf("a sleep is running already (%w); wait for it to end, or stop it", err)
+	case err != nil:
+		return nil, err
+	}
+	defer lease.Release()
+	if run.IfDue {
+		if names, err = a.onlyDue(ctx, names, sink); err != nil {
+			return nil, err
+		}
+		if allowed := a.settings().Sleep.Spend; allowed > 0 {
+			run.Budget.USD = min(cmp.Or(run.Budget.USD, allowed), allowed)
+		}
+	}
+	meter := sleep.NewMeter(run.Budget)
 	for _, name := range names {
-		s, err := sleep.Run(ctx, a.store, name, time.Now())
+		slept, err := a.sleepOne(ctx, name, run, meter, sink)
+		if slept.ID != 0 {
+			sleeps = append(sleeps, slept)
+		}
 		if err != nil {
 			return sleeps, err
 		}
-		if s.ID != 0 {
-			sleeps = append(sleeps, s)
-		}
 	}
 	return sleeps, nil
+}
+
+func (a *App) sleepOne(ctx context.Context, name string, run SleepRun, meter *sleep.Meter, sink model.Sink) (model.Sleep, error) {
+	sleeper, err := a.sleeper(name)
+	if err != nil {
+		return model.Sleep{}, err
+	}
+	sleeper.Meter, sleeper.Sink = meter, sink
+	if practised, err := sleeper.Practised(ctx); err != nil || !practised {
+		return model.Sleep{}, err
+	}
+	if err := a.staff(ctx, sleeper, run); err != nil {
+		return model.Sleep{}, err
+	}
+	if sleeper.Rerun == nil {
+		sleeper.Reruns = 0
+	}
+	forecast, err := a.forecastSleep(ctx, sleeper, run.NoTrials || sleeper.Rerun == nil)
+	if err != nil {
+		return model.Sleep{}, err
+	}
+	notify(sink, "%s", forecast)
+	return sleeper.Run(ctx)
+}
+
+func (a *App) sleepers(ctx context.Context, student string) ([]string, error) {
+	if student != "" {
+		return []string{student}, a.checkStudent(ctx, student)
+	}
+	return a.store.StudentNames(ctx)
+}
+
+func (a *App) onlyDue(ctx context.Context, names []string, sink model.Sink) (kept []string, err error) {
+	due, err := a.SleepDue(ctx, time.Time{})
+	for _, d := range due {
+		if slices.Contains(names, d.Student) {
+			notify(sink, "%s is due to sleep: %s.", d.Student, d.Reason)
+			kept = append(kept, d.Student)
+		}
+	}
+	return kept, err
+}
+
+// SleepDue lists the students who are due to sleep. active is when the user last did something
+// that left no attempt, such as pressing a key, or zero. It calls no model.
+func (a *App) SleepDue(ctx context.Context, active time.Time) (due []DueSleep, err error) {
+	s := a.settings()
+	names, err := a.store.StudentNames(ctx)
+	if err != nil || !s.Sleep.Automatic {
+		return nil, err
+	}
+	for _, name := range names {
+		reason, err := sleep.Due(ctx, a.store, name, s.window(name), active, time.Now())
+		if err != nil {
+			return nil, err
+		}
+		if reason != "" {
+			due = append(due, DueSleep{name, reason})
+		}
+	}
+	return due, nil
+}
+
+// window is a student's context window in tokens, and zero for one that is not a model or an agent.
+func (s *settings) window(student string) int {
+	const assumed = 32_768 // where only the server knows
+	seat, err := s.roster.Seat(student)
+	if err != nil {
+		return 0
+	}
+	return cmp.Or(seat.Window, seat.Endpoint.ContextWindow(), assumed)
 }
 
 // Sleeps lists the stored summaries, newest first.

@@ -12,26 +12,94 @@ import (
 )
 
 func (c *cli) sleep() *cobra.Command {
-	var student string
+	var run app.SleepRun
+	var dryRun bool
 	cmd := &cobra.Command{
-		Use: "sleep", Short: "Group recent failures by their error, and store the summary", Args: named(),
-		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
-			sleeps, err := a.Sleep(ctx, app.SleepRun{Student: student}, func(model.Event) {})
-			for _, s := range sleeps {
-				text := fmt.Sprintf("%s failed %d of its last %d practice attempts.", s.Student, s.Failures, s.Attempts)
-				if len(s.Clusters) > 0 {
-					text += "\n" + indent(table(s.Clusters, "FAILURES ERROR TASKS", func(c model.Cluster) []any {
-						return []any{len(c.Attempts), c.Signature, strings.Join(c.Tasks, ", ")}
-					}))
-				}
-				c.out.result(s, "%s", text)
+		Use: "sleep", Short: "Turn mistakes that recur into rules, and put them on trial", Args: named(),
+		Long: "Find the causes of recent practice and live failures, draft a rule for each that recurs, and try the rules on quiz tasks.\n" +
+			"It shows an estimate first, and its candidates before the trials. After an interruption, the same command goes on where it stopped.",
+		Example: `  school sleep --student junior --max-time 20m
+  school sleep --if-due    # from cron`,
+	}
+	cmd.RunE = c.open(func(ctx context.Context, a *app.App, _ []string) error {
+		const nothing = "There is nothing to sleep on yet. Practise first, with `school run --course starter`."
+		if dryRun {
+			forecasts, err := a.SleepEstimate(ctx, run.Student)
+			for _, f := range forecasts {
+				c.out.result(f, "%s", f)
 			}
-			if err == nil && len(sleeps) == 0 {
-				c.out.note("There is nothing to sleep on yet. Practise first, with `school run --course starter`.")
+			if err == nil && len(forecasts) == 0 {
+				c.out.note(nothing)
 			}
 			return err
-		}),
-	}
-	cmd.Flags().StringVar(&student, "student", "", "only this student (default: all that have practised)")
+		}
+		sleeps, err := a.Sleep(ctx, run, c.watchSleep)
+		switch {
+		case err != nil || len(sleeps) > 0:
+		case run.IfDue:
+			c.out.note("No sleep is due.")
+		default:
+			c.out.note(nothing)
+		}
+		return err
+	})
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&run.Student, "student", "", "only this student (default: all that have practised)")
+	flags.BoolVar(&run.IfDue, "if-due", false, "sleep only if it is due, and spend no money unless the config allows")
+	flags.BoolVar(&run.NoTrials, "no-trials", false, "stop once the candidates are stored")
+	flags.BoolVar(&run.Placebo, "placebo", false, "also set each winner against filler of the same length")
+	flags.BoolVar(&run.Singly, "singly", false, "try each new candidate alone, and not as a set")
+	flags.Var(count{&run.Tries}, "tries", "tries in each attempt of a trial")
+	jobsFlag(cmd, &run.Jobs)
+	budgetFlags(cmd, &run.Budget)
+	flags.BoolVar(&dryRun, "dry-run", false, "show the estimate and stop")
 	return cmd
+}
+
+var sleepStages = map[model.SleepStage]string{
+	model.Analysing: "analysing", model.Clustering: "clustering", model.Phrasing: "phrasing", model.Trying: "trying the rules",
+}
+
+// watchSleep writes one result for each sleep, as it ends.
+func (c *cli) watchSleep(e model.Event) {
+	switch e.Kind {
+	case model.Notice:
+		c.out.note("%s", e.Text)
+	case model.SleepProgress:
+		if e.Text != "" && e.Total > 0 {
+			c.out.note("[%d/%d] %s: %s", e.Position+1, e.Total, sleepStages[e.Stage], e.Text)
+		} else {
+			c.out.note("%s: %s", e.Student, strings.TrimSpace(sleepStages[e.Stage]+" "+e.Text))
+		}
+	case model.AttemptDone:
+		c.out.note("  #%-4d %-8s  %s", e.Attempt.ID, e.Attempt.Outcome, e.Task)
+	case model.TaskSkipped:
+		c.out.note("  skipped %s: %s", e.Task, e.Text)
+	case model.SleepSummarised:
+		if len(e.Sleep.Clusters) > 0 {
+			c.out.note("%s", clusterText(e.Sleep.Clusters))
+		}
+	case model.SleepEnded:
+		c.out.result(e.Sleep, "%s", e.Sleep.Note)
+	}
+}
+
+func clusterText(clusters []model.Cluster) string {
+	text := table(clusters, "TASKS MISTAKE LANGUAGE BASIS RULE", func(c model.Cluster) []any {
+		rule := "a note"
+		if c.Rule != 0 {
+			rule = fmt.Sprint(c.Rule)
+		}
+		return []any{len(c.Tasks), c.Mistake, c.Language, c.Basis, rule}
+	})
+	for _, c := range clusters {
+		switch {
+		case c.Rule != 0 && c.Why != "":
+			text += fmt.Sprintf("\nRule %d, for %s: %s\n  Form: %s; %s.", c.Rule, c.Mistake, c.Text, c.Form, c.Why)
+		case c.Why != "":
+			text += fmt.Sprintf("\nNo rule for %q, which names no cause: %s.", c.Mistake, c.Why)
+		}
+	}
+	return indent(text)
 }

@@ -33,6 +33,7 @@ type Config struct {
 	Escalation model.Routing `yaml:"escalation"`
 	Rules      Rules         `yaml:"rules"`
 	Memory     Memory        `yaml:"memory"`
+	Sleep      Sleep         `yaml:"sleep"`
 }
 
 // Student is a named model or command. A critic may go by such a name too.
@@ -72,6 +73,8 @@ type Price struct {
 // Roles holds names as Critics does.
 type Roles struct {
 	Teacher string `yaml:"teacher"`
+	// Janitor may also be NoJanitor.
+	Janitor string `yaml:"janitor"`
 }
 
 // Gate holds the bar for reviews and the opt-in to applying work unasked.
@@ -91,6 +94,7 @@ func Default() Config {
 	return Config{
 		Tries: 3, Reads: 2, Jobs: 2, Context: 10_000, Gate: Gate{MinConfidence: 0.8}, Weights: model.DefaultWeights(),
 		Escalation: model.Routing{Threshold: 0.3, Explore: 0.1, DailyCap: 20},
+		Sleep:      Sleep{Automatic: true, Analyses: 10, Reruns: 4},
 	}
 }
 

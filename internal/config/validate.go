@@ -48,6 +48,9 @@ func (c Config) problem() *problem {
 	if p := c.backendProblem(); p != nil {
 		return p
 	}
+	if p := c.sleepProblem(); p != nil {
+		return p
+	}
 	w := c.Weights
 	if weights := []float64{w.Minor, w.Major, w.Critical, w.Proven, w.Reproduced, w.Quoted}; !(slices.Min(weights) >= 0 && slices.Max(weights) <= 1) {
 		return at("each weight must be from 0 to 1", "weights")

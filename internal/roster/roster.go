@@ -91,11 +91,23 @@ func (r *Roster) Critics(names []string) ([]model.Worker, error) {
 // Teacher finds who writes tests for a student: the one that the config names, or
 // else the strongest, which is the top of the student's ladder. It is zero if there is no model at all.
 func (r *Roster) Teacher(student model.Worker) (model.Worker, error) {
+	return r.strongest(r.config.Roles.Teacher, student)
+}
+
+// Janitor finds who analyses a student's failures, as Teacher does. It is also zero if the config turns it off.
+func (r *Roster) Janitor(student model.Worker) (model.Worker, error) {
+	if r.config.Roles.Janitor == config.NoJanitor {
+		return model.Worker{}, nil
+	}
+	return r.strongest(r.config.Roles.Janitor, student)
+}
+
+func (r *Roster) strongest(named string, student model.Worker) (model.Worker, error) {
 	top := student.Name
 	for r.config.Students[top].EscalateTo != "" && !config.BuiltIn(r.config.Students[top].EscalateTo) {
 		top = r.config.Students[top].EscalateTo
 	}
-	for _, name := range slices.Concat([]string{r.config.Roles.Teacher, top}, r.Names(), r.config.Critics) {
+	for _, name := range slices.Concat([]string{named, top}, r.Names(), r.config.Critics) {
 		if name != "" && !config.BuiltIn(name) {
 			return r.chat(name)
 		}

@@ -1,66 +1,134 @@
-// Package sleep turns a student's recent failures into a summary of what recurs.
+// Package sleep turns a student's recurring mistakes into candidate rules, and has them tried.
 package sleep
 
 import (
 	"cmp"
 	"context"
-	"slices"
+	"errors"
+	"fmt"
 	"time"
 
+	"agentschool/internal/batch"
+	"agentschool/internal/executor"
 	"agentschool/model"
+	"agentschool/store"
 )
 
-// recent is how many of a student's latest attempts a sleep looks at.
-const recent = 500
-
-// Store holds the attempts that sleep reads and the summary that it writes.
-type Store interface {
-	Attempts(ctx context.Context, f model.AttemptFilter) ([]model.Attempt, error)
-	AddSleep(ctx context.Context, s *model.Sleep) error
+// Sleeper is all that one student's sleep needs. The caller holds the lease.
+type Sleeper struct {
+	Student model.Worker
+	Store   *store.Store
+	Trees   executor.Trees
+	Grade   func(ctx context.Context, start model.Workspace, task model.Task, work model.Files) (model.Grade, error)
+	// Janitor is nil if there is no model for it. Analyses bounds the failures that it gets.
+	Janitor  *Janitor
+	Analyses int
+	// Rerun has the student attempt practice tasks with one rule, which never counts toward its ability.
+	// It is nil if the student cannot be reached. Reruns bounds the tasks.
+	Rerun  func(context.Context, []model.TaskInfo, model.Guardrail, batch.Budget, model.Sink) error
+	Reruns int
+	// Trials runs the trials and re-tests that are due. It is nil to leave them for later.
+	Trials func(context.Context, batch.Budget, model.Sink) ([]model.TrialResult, error)
+	Meter  *Meter
+	Sink   model.Sink
+	Now    func() time.Time
 }
 
-// Run groups a student's recent failures by error signature and stores the
-// summary. It reads only practice and live work, never a quiz or exam task.
-// With no such attempt it stores nothing, and the summary's ID is zero.
-func Run(ctx context.Context, store Store, student string, now time.Time) (model.Sleep, error) {
-	attempts, err := store.Attempts(ctx, model.AttemptFilter{
-		Student: student, Purposes: []model.Purpose{model.Practice, model.Live}, Limit: recent,
-	})
+// night is one sleep under way.
+type night struct {
+	*Sleeper
+	rules       []model.Rule
+	shaped      int
+	janitorDown bool
+}
+
+// Practised reports whether the student has done anything that sleep may read.
+func (s *Sleeper) Practised(ctx context.Context) (bool, error) {
+	attempts, err := readable(ctx, s.Store, model.AttemptFilter{Student: s.Student.Name})
+	if err != nil || len(attempts) > 0 {
+		return err == nil, err
+	}
+	size, err := s.Store.UnconsolidatedSize(ctx, s.Student.Name)
+	return size > 0, err
+}
+
+// Run sleeps. Every step is stored as it ends, so a sleep that was stopped in any way loses only the step under way.
+func (s *Sleeper) Run(ctx context.Context) (slept model.Sleep, err error) {
+	n, before := &night{Sleeper: s}, s.Meter.since(model.Spending{})
+	slept = model.Sleep{Student: s.Student.Name, At: s.Now()}
+	// Episodes come first, so that none is marked whose attempt was too late to be read.
+	episodes, err := s.Store.Episodes(ctx, model.EpisodeFilter{Student: slept.Student, Unconsolidated: true})
 	if err != nil {
-		return model.Sleep{}, err
+		return slept, err
 	}
-	s := summarise(attempts)
-	s.Student, s.At = student, now
-	if s.Attempts == 0 {
-		return s, nil
+	d, err := readDay(ctx, s.Store, slept.Student)
+	if err != nil {
+		return slept, err
 	}
-	err = store.AddSleep(ctx, &s)
-	return s, err
+	slept.Attempts, slept.Failures, slept.Latest, slept.Episodes = d.attempts, d.failures, d.latest, len(episodes)
+	if err := n.learn(ctx, d, &slept); err != nil {
+		return slept, err
+	}
+	if err := n.keep(ctx, &slept, before, model.SleepSummarised); err != nil {
+		return slept, err
+	}
+	if len(episodes) > 0 {
+		if err := s.Store.Consolidate(ctx, slept.Student, episodes[0].ID); err != nil {
+			return slept, err
+		}
+	}
+	left, err := s.Meter.left()
+	if err == nil && s.Trials != nil {
+		n.progress(model.Trying, 0, 0, "")
+		slept.Trials, err = s.Trials(ctx, left, s.Meter.watch(s.Sink))
+	}
+	err = cmp.Or(err, ctx.Err())
+	slept.Finished = err == nil
+	return slept, errors.Join(err, n.keep(context.WithoutCancel(ctx), &slept, before, model.SleepEnded))
 }
 
-func summarise(attempts []model.Attempt) model.Sleep {
-	s := model.Sleep{Clusters: []model.Cluster{}}
-	for _, a := range attempts {
-		if a.Outcome == model.Ungraded || a.Split != model.PracticeSplit {
-			continue
-		}
-		s.Attempts++
-		if a.Outcome == model.Solved {
-			continue
-		}
-		s.Failures++
-		i := slices.IndexFunc(s.Clusters, func(c model.Cluster) bool { return c.Signature == a.Signature })
-		if i < 0 {
-			i, s.Clusters = len(s.Clusters), append(s.Clusters, model.Cluster{Signature: a.Signature})
-		}
-		c := &s.Clusters[i]
-		c.Attempts = append(c.Attempts, a.ID)
-		if !slices.Contains(c.Tasks, a.TaskInfo.ID) {
-			c.Tasks = append(c.Tasks, a.TaskInfo.ID)
+// learn runs the first three stages.
+func (n *night) learn(ctx context.Context, d day, slept *model.Sleep) error {
+	slips, err := n.analyse(ctx, d.traces)
+	if err != nil {
+		return err
+	}
+	explained := map[int64]bool{}
+	for _, s := range slips {
+		if s.Attempt.Outcome != model.Solved && s.Mistake != missesExample.name {
+			explained[s.Attempt.ID] = true
 		}
 	}
-	slices.SortFunc(s.Clusters, func(a, b model.Cluster) int {
-		return cmp.Or(len(b.Tasks)-len(a.Tasks), cmp.Compare(a.Signature, b.Signature))
-	})
-	return s
+	slept.LeftOut = d.failures - len(explained)
+	n.progress(model.Clustering, 0, 0, "")
+	groups, err := Cluster(slips, n.judge(ctx))
+	if err == nil {
+		slept.Clusters, err = n.propose(ctx, groups)
+	}
+	return err
+}
+
+// keep stores the sleep as it stands, and then tells of it.
+func (n *night) keep(ctx context.Context, slept *model.Sleep, before model.Spending, kind model.EventKind) error {
+	rules, err := n.Store.Rules(ctx, model.RuleFilter{Student: slept.Student})
+	if err != nil {
+		return err
+	}
+	slept.Spent = n.Meter.since(before)
+	if err := summarise(slept, rules); err != nil {
+		return err
+	}
+	if err := n.Store.PutSleep(ctx, slept); err != nil {
+		return err
+	}
+	n.Sink(model.Event{Kind: kind, Student: slept.Student, Sleep: new(*slept)})
+	return nil
+}
+
+func (n *night) progress(stage model.SleepStage, done, total int, text string) {
+	n.Sink(model.Event{Kind: model.SleepProgress, Student: n.Student.Name, Stage: stage, Position: done, Total: total, Text: text})
+}
+
+func (n *night) notify(format string, args ...any) {
+	n.Sink(model.Event{Kind: model.Notice, Text: fmt.Sprintf(format, args...)})
 }

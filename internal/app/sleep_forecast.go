@@ -1,0 +1,129 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"agentschool/internal/sleep"
+	"agentschool/model"
+)
+
+// SleepForecast is about the most that a student's sleep would take. Most trials stop sooner.
+type SleepForecast struct {
+	Student string `json:"student"`
+	sleep.Estimate
+	Janitor       string `json:"janitor,omitempty"`
+	TrialAttempts int    `json:"trial_attempts"`
+	// Seconds and CostUSD come from the latest attempts of the student and the janitor, and are nil if those do not tell.
+	Seconds *float64 `json:"seconds"`
+	CostUSD *float64 `json:"cost_usd"`
+	// Unpriced is set when CostUSD leaves out a paid model.
+	Unpriced bool `json:"unpriced,omitempty"`
+}
+
+// SleepEstimate forecasts the sleep of one student, or of each who has practised if none is named. It calls no server.
+func (a *App) SleepEstimate(ctx context.Context, student string) (forecasts []SleepForecast, err error) {
+	names, err := a.sleepers(ctx, student)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		sleeper, err := a.sleeper(name)
+		if err != nil {
+			return nil, err
+		}
+		f, err := a.forecastSleep(ctx, sleeper, false)
+		if err != nil {
+			return nil, err
+		}
+		if f.Attempts > 0 {
+			forecasts = append(forecasts, f)
+		}
+	}
+	return forecasts, nil
+}
+
+func (a *App) forecastSleep(ctx context.Context, sleeper *sleep.Sleeper, noTrials bool) (f SleepForecast, err error) {
+	f.Student = sleeper.Student.Name
+	if f.Estimate, err = sleeper.Estimate(ctx); err != nil || f.Attempts == 0 {
+		return f, err
+	}
+	if !noTrials {
+		if f.TrialAttempts, err = a.trialAttempts(ctx, f); err != nil {
+			return f, err
+		}
+	}
+	if err := a.price(ctx, &f, sleeper.Student, float64(f.Reruns+f.TrialAttempts), a.settings().Jobs); err != nil || sleeper.Janitor == nil {
+		return f, err
+	}
+	f.Janitor = sleeper.Janitor.Worker.Name
+	return f, a.price(ctx, &f, sleeper.Janitor.Worker, float64(f.JanitorCalls), 1)
+}
+
+// trialAttempts allows two for each quiz task in the courses of rules that are yet to be proposed.
+func (a *App) trialAttempts(ctx context.Context, f SleepForecast) (int, error) {
+	due, err := a.trialEstimate(ctx, f.Student)
+	if err != nil {
+		return 0, err
+	}
+	courses, err := a.store.Courses(ctx)
+	fresh := 0
+	for _, c := range courses {
+		if slices.Contains(f.Courses, c.Name) {
+			fresh += 2 * c.Quiz
+		}
+	}
+	return max(due.Attempts, fresh), err
+}
+
+// price adds so many calls, each like one of the worker's latest attempts.
+func (a *App) price(ctx context.Context, f *SleepForecast, w model.Worker, calls float64, jobs int) error {
+	past, err := a.store.Attempts(ctx, model.AttemptFilter{Student: w.Name, Limit: 50})
+	var seconds, timed, cost, priced float64
+	for _, p := range past {
+		if p.Seconds > 0 {
+			seconds, timed = seconds+p.Seconds, timed+1
+		}
+		if p.CostUSD != nil {
+			cost, priced = cost+*p.CostUSD, priced+1
+		}
+	}
+	add := func(total **float64, more float64) {
+		if *total != nil {
+			more += **total
+		}
+		*total = &more
+	}
+	if timed > 0 {
+		add(&f.Seconds, seconds/timed*calls/float64(jobs))
+	}
+	if priced > 0 {
+		add(&f.CostUSD, cost/priced*calls)
+	}
+	f.Unpriced = f.Unpriced || w.Paid && priced == 0 && calls > 0
+	return err
+}
+
+func (f SleepForecast) String() string {
+	text := fmt.Sprintf("%s sleeps on %d attempts, of which %d failed.", f.Student, f.Attempts, f.Failures)
+	if f.JanitorCalls+f.Reruns+f.TrialAttempts == 0 {
+		return text + " It needs no model."
+	}
+	text += " At most:"
+	if f.JanitorCalls > 0 {
+		text += fmt.Sprintf(" %d calls to the janitor, %s,", f.JanitorCalls, f.Janitor)
+	}
+	text += fmt.Sprintf(" %d practice re-runs and %d trial attempts", f.Reruns, f.TrialAttempts)
+	if f.Seconds != nil {
+		text += fmt.Sprintf("; about %s, plus grading", max(time.Duration(*f.Seconds)*time.Second, time.Second))
+	}
+	switch {
+	case f.Unpriced:
+		text += "; the cost is unknown, as a paid model has reported none"
+	case f.CostUSD != nil:
+		text += fmt.Sprintf("; about $%.2f", *f.CostUSD)
+	}
+	return text + "."
+}

@@ -1,0 +1,28 @@
+package config
+
+// NoJanitor, as the janitor's name, keeps sleep from asking any model for analyses or wording.
+const NoJanitor = "none"
+
+// Sleep holds the settings of sleep.
+type Sleep struct {
+	// Automatic lets a sleep start because it is due.
+	Automatic bool `yaml:"automatic"`
+	// Spend is the US dollars that one automatic sleep may use. At 0 it calls no paid model.
+	Spend float64 `yaml:"spend"`
+	// Analyses bounds the failures that go to the janitor in one sleep.
+	Analyses int `yaml:"analyses"`
+	// Reruns bounds the practice tasks on which a rule's forms are compared.
+	Reruns int `yaml:"reruns"`
+}
+
+func (c Config) sleepProblem() *problem {
+	if s := c.Sleep; !(s.Spend >= 0) || s.Analyses < 0 || s.Reruns < 0 {
+		return at("spend, analyses and reruns cannot be negative", "sleep")
+	}
+	if name := c.Roles.Janitor; name != "" && name != NoJanitor {
+		if _, err := c.Lookup(name); err != nil {
+			return at(err.Error(), "roles", "janitor")
+		}
+	}
+	return nil
+}

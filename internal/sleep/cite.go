@@ -1,0 +1,44 @@
+package sleep
+
+import (
+	"context"
+	"strings"
+
+	"agentschool/model"
+)
+
+// angles keep the analysts of one trace apart, even where the model always gives the same reply to a prompt.
+var angles = []string{
+	"Compare the work with what the task asks.",
+	"Follow the work by hand on a simple input.",
+	"Follow the work by hand on an empty or extreme input.",
+	"Check each name, type and call that the work uses.",
+}
+
+// cite is for work that cannot be run. It needs two analysts to quote the same
+// line of the work and to say much the same of it.
+func (n *night) cite(ctx context.Context, t *Trace) (*Cause, error) {
+	const shortestQuote = 6
+	try := t.Tries[0]
+	squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }
+	written := squeeze(code(try.Work.Files))
+	type citation struct{ mistake, quote string }
+	var earlier []citation
+	for _, angle := range angles {
+		reply, err := n.ask(ctx, "cite", map[string]string{"Statement": t.Task.Statement, "Diff": try.Work.Diff, "Failure": try.visible(), "Angle": angle}, 1000)
+		if err != nil {
+			return nil, err
+		}
+		c := citation{mistakeIn(reply, t.Task), squeeze(strings.Trim(field(reply, "line"), "`+"))}
+		if c.mistake == "" || len(c.quote) < shortestQuote || !strings.Contains(written, c.quote) {
+			continue
+		}
+		for _, e := range earlier {
+			if (strings.Contains(e.quote, c.quote) || strings.Contains(c.quote, e.quote)) && likeness(e.mistake, c.mistake) > 0 {
+				return &Cause{Mistake: e.mistake, Basis: model.Cited, Signature: try.signature()}, nil
+			}
+		}
+		earlier = append(earlier, c)
+	}
+	return nil, nil
+}

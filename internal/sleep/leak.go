@@ -1,0 +1,33 @@
+package sleep
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"agentschool/model"
+)
+
+var token = regexp.MustCompile(`[\pL\pN_]+`)
+
+// leaks reports whether text repeats a line of a task's hidden tests, or six of its words in a
+// row, that no student is shown. No model is given those tests, so this is a second guard.
+func leaks(text string, task model.Task) bool {
+	const run, shortest = 6, 3
+	flat := func(s string) string { return " " + strings.Join(token.FindAllString(s, -1), " ") + " " }
+	said, shown := flat(text), flat(task.Statement+"\n"+code(task.Tree.Files))
+	for line := range strings.Lines(code(task.Hidden)) {
+		words := token.FindAllString(line, -1)
+		for n := min(len(words), run); len(words) >= max(n, shortest); words = words[1:] {
+			if part := flat(strings.Join(words[:n], " ")); strings.Contains(said, part) && !strings.Contains(shown, part) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// givesAway reports whether text leaks a hidden test of any task in a group.
+func (g Group) givesAway(text string) bool {
+	return slices.ContainsFunc(g.Slips, func(s Slip) bool { return leaks(text, s.Task) })
+}

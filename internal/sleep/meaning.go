@@ -1,0 +1,68 @@
+package sleep
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"strings"
+)
+
+// empty words say nothing of what went wrong.
+var empty = func() map[string]bool {
+	set := map[string]bool{}
+	for _, word := range strings.Fields(`a an the of to in on at by for from with and or but not no is are was were be been it its this that as
+		does do did doesn don t s has have had when where which what instead than should would use used uses using
+		code function program programmer solution answer implementation logic work task test tests case cases
+		wrong incorrect incorrectly correct correctly properly bad bug buggy error errors mistake problem issue
+		fail fails failed failing failure pass passes passed result results output expected return returns returned value few words general`) {
+		set[word] = true
+	}
+	return set
+}()
+
+var (
+	word   = regexp.MustCompile(`[\pL\pN_]+|[<>=!]=?|[%/*+]+`)
+	ending = regexp.MustCompile(`^(\pL{3,}?)(?:ing|ed|es|s|e)$`)
+)
+
+// gist is the stems of the words and operators in a text that carry its meaning.
+func gist(text string) map[string]bool {
+	stems := map[string]bool{}
+	for _, w := range word.FindAllString(strings.ToLower(text), -1) {
+		if !empty[w] {
+			stems[ending.ReplaceAllString(w, "$1")] = true
+		}
+	}
+	return stems
+}
+
+// likeness is the share of two texts' stems that both hold, from 0 to 1.
+func likeness(a, b string) float64 {
+	x, y, shared := gist(a), gist(b), 0
+	for stem := range x {
+		if y[stem] {
+			shared++
+		}
+	}
+	return float64(shared) / float64(max(len(x)+len(y)-shared, 1))
+}
+
+// Alike reports, with no model, whether two analysts named the same mistake.
+func Alike(a, b string) (bool, error) { return likeness(a, b) >= 0.5, nil }
+
+// judge returns a test of sameness that puts the doubtful pairs to the janitor, up to a bound. Texts
+// with no word in common are never put to it, since a small model agrees with nearly anything.
+func (n *night) judge(ctx context.Context) func(a, b string) (bool, error) {
+	asked := 0
+	return func(a, b string) (bool, error) {
+		if same, _ := Alike(a, b); same || likeness(a, b) == 0 || asked >= 4*n.Analyses {
+			return same, nil
+		}
+		asked++
+		reply, err := n.ask(ctx, "same", map[string]string{"A": a, "B": b}, 500)
+		if errors.Is(err, errUnasked) {
+			err = nil
+		}
+		return strings.EqualFold(token.FindString(reply), "same"), err
+	}
+}

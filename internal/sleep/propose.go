@@ -1,0 +1,107 @@
+package sleep
+
+import (
+	"context"
+	"slices"
+
+	"agentschool/model"
+)
+
+// compared bounds the candidates in one sleep whose form is chosen by re-running tasks.
+const compared = 4
+
+// propose makes a rule of each group that recurs, and describes them all.
+func (n *night) propose(ctx context.Context, groups []Group) (clusters []model.Cluster, err error) {
+	clusters = []model.Cluster{}
+	if n.rules, err = n.Store.Rules(ctx, model.RuleFilter{Student: n.Student.Name}); err != nil {
+		return nil, err
+	}
+	total := len(slices.DeleteFunc(slices.Clone(groups), func(g Group) bool { return !g.recurs() }))
+	for i, g := range groups {
+		c := model.Cluster{Mistake: g.Mistake, Signature: g.signatures()[0], Language: g.Language, Project: g.Project, Basis: g.basis(), Attempts: g.attempts()}
+		for _, s := range g.perTask() {
+			c.Tasks = append(c.Tasks, s.Attempt.TaskInfo.ID)
+		}
+		if g.recurs() {
+			n.progress(model.Phrasing, i, total, g.Mistake)
+			if err := n.makeRule(ctx, g, &c); err != nil {
+				return nil, err
+			}
+		}
+		clusters = append(clusters, c)
+	}
+	return clusters, nil
+}
+
+func (n *night) makeRule(ctx context.Context, g Group, c *model.Cluster) (err error) {
+	rule := model.Rule{
+		Guardrail: model.Guardrail{Language: g.Language}, Student: n.Student.Name, Project: g.Project, Mistake: g.Mistake,
+		Signatures: slices.DeleteFunc(g.signatures(), func(s string) bool { return s == "" }), Basis: c.Basis, Sources: c.Attempts, Created: n.Now(),
+	}
+	known := n.ruleFor(g, g.taught)
+	if known != nil {
+		rule.Mistake = known.Mistake
+	}
+	if known == nil || known.State == model.Candidate {
+		m, err := n.bestMend(ctx, g)
+		if err != nil {
+			return err
+		}
+		// One rule carries a mend, so that it is tried once and its words are read once.
+		carrier := n.ruleFor(g, func(r model.Rule) bool { return m.tool != "" && r.Mend == m.tool })
+		if carrier != nil && carrier != known {
+			known, c.Why = carrier, m.String()
+		} else if known, c.Why, err = n.shape(ctx, g, m, &rule, known); err != nil || rule.Text == "" && known == nil {
+			return err
+		}
+	}
+	if known != nil {
+		rule.Guardrail, rule.Mistake, rule.Basis = known.Guardrail, known.Mistake, known.Basis
+	}
+	isNew, err := n.Store.ProposeRule(ctx, &rule)
+	if isNew {
+		n.rules = append(n.rules, rule)
+	} else if stored := n.ruleFor(g, func(r model.Rule) bool { return r.Rule == rule.Rule }); stored != nil {
+		*stored = rule
+	}
+	c.Rule, c.Text, c.Form = rule.Rule, rule.Text, rule.Form()
+	return err
+}
+
+// shape gives a rule its words and form. A causeless group that no example helps gets none, and keeps any rule that it has.
+func (n *night) shape(ctx context.Context, g Group, m mending, rule, known *model.Rule) (kept *model.Rule, why string, err error) {
+	if rule.Text = g.draft(); !g.causeless() {
+		if rule.Text, err = n.phrase(ctx, g); err != nil {
+			return nil, "", err
+		}
+	}
+	if rule.Mend = m.tool; m.tool != "" {
+		return nil, m.String(), nil
+	}
+	n.shaped++
+	why, err = n.wordsOrExample(ctx, g, &rule.Guardrail, n.shaped <= compared)
+	if g.causeless() && rule.Example == nil {
+		rule.Text = ""
+		return known, why, err
+	}
+	return nil, why, err
+}
+
+// ruleFor finds a rule in a group's project and language.
+func (n *night) ruleFor(g Group, is func(model.Rule) bool) *model.Rule {
+	i := slices.IndexFunc(n.rules, func(r model.Rule) bool { return r.Project == g.Project && r.Language == g.Language && is(r) })
+	if i < 0 {
+		return nil
+	}
+	return &n.rules[i]
+}
+
+// taught reports whether a rule is for this group's mistake. Analysts' words for one vary,
+// so their groups are also known by their attempts and their meaning.
+func (g Group) taught(r model.Rule) bool {
+	if _, stated := g.kind(); stated || r.Basis != model.Shown && r.Basis != model.Cited {
+		return r.Mistake == g.Mistake
+	}
+	alike, _ := Alike(r.Mistake, g.Mistake)
+	return alike || slices.ContainsFunc(g.attempts(), func(id int64) bool { return slices.Contains(r.Sources, id) })
+}

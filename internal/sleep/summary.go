@@ -1,0 +1,79 @@
+package sleep
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+
+	"agentschool/model"
+)
+
+// lesson is a cluster as the archival layer keeps it. It names no task.
+type lesson struct {
+	Mistake  string          `yaml:"mistake"`
+	Language string          `yaml:"language,omitempty"`
+	Tasks    int             `yaml:"tasks"`
+	Basis    model.Basis     `yaml:"basis"`
+	Rule     int64           `yaml:"rule,omitempty"`
+	State    model.RuleState `yaml:"state,omitempty"`
+}
+
+// summarise writes a sleep's summaries and its hand-off note, from its clusters and the rules as they stand.
+func summarise(s *model.Sleep, rules []model.Rule) (err error) {
+	states := map[int64]model.RuleState{}
+	for _, r := range rules {
+		states[r.Rule] = r.State
+	}
+	s.Note, s.ProjectSummaries = note(*s, rules), map[string]string{}
+	for _, c := range s.Clusters {
+		if _, done := s.ProjectSummaries[c.Project]; !done && c.Project != "" {
+			if s.ProjectSummaries[c.Project], err = archive(*s, c.Project, states); err != nil {
+				return err
+			}
+		}
+	}
+	s.Summary, err = archive(*s, "", states)
+	return err
+}
+
+func archive(s model.Sleep, project string, states map[int64]model.RuleState) (string, error) {
+	const most = 10
+	var lessons []lesson
+	for _, c := range s.Clusters {
+		if (c.Project == "" || c.Project == project) && len(lessons) < most {
+			lessons = append(lessons, lesson{c.Mistake, c.Language, len(c.Tasks), c.Basis, c.Rule, states[c.Rule]})
+		}
+	}
+	if len(lessons) == 0 {
+		return "", nil
+	}
+	text, err := yaml.Marshal(map[string][]lesson{"mistakes": lessons})
+	return string(text), err
+}
+
+func note(s model.Sleep, rules []model.Rule) string {
+	lines := []string{fmt.Sprintf("%s failed %d of its last %d practice and live attempts.", s.Student, s.Failures, s.Attempts)}
+	if s.LeftOut > 0 {
+		lines[0] += fmt.Sprintf(" No cause was shown for %d of those.", s.LeftOut)
+	}
+	for _, r := range rules {
+		if r.State != model.Rejected {
+			lines = append(lines, fmt.Sprintf("Rule %d (%s, %s): %s", r.Rule, r.State, r.Form(), r.Text))
+		}
+	}
+	for _, t := range s.Trials {
+		lines = append(lines, t.Summary)
+	}
+	waiting := slices.ContainsFunc(rules, func(r model.Rule) bool { return r.State == model.Candidate || r.State == model.OnTrial })
+	switch {
+	case len(rules) == 0:
+		lines = append(lines, fmt.Sprintf("No mistake has made a rule yet, which takes %d distinct tasks. Practise more, with `school run --course`.", enough))
+	case !s.Finished:
+		lines = append(lines, "The trials did not run to their end. `school sleep` goes on from here.")
+	case waiting && len(s.Trials) == 0:
+		lines = append(lines, "A rule reaches the student only when it wins a trial, which `school sleep` runs.")
+	}
+	return strings.Join(lines, "\n")
+}
