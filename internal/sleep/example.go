@@ -14,6 +14,8 @@ import (
 // largestExample is in bytes, with the statement. It is read again at every task.
 const largestExample = 1200
 
+const untried = "a worked example was not tried"
+
 // smallestExample finds the shortest passing work, of one file, on the group's practice tasks. It is nil if none is short.
 func (n *night) smallestExample(ctx context.Context, g Group) (best *model.Example, err error) {
 	least := largestExample
@@ -52,7 +54,6 @@ func (n *night) wordsOrExample(ctx context.Context, g Group, rule *model.Guardra
 			tasks = append(tasks, s.Task.TaskInfo)
 		}
 	}
-	const untried = "a worked example was not tried"
 	if len(tasks) == 0 || n.Rerun == nil || !mayRerun {
 		return untried, nil
 	}

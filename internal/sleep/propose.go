@@ -68,7 +68,8 @@ func (n *night) makeRule(ctx context.Context, g Group, c *model.Cluster) (err er
 	return err
 }
 
-// shape gives a rule its words and form. A causeless group that no example helps gets none, and keeps any rule that it has.
+// shape gives a rule its words and form, or returns the known rule if that should stay as it is.
+// A causeless group that no example helps gets no words.
 func (n *night) shape(ctx context.Context, g Group, m mending, rule, known *model.Rule) (kept *model.Rule, why string, err error) {
 	if rule.Text = g.draft(); !g.causeless() {
 		if rule.Text, err = n.phrase(ctx, g); err != nil {
@@ -80,7 +81,7 @@ func (n *night) shape(ctx context.Context, g Group, m mending, rule, known *mode
 	}
 	n.shaped++
 	why, err = n.wordsOrExample(ctx, g, &rule.Guardrail, n.shaped <= compared)
-	if g.causeless() && rule.Example == nil {
+	if g.causeless() && rule.Example == nil || why == untried && known != nil && known.Example != nil {
 		rule.Text = ""
 		return known, why, err
 	}
