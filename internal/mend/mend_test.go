@@ -35,6 +35,7 @@ func TestMends(t *testing.T) {
 		{"after the opening", "python-imports", "#!/bin/python\n\"\"\"Doc.\n\nMore.\"\"\"\nfrom __future__ import annotations\nx = re.I\n",
 			"#!/bin/python\n\"\"\"Doc.\n\nMore.\"\"\"\nfrom __future__ import annotations\nimport re\nx = re.I\n"},
 		{"the class datetime", "python-imports", "x = datetime.now()\n", "from datetime import datetime\nx = datetime.now()\n"},
+		{"names in imports, and what a star may bring", "python-imports", "from collections.abc import Sized\nfrom a import *\nx = chain()\n", same},
 		{"bound names", "python-imports", "import os, math\nfrom a import (\n  Path)\ndef gcd(string, *array):\n    product, pi = 1, 3\n" +
 			"    for time in array.x: time.y(Path, exp=gcd)\n    return string.upper(), product, pi, math.e, self.re.x, 'json.x' # sys.x\n", same},
 	} {

@@ -43,6 +43,7 @@ var (
 	// pythonBinding errs toward seeing a name as bound, which only leaves an import out.
 	pythonBinding = regexp.MustCompile(`\bimport\s*\([^)]*\)|\bimport\b(?:\\\n|.)*|\b(?:def|class|as)\s+\w+|\b(?:global|nonlocal)\b.*|` +
 		`\bfor\b.*?\bin\b|\blambda\b[^:]*|(?m:^[ \t]*\(?\*?\w+(?:, *\*?\w+)*\)? *(?::|=[^=]))|\w+\s*:=`)
+	pythonFrom       = regexp.MustCompile(`\bfrom +[\w.]+ +import\b`)
 	pythonParameters = regexp.MustCompile(`\bdef\s+\w+\s*\(((?:[^()]|\([^()]*\))*)\)`)
 	pythonParameter  = regexp.MustCompile(`(?:^|,)[\s*]*(\w+)`)
 	pythonBrackets   = regexp.MustCompile(`\[[^\[\]]*\]`)
@@ -55,15 +56,16 @@ func addPythonImports(_ model.Workspace, name, text string) string {
 	code := source.Code(name, text)
 	bound := pythonBound(code)
 	var lines []string
-	for _, at := range pythonWord.FindAllStringIndex(code, -1) {
-		word, after := code[at[0]:at[1]], code[at[1]:]
+	body, starred := pythonFrom.ReplaceAllString(code, ""), strings.Contains(code, "import *")
+	for _, at := range pythonWord.FindAllStringIndex(body, -1) {
+		word, after := body[at[0]:at[1]], body[at[1]:]
 		switch {
 		case bound[word], strings.HasPrefix(after, "=") && !strings.HasPrefix(after, "=="): // a keyword argument
 		case word == "datetime" && (strings.HasPrefix(after, "(") || classMethod.MatchString(code)):
 			lines = append(lines, "from datetime import datetime\n")
 		case slices.Contains(pythonModules, word) && strings.HasPrefix(after, "."):
 			lines = append(lines, "import "+word+"\n")
-		case pythonNames[word] != "":
+		case pythonNames[word] != "" && !starred:
 			lines = append(lines, "from "+pythonNames[word]+" import "+word+"\n")
 		}
 	}
