@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -57,14 +58,23 @@ func step[T any](ctx context.Context, l lab, name string, args ...string) ([]T, 
 	return readLines[T](file)
 }
 
-// importMBPP gives the lab the course mbpp.
+// importMBPP makes a course of MBPP's first tasks, which gives about 100 in each split.
 func (l lab) importMBPP(ctx context.Context) error {
+	const tasks = 300
 	if os.Getenv("SCHOOL_DATA") == "" {
 		return skipped("set SCHOOL_DATA to a folder with mbpp.jsonl.gz; see docs/experiments.md")
 	}
-	file, err := filepath.Abs(filepath.Join(os.Getenv("SCHOOL_DATA"), "mbpp.jsonl.gz"))
-	if err == nil {
-		_, err = step[any](ctx, l, "import", "course", "import", file, "--name", "mbpp")
+	rows, err := readZipped[json.RawMessage](filepath.Join(os.Getenv("SCHOOL_DATA"), "mbpp.jsonl.gz"))
+	if err != nil {
+		return err
 	}
+	var text []byte
+	for _, row := range rows[:min(tasks, len(rows))] {
+		text = append(append(text, row...), '\n')
+	}
+	if err := os.WriteFile(filepath.Join(l.dir, "mbpp.jsonl"), text, 0o644); err != nil {
+		return err
+	}
+	_, err = step[any](ctx, l, "import", "course", "import", "mbpp.jsonl", "--name", "mbpp")
 	return err
 }

@@ -21,13 +21,7 @@ func (s *session) ladder(ctx context.Context) error {
 			return err
 		}
 		alone[student] = attempts
-		solved, spent := 0, model.Spending{}
-		for _, a := range attempts {
-			if addSpending(&spent, a); a.Outcome == model.Solved {
-				solved++
-			}
-		}
-		fmt.Printf("  %s alone solved %d of %d for %s\n", student, solved, len(attempts), spent)
+		fmt.Printf("  %s alone %s\n", student, tally(attempts))
 	}
 	l, attempts, err := s.runLadderTasks(ctx, "ladder", "--student", "junior", "--escalate")
 	if err != nil {
@@ -76,9 +70,16 @@ func sample(tasks []model.TaskInfo, split model.Split, n int) []model.TaskInfo {
 	return tasks[:min(n, len(tasks))]
 }
 
-func addSpending(sum *model.Spending, a model.Attempt) {
-	s := model.Output{Usage: a.Usage}.Spending()
-	sum.Seconds, sum.Tokens, sum.USD = sum.Seconds+a.Seconds, sum.Tokens+s.Tokens, sum.USD+s.USD
+func tally(attempts []model.Attempt) string {
+	solved, spent := 0, model.Spending{}
+	for _, a := range attempts {
+		s := model.Output{Usage: a.Usage}.Spending()
+		spent.Seconds, spent.Tokens, spent.USD = spent.Seconds+a.Seconds, spent.Tokens+s.Tokens, spent.USD+s.USD
+		if a.Outcome == model.Solved {
+			solved++
+		}
+	}
+	return fmt.Sprintf("solved %d of %d for %s", solved, len(attempts), spent)
 }
 
 // reportRoutes scores each forecast against what junior did alone, as it does not try every task on the ladder.

@@ -34,6 +34,8 @@ var benchmarks = []benchmark{
 	{"abilities", (*session).abilities},
 	{"profile", (*session).profileSpeed},
 	{"ladder", (*session).ladder},
+	{"learn-go", (*session).learnGo},
+	{"learn-mbpp", (*session).learnMBPP},
 }
 
 // session is what the benchmarks of one run share.

@@ -55,7 +55,7 @@ func (s *session) humanEval(ctx context.Context) (*grading, error) {
 		return nil, err
 	}
 	g := &grading{dir: s.scratch, tasks: filepath.Join(data, "HumanEval.jsonl.gz")}
-	if g.answers, err = readAnswers(filepath.Join(data, "humaneval-answers.jsonl.gz")); err != nil {
+	if g.answers, err = readZipped[answer](filepath.Join(data, "humaneval-answers.jsonl.gz")); err != nil {
 		return nil, err
 	}
 	if err := command(ctx, "", "go", "build", "-o", filepath.Join(g.dir, "school"), "agentschool/cmd/school"); err != nil {
@@ -138,7 +138,7 @@ func runWatched(cmd *exec.Cmd, peakKB *int) error {
 	}
 }
 
-func readAnswers(path string) ([]answer, error) {
+func readZipped[T any](path string) ([]T, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -148,7 +148,7 @@ func readAnswers(path string) ([]answer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return readLines[answer](text)
+	return readLines[T](text)
 }
 
 func readLines[T any](r io.Reader) ([]T, error) {
