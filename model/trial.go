@@ -1,9 +1,6 @@
 package model
 
-import (
-	"fmt"
-	"time"
-)
+import "fmt"
 
 // TrialKind is the question that a trial asks.
 type TrialKind string
@@ -111,11 +108,4 @@ type TrialEstimate struct {
 	// Seconds and CostUSD come from the student's latest attempts, and are nil if those do not tell.
 	Seconds *float64 `json:"seconds"`
 	CostUSD *float64 `json:"cost_usd"`
-}
-
-// RuleEvent is a state that a rule entered.
-type RuleEvent struct {
-	State  RuleState `json:"state"`
-	Reason string    `json:"reason"`
-	At     time.Time `json:"at"`
 }

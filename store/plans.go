@@ -23,6 +23,9 @@ func (s *Store) AddPlan(ctx context.Context, batch int64, position int, plan mod
 		if err != nil {
 			return err
 		}
+		if err := logRules(ctx, tx, id, plan); err != nil {
+			return err
+		}
 		return logGuidance(ctx, tx, id, plan.Guidance)
 	})
 	return id, err

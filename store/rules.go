@@ -25,8 +25,8 @@ func ruleFields(r *model.Rule) []any {
 
 // ProposeRule stores a candidate, and leaves in r the rule as it now stands. If the
 // student has a rule for that mistake, project and language, that one gains the sources
-// and signatures and keeps its state and evidence. It takes the new form only before
-// its trial, and the new words only until that ends, so an active rule is what won.
+// and signatures and keeps its state and evidence. It takes the new form only while it
+// has no evidence, and the new words only until its trial ends, so an active rule is what won.
 func (s *Store) ProposeRule(ctx context.Context, r *model.Rule) (isNew bool, err error) {
 	err = s.write(ctx, func(tx *sql.Tx) error {
 		known, err := one(ctx, tx, ruleFields, selectRule+`WHERE student = ? AND project = ? AND language = ? AND mistake = ?`,
@@ -38,8 +38,11 @@ func (s *Store) ProposeRule(ctx context.Context, r *model.Rule) (isNew bool, err
 			return err
 		}
 		known.Sources, known.Signatures = union(known.Sources, r.Sources), union(known.Signatures, r.Signatures)
+		observed, err := one(ctx, tx, boolField, `SELECT EXISTS (SELECT 1 FROM rule_observations WHERE rule = ?)`, known.Rule)
 		switch {
-		case known.State == model.Candidate:
+		case err != nil:
+			return err
+		case known.State == model.Candidate, known.State == model.OnTrial && !observed:
 			known.Text, known.Example, known.Mend, known.Basis = r.Text, r.Example, r.Mend, r.Basis
 		case known.State == model.OnTrial && !known.Awaiting:
 			known.Text = r.Text

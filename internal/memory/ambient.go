@@ -4,10 +4,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"agentschool/internal/export"
 	"agentschool/model"
 )
 
@@ -74,8 +74,6 @@ func isLink(ws model.Workspace, file string) bool {
 	return err != nil || !info.Mode().IsRegular()
 }
 
-var exported = regexp.MustCompile(`(?is)<!--\s*school:rules:begin\s*-->.*?<!--\s*school:rules:end\s*-->`)
-
 // withoutExports drops the rules that were exported into a file. Read back from there, they would
 // come twice, outlive their demotion, reach both arms of a trial and bring an example to its own task.
-func withoutExports(text string) string { return exported.ReplaceAllString(text, "") }
+func withoutExports(text string) string { return export.Without(text) }

@@ -86,7 +86,8 @@ func (j Judge) promotions(d docket, rules []model.Rule) (trials []model.RuleTria
 		for _, earlier := range d.trials {
 			if slices.Contains(earlier.Rules, r.Rule) {
 				// Evidence against it stays, so a second trial is no second chance. Evidence for it may be another rule's.
-				alone, t.Carried = true, t.Carried*min(1, test{earlier.Tally(), earlier.Kind, 1}.eValue())
+				earlier.Carried = 1
+				alone, t.Carried = true, t.Carried*min(1, testOf(earlier).eValue())
 			}
 		}
 		if i, found := sets[scope]; found && !alone && len(trials[i].Rules) < largestSet {
@@ -143,7 +144,7 @@ func (d docket) arms(t model.RuleTrial) (with, without []model.Guardrail) {
 		case slices.Contains(t.Rules, r.Rule):
 			with = append(with, r.Guardrail)
 			if t.Kind == model.Placebo {
-				without = append(without, Placebo(r.Guardrail))
+				without = append(without, placeboFor(r.Guardrail))
 			}
 		case r.State == model.Active && (r.Project == "" || r.Project == scope.Project) &&
 			(r.Language == "" || scope.Language == "" || r.Language == scope.Language):

@@ -61,11 +61,12 @@ func (h *hearing) findTasks(ctx context.Context) error {
 	return nil
 }
 
-// decidable reports whether the tasks that are left could win the trial, or show that a rule in use does harm.
+// decidable reports whether the tasks that are left could win the trial, complete a round of a re-test, or show that a rule in use does harm.
 func (h *hearing) decidable() bool {
 	t := testOf(h.trial)
 	inUse := slices.ContainsFunc(h.members(h.trial), func(r model.Rule) bool { return r.State == model.Active })
-	return len(h.tasks) >= t.winsNeeded() || inUse && h.trial.Kind != model.Placebo && len(h.tasks) >= t.lossesNeeded()
+	return len(h.tasks) >= t.winsNeeded() || h.trial.Kind == model.Retest && len(h.tasks) >= h.limit-t.Pairs ||
+		inUse && h.trial.Kind != model.Placebo && len(h.tasks) >= t.lossesNeeded()
 }
 
 func (h *hearing) run(ctx context.Context) error {
@@ -140,7 +141,7 @@ func (h *hearing) wave(ctx context.Context) (asked int, err error) {
 }
 
 func (h *hearing) result() model.TrialResult {
-	r := Result(h.trial, h.winner(h.trial))
+	r := result(h.trial, h.winner(h.trial))
 	if r.Verdict != model.Undecided || r.Kind == model.Placebo {
 		return r
 	}

@@ -13,8 +13,8 @@ const filler = "Do not water the garden until the soil is dry. Do not pick the p
 	"Do not light the stove until the flue is open. Do not post the letter until it has a stamp. " +
 	"Do not cut the bread until it has cooled. Do not leave the harbour until the tide has turned. "
 
-// Placebo returns a guardrail with as many characters as g in its words and in its example, and with no content and no mend.
-func Placebo(g model.Guardrail) model.Guardrail {
+// placeboFor returns a guardrail with as many characters as g in its words and in its example, and with no content and no mend.
+func placeboFor(g model.Guardrail) model.Guardrail {
 	at := 0
 	fill := func(like string) string {
 		text := make([]byte, utf8.RuneCountInString(like))

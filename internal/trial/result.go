@@ -8,8 +8,8 @@ import (
 	"agentschool/model"
 )
 
-// Result says how a trial stands. For a placebo trial, won is the trial that it follows.
-func Result(t, won model.RuleTrial) model.TrialResult {
+// result says how a trial stands. For a placebo trial, won is the trial that it follows.
+func result(t, won model.RuleTrial) model.TrialResult {
 	test := testOf(t)
 	r := model.TrialResult{Trial: t.ID, Kind: t.Kind, Rules: t.Rules, Verdict: t.Verdict, PairTally: test.PairTally, EValue: test.eValue()}
 	r.Summary = fmt.Sprintf("%s: %s", names(t.Rules), outcome(t))
@@ -55,4 +55,12 @@ func outcome(t model.RuleTrial) string {
 		return "ended early, as the user moved a rule"
 	}
 	return outcomes[t.Kind][t.Verdict]
+}
+
+// reason is a trial's outcome as one of its rules may claim it.
+func reason(t model.RuleTrial) string {
+	if len(t.Rules) > 1 {
+		return fmt.Sprintf("%s as one of %d", outcome(t), len(t.Rules))
+	}
+	return outcome(t)
 }

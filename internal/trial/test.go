@@ -10,6 +10,8 @@ const (
 	bar = 20
 	// renewal is lower, since a rule that is re-tested has won before.
 	renewal = 5
+	// suspicion is the evidence of harm at which it is worth finding out.
+	suspicion = 2
 	// A re-test runs one round in a sleep, and fails for good after its last.
 	round, rounds = 50, 3
 )
@@ -19,9 +21,10 @@ type test struct {
 	model.PairTally
 	kind    model.TrialKind
 	carried float64
+	set     bool
 }
 
-func testOf(t model.RuleTrial) test { return test{t.Tally(), t.Kind, t.Carried} }
+func testOf(t model.RuleTrial) test { return test{t.Tally(), t.Kind, t.Carried, len(t.Rules) > 1} }
 
 func (t test) eValue() float64 { return t.carried * growth.EValue(t.Wins, t.Losses) }
 
@@ -43,6 +46,8 @@ func (t test) verdict() model.TrialVerdict {
 		return model.Won
 	case t.lossesNeeded() == 0:
 		return model.Harmful
+	case t.set && t.kind == model.Promotion && growth.EValue(t.Losses, t.Wins) > suspicion:
+		return model.Undecided // a set that does harm is split, where one that does nothing is dropped
 	case t.kind == model.Retest && t.Pairs >= round*rounds, t.kind != model.Retest && growth.Futile(t.PairTally):
 		return model.NoGain
 	}

@@ -114,6 +114,10 @@ func (j Judge) Due(ctx context.Context) ([]Due, error) {
 	if err != nil {
 		return nil, err
 	}
+	return j.due(ctx, d)
+}
+
+func (j Judge) due(ctx context.Context, d docket) ([]Due, error) {
 	var due []Due
 	for _, t := range j.agenda(d) {
 		h := hearing{Judge: j, docket: d, trial: t}

@@ -2,7 +2,6 @@ package trial
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"agentschool/model"
@@ -46,15 +45,12 @@ func (h *hearing) conclude(ctx context.Context) error {
 }
 
 func (h *hearing) consequence(t model.RuleTrial, r model.Rule) model.RuleChange {
-	c := r.Change(model.Demoted, outcome(t), h.Now())
-	if len(t.Rules) > 1 {
-		c.Reason += fmt.Sprintf(" as one of %d", len(t.Rules))
-	}
+	c := r.Change(model.Demoted, reason(t), h.Now())
 	switch {
 	case t.Verdict == model.Won:
 		c.To, c.Validated, c.Setup = model.Active, c.At, h.Setup
 		if h.Approval && r.State != model.Active {
-			c.To, c.Awaiting, c.Reason = model.OnTrial, true, c.Reason+", and waits for approval"
+			c.To, c.Awaiting = model.OnTrial, true
 		}
 	case t.Verdict == model.Harmful && len(t.Rules) > 1: // one of them may be to blame for it all
 		c.To, c.Unproven, c.Reason = r.State, r.Unproven, c.Reason+", so it is tried alone"

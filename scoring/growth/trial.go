@@ -11,25 +11,23 @@ import (
 // over every chance of a win from a half to one. If the arm is no better, the chance
 // that it ever reaches k is at most 1/k, however often it is looked at.
 func EValue(wins, losses int) float64 {
-	// The integral is B(wins+1, losses+1) times the sum of C(n+1, k) for k up to wins.
-	n := wins + losses
-	sum := 0.0
-	for k := range wins + 1 {
-		sum += math.Exp(logFactorial(wins) + logFactorial(losses) - logFactorial(k) - logFactorial(n+1-k))
+	e := 1 / float64(losses+1)
+	for w := range wins {
+		e = afterWin(e, w, losses)
 	}
-	return min(sum, math.MaxFloat64)
+	return min(e, math.MaxFloat64)
 }
 
-func logFactorial(n int) float64 {
-	v, _ := math.Lgamma(float64(n + 1))
-	return v
+// afterWin comes of integrating by parts.
+func afterWin(e float64, wins, losses int) float64 {
+	return (2*float64(wins+1)*e + 1) / float64(wins+losses+2)
 }
 
 // WinsNeeded is the fewest further pairs that could bring the e-value to a bar.
 func WinsNeeded(wins, losses int, bar float64) int {
 	more := 0
-	for EValue(wins+more, losses) < bar {
-		more++
+	for e := EValue(wins, losses); e < bar; more++ {
+		e = afterWin(e, wins+more, losses)
 	}
 	return more
 }

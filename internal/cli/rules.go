@@ -1,0 +1,158 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"agentschool/internal/app"
+	"agentschool/internal/plain"
+	"agentschool/model"
+)
+
+func (c *cli) rules() *cobra.Command {
+	approve := c.moveRules("approve", "Make rules active: winners that wait for you, or others as unproven", (*app.App).ApproveRules)
+	approve.Aliases = []string{"adopt"}
+	return group("rules", "See and decide on the rules that sleep has learned", c.rulesList(), c.rulesShow(), approve,
+		c.moveRules("reject", "Take rules out of use and off trial", (*app.App).RejectRules), c.rulesExport())
+}
+
+func (c *cli) rulesList() *cobra.Command {
+	var filter model.RuleFilter
+	var states []string
+	var limit int
+	cmd := &cobra.Command{
+		Use: "list", Short: "List rules, oldest first", Args: named(),
+		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
+			empty := "No rules yet. Practise with `school run --course C`, then run `school sleep`."
+			for _, state := range states {
+				filter.States, empty = append(filter.States, model.RuleState(state)), "No rule is in that state."
+			}
+			rules, err := a.Rules(ctx, filter)
+			if err != nil {
+				return err
+			}
+			if limit > 0 {
+				rules = rules[:min(limit, len(rules))]
+			}
+			list(c.out, rules, empty, "ID STUDENT STATE FORM USES STANDING TEXT", func(r model.RuleReport) []any {
+				return []any{r.Rule.Rule, r.Student, r.State, r.Form, r.Uses, r.Standing, r.Text}
+			})
+			return nil
+		}),
+	}
+	cmd.Flags().StringVar(&filter.Student, "student", "", "only this student's")
+	cmd.Flags().StringSliceVar(&states, "state", nil, "only those in a `STATE`: candidate, trial, active, demoted or rejected")
+	cmd.Flags().Var(count{&limit}, "limit", "at most this many")
+	return cmd
+}
+
+func (c *cli) rulesShow() *cobra.Command {
+	return &cobra.Command{
+		Use: "show RULE", Short: "Show a rule's sources, evidence and uses", Args: named("RULE"),
+		RunE: c.open(func(ctx context.Context, a *app.App, args []string) error {
+			ids, err := ruleIDs(args)
+			if err != nil {
+				return err
+			}
+			r, err := a.Rule(ctx, ids[0])
+			if err == nil {
+				c.out.result(r, "%s", describeRule(r))
+			}
+			return err
+		}),
+	}
+}
+
+func (c *cli) moveRules(verb, short string, move func(*app.App, context.Context, ...int64) ([]model.RuleReport, error)) *cobra.Command {
+	return &cobra.Command{
+		Use: verb + " RULE...", Short: short,
+		Args: func(cmd *cobra.Command, args []string) error { return named("RULE")(cmd, args[:min(1, len(args))]) },
+		RunE: c.open(func(ctx context.Context, a *app.App, args []string) error {
+			ids, err := ruleIDs(args)
+			if err != nil {
+				return err
+			}
+			rules, err := move(a, ctx, ids...)
+			for _, r := range rules {
+				c.out.result(r, "Rule %d is %s (%s): %s", r.Rule.Rule, r.State, r.Standing, plain.Line(r.Text))
+			}
+			return err
+		}),
+	}
+}
+
+func (c *cli) rulesExport() *cobra.Command {
+	var req app.RuleExport
+	cmd := &cobra.Command{
+		Use: "export [FILE]", Short: "Write the active rules into a marked block of a file", Args: cobra.MaximumNArgs(1),
+		Long: "Write the active rules into a marked block of FILE, and touch nothing outside the block.\n" +
+			"FILE is by default the project's AGENTS.md, or its CLAUDE.md if it has only that.\n" +
+			"A new SKILL.md gets its front matter. Any other Markdown file gets notes, with each rule's evidence.",
+		RunE: c.open(func(ctx context.Context, a *app.App, args []string) error {
+			req.Path = strings.Join(args, "")
+			done, err := a.ExportRules(ctx, req)
+			if err != nil {
+				return err
+			}
+			switch {
+			case done.Text == "" && !done.Changed:
+				c.out.result(done, "No rule is active, so %s is unchanged. `school rules list` says what each waits for.", done.Path)
+			case req.DryRun:
+				c.out.result(done, "The block in %s would hold:\n\n%s", done.Path, strings.TrimSpace(done.Text))
+			case done.Changed:
+				c.out.result(done, "Wrote the block in %s. Active rules: %d.", done.Path, len(done.Rules))
+			default:
+				c.out.result(done, "%s is up to date.", done.Path)
+			}
+			for _, note := range done.Notes {
+				c.out.note("%s", note)
+			}
+			return nil
+		}),
+	}
+	cmd.Flags().StringVar(&req.Student, "student", "", "only this student's")
+	cmd.Flags().BoolVar(&req.DryRun, "dry-run", false, "show the block, and write nothing")
+	return cmd
+}
+
+func ruleIDs(args []string) (ids []int64, err error) {
+	for _, arg := range args {
+		id, err := strconv.ParseInt(strings.TrimPrefix(arg, "#"), 10, 64)
+		if err != nil {
+			return nil, app.Usagef("%q is not a rule's number; `school rules list` shows them", arg)
+		}
+		ids = append(ids, id)
+	}
+	return ids, nil
+}
+
+func describeRule(r model.RuleReport) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "Rule %d of %s\n%s\n\n", r.Rule.Rule, r.Student, indent(r.Text))
+	for _, fact := range r.Facts() {
+		fmt.Fprintf(&text, "%-12s%s\n", fact[0], plain.Line(fact[1]))
+	}
+	section := func(title, body string) {
+		if body != "" {
+			fmt.Fprintf(&text, "\n%s\n%s\n", title, indent(body))
+		}
+	}
+	if x := r.Example; x != nil {
+		section(fmt.Sprintf("Example, from %s in %s", x.Task.ID, x.Task.Course), x.Code)
+	}
+	var evidence, history string
+	for _, t := range r.Evidence {
+		evidence += t.Summary + "\n"
+	}
+	for _, e := range r.History {
+		history += fmt.Sprintf("%s  %-8s  %s\n", e.At.Format(time.DateOnly), e.State, e.Reason)
+	}
+	section("Evidence", evidence)
+	section("History", history)
+	return strings.TrimRight(text.String(), "\n")
+}
