@@ -50,3 +50,18 @@ func TestEpisodes(t *testing.T) {
 		t.Errorf("%d characters wait, and %d episodes are kept", size, len(kept))
 	}
 }
+
+func TestSealedFeedbackIsFoundOnATaskAndItsSiblings(t *testing.T) {
+	s, _ := fresh(t)
+	ctx := t.Context()
+	batch := must(s.OpenBatch(ctx, "r", nil)).ID
+	for i, task := range []model.TaskInfo{{ID: "sealed", Siblings: "kin"}, {ID: "visible"}} {
+		plan := must(s.AddPlan(ctx, batch, i, model.Plan{}))
+		r := model.Record{Step: model.Step{Phase: model.GradePhase}, Output: model.Output{Grade: &model.Grade{Sealed: i == 0}}}
+		must(0, s.Append(ctx, plan, r, &model.Attempt{Plan: plan, TaskInfo: task, Student: "human"}))
+	}
+	sibling := model.TaskInfo{ID: "new", Siblings: "kin"}
+	if !must(s.SealedBefore(ctx, "human", sibling)) || must(s.SealedBefore(ctx, "other", sibling)) || must(s.SealedBefore(ctx, "human", model.TaskInfo{ID: "visible"})) {
+		t.Error("want only the student's own sealed grade, on the task or a sibling")
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"agentschool/internal/batch"
 	"agentschool/internal/config"
 	"agentschool/internal/llm/llmtest"
 	"agentschool/internal/sandbox/sandboxtest"
@@ -169,7 +170,12 @@ func TestAResumedExamReadsMemoryAsItStoodAtItsStart(t *testing.T) {
 	c.adopt(model.Rule{Guardrail: model.Guardrail{Text: "A newer rule."}})
 	newer := []string{"A newer note.", "A newer rule.", "zzpractice0"}
 
+	waiting, err := c.queued(t.Context(), "")
+	c.check(err)
 	resumed, prompts := c.during(func(sink model.Sink) error { return c.Resume(t.Context(), "", sink) })
+	if err := c.ask(t.Context(), waiting[0].request, func(model.Event) {}); !errors.Is(err, batch.ErrTaken) {
+		t.Errorf("resuming it a second time gives %v", err)
+	}
 	if len(first) != 1 || len(resumed) != 2 || len(prompts) != 1 || resumed[1].Setup != first[0].Setup {
 		t.Fatalf("first %+v\nthen %+v", first, resumed)
 	}

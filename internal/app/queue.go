@@ -115,7 +115,7 @@ func (a *App) Resume(ctx context.Context, student string, sink model.Sink) error
 		switch failed := a.ask(ctx, q.request, sink); {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case errors.Is(failed, ErrBudget):
+		case errors.Is(failed, ErrBudget), errors.Is(failed, batch.ErrTaken):
 			notify(sink, "Stopped: %v.", failed)
 		case errors.Is(failed, batch.ErrChanged), errors.Is(failed, ErrUsage):
 			notify(sink, "It leaves the queue, and its finished attempts are kept: %v. Ask for it again to start afresh.", failed)

@@ -35,8 +35,11 @@ type Request struct {
 	Resumes string
 }
 
-// ErrChanged reports that a request no longer means what it did when its batch began.
-var ErrChanged = errors.New("the set-up or the files have changed since it began")
+// These say why a request that Resumes a batch cannot.
+var (
+	ErrChanged = errors.New("the set-up or the files have changed since it began")
+	ErrTaken   = errors.New("another run has taken it up")
+)
 
 // Runner runs batches.
 type Runner struct {
@@ -111,10 +114,16 @@ func (r Runner) open(ctx context.Context, req Request, sink model.Sink) (store.B
 		}
 	}
 	b, err := r.Store.OpenBatch(ctx, req.Key, req.Tasks)
-	if err == nil && req.Again != nil {
-		if err = r.Store.Queue(ctx, b.ID, req.Again); err != nil {
-			b.Release()
-		}
+	switch {
+	case err != nil:
+		return b, err
+	case req.Resumes != "" && !b.Resumed:
+		err = cmp.Or(r.Store.FinishBatch(ctx, b), ErrTaken)
+	case req.Again != nil:
+		err = r.Store.Queue(ctx, b.ID, req.Again)
+	}
+	if err != nil {
+		b.Release()
 	}
 	return b, err
 }

@@ -42,8 +42,8 @@ func (s Student) agentProblem() *problem {
 		return at(fmt.Sprintf("there is no preset %q; %s", s.Preset, spell.Hint(s.Preset, presetNames())), "preset")
 	}
 	switch {
-	case !s.IsAgent() && (len(s.Args)+len(s.Env)+len(s.Read)+len(s.Login) > 0 || s.Timeout != 0 || s.Unconfined):
-		return at("args, env, read, login, timeout and unconfined are for a student with a command or a preset")
+	case !s.IsAgent() && (len(s.Args)+len(s.Env)+len(s.Read)+len(s.Login)+len(s.Instructions) > 0 || s.Timeout != 0 || s.Unconfined):
+		return at("args, env, read, login, instructions, timeout and unconfined are for a student with a command or a preset")
 	case !s.IsAgent():
 		return nil
 	case s.APIKeyEnv != "" || s.BaseURL != "":

@@ -27,6 +27,9 @@ func (d *draft) episodes(ctx context.Context, code []model.Excerpt) (passages []
 		return nil, err
 	}
 	found = slices.DeleteFunc(found, func(e model.Episode) bool {
+		if e.Course == model.LiveCourse && d.plan.Purpose != model.Live {
+			return true // it may hold the very fix that this task was mined from
+		}
 		return e.Project == d.e.Task.Tree.Project && (len(code) == 0 || !strings.Contains(e.Text, code[0].Path))
 	})
 	var best []model.Episode

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,6 +73,40 @@ func TestAnExampleIsKeptFromItsTaskAndItsSiblings(t *testing.T) {
 	_, given, cut := inline(t, map[string]string{"a.go": "package a\n"}).account(plan, e)
 	holds(t, given, "[rule 1 rule 2 rule 3 the example of rule 3 rule 4]")
 	holds(t, cut, "rule 1 (it is from this task", "rule 2 (it is from this task", "rule 4 (no room)")
+}
+
+// remembering is a store whose episodes match any search.
+type remembering struct {
+	Store
+	episodes []model.Episode
+}
+
+func (r remembering) Episodes(context.Context, model.EpisodeFilter) ([]model.Episode, error) {
+	return slices.Clone(r.episodes), nil
+}
+
+func (remembering) LastSleep(context.Context, string) (model.Sleep, error) {
+	return model.Sleep{ProjectSummaries: map[string]string{"p": "mistakes: [mine]", "q": "mistakes: [theirs]"}}, nil
+}
+
+func TestWhichEpisodesAndSummariesABriefGets(t *testing.T) {
+	episode := func(id int64, course, task, text string) model.Episode {
+		return model.Episode{ID: id, Plan: id, Project: "p", TaskInfo: model.TaskInfo{Course: course, ID: task}, Text: text}
+	}
+	f := inline(t, map[string]string{"a.go": "package a\n"})
+	f.Store = remembering{episodes: []model.Episode{
+		episode(1, "c", "x", "Header lines in a.go, first try"), episode(2, "c", "x", "Header lines in a.go, last try"),
+		episode(3, "c", "y", "Header lines in b.go"), episode(4, "c", "z", "Prices in a.go"), episode(5, model.LiveCourse, "l", "Header lines in a.go, live"),
+	}}
+	e := task("Fold long header lines", 2000)
+	if b, _, _ := f.account(model.Plan{Purpose: model.Practice}, e); len(b.Passages) > 0 {
+		t.Errorf("a task of no project got %+v", b.Passages)
+	}
+	f.tree.Project = "p"
+	_, given, _ := f.account(model.Plan{Purpose: model.Exam}, e)
+	holds(t, given, "last try", "no first try", "no b.go", "no Prices", "no live", "no mistakes")
+	_, given, _ = f.account(model.Plan{Purpose: model.Live}, e)
+	holds(t, given, "last try", "a.go, live", "[mine]", "no theirs")
 }
 
 type finder struct {
