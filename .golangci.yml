@@ -45,7 +45,7 @@ linters:
             - {pkg: agentschool/tui, desc: imports point down}
             - {pkg: agentschool/internal/app, desc: imports point down}
         loop-on-top:
-          files: ["!**/cmd/**", "!**/internal/cli/**", "!**/tui/**", "!**/internal/app/**", "!**/internal/sleep/**", "!**/internal/batch/**", "!$test"]
+          files: ["!**/cmd/**", "!**/internal/cli/**", "!**/tui/**", "!**/internal/app/**", "!**/internal/sleep/**", "!**/internal/bench/**", "!**/internal/batch/**", "!$test"]
           deny:
             - {pkg: agentschool/internal/sleep, desc: imports point down}
             - {pkg: agentschool/internal/batch, desc: imports point down}

@@ -33,6 +33,7 @@ var benchmarks = []benchmark{
 	{"index", (*session).indexSpeed},
 	{"abilities", (*session).abilities},
 	{"profile", (*session).profileSpeed},
+	{"clusters", (*session).clusters},
 	{"ladder", (*session).ladder},
 	{"learn-go", (*session).learnGo},
 	{"learn-mbpp", (*session).learnMBPP},

@@ -84,16 +84,25 @@ func readDay(ctx context.Context, st *store.Store, student string) (d day, err e
 		} else if a.Tries == 1 {
 			continue
 		}
-		plan, records, err := history(ctx, st, a)
+		t, err := ReadTrace(ctx, st, a)
 		if err != nil {
 			return d, err
 		}
-		task, _ := conductor.Result(plan, records)
-		if tries := wrongTries(records); len(tries) > 0 {
-			d.traces = append(d.traces, Trace{a, task, tries})
+		if len(t.Tries) > 0 {
+			d.traces = append(d.traces, t)
 		}
 	}
 	return d, nil
+}
+
+// ReadTrace reads an attempt's records.
+func ReadTrace(ctx context.Context, st *store.Store, a model.Attempt) (Trace, error) {
+	plan, records, err := history(ctx, st, a)
+	if err != nil {
+		return Trace{}, err
+	}
+	task, _ := conductor.Result(plan, records)
+	return Trace{a, task, wrongTries(records)}, nil
 }
 
 func history(ctx context.Context, st *store.Store, a model.Attempt) (model.Plan, []model.Record, error) {
