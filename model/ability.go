@@ -20,4 +20,6 @@ type AbilityPoint struct {
 	Results      int       `json:"results"` // that counted up to then
 	Setup        string    `json:"setup"`
 	SetupChanged bool      `json:"setup_changed"`
+	// Slept is set when the student slept between the point before and this one.
+	Slept bool `json:"slept"`
 }

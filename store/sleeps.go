@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"time"
 
 	"agentschool/model"
 )
@@ -45,4 +46,10 @@ func (s *Store) SleepStep(ctx context.Context, key string, v any) (found bool, e
 func (s *Store) PutSleepStep(ctx context.Context, key string, v any) error {
 	_, err := s.db.ExecContext(ctx, `INSERT OR REPLACE INTO sleep_steps VALUES (?, ?)`, key, asJSON{v})
 	return err
+}
+
+// SleepTimes lists when a student's sleeps began, oldest first.
+func (s *Store) SleepTimes(ctx context.Context, student string) ([]time.Time, error) {
+	return list(ctx, s.db, func(t *time.Time) []any { return []any{asJSON{t}} },
+		`SELECT CAST(b.body AS TEXT) -> '$.at' FROM sleeps s JOIN blobs b ON b.hash = s.body WHERE s.student = ? ORDER BY s.id`, student)
 }

@@ -71,7 +71,7 @@ func drawTrajectory(p *look.Page, points []model.AbilityPoint, weekly bool) {
 		if weekly {
 			x = float64(point.At.Unix())
 		}
-		band[i] = look.BandPoint{X: x, Low: point.Low, Value: point.Value, High: point.High, Marked: point.SetupChanged}
+		band[i] = look.BandPoint{X: x, Low: point.Low, Value: point.Value, High: point.High, Marked: point.SetupChanged, Slept: point.Slept}
 	}
 	first, last := points[0], points[len(points)-1]
 	title, from, to := "Ability by attempt", fmt.Sprint(first.Results), fmt.Sprint(last.Results)
@@ -81,6 +81,9 @@ func drawTrajectory(p *look.Page, points []model.AbilityPoint, weekly bool) {
 	title += ", ·· 95%"
 	if slices.ContainsFunc(band, func(b look.BandPoint) bool { return b.Marked }) {
 		title += ", ^ new set-up"
+	}
+	if slices.ContainsFunc(band, func(b look.BandPoint) bool { return b.Slept }) {
+		title += ", z sleep"
 	}
 	p.Section(title)
 	p.Add(look.Band(band, from, to, min(p.Width, 100)))

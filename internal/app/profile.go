@@ -31,13 +31,15 @@ func (a *App) Profile(ctx context.Context, student string, since time.Time) (mod
 	paired, growthErr := a.pairedGrowth(ctx, ledger, student, since)
 	due, dueErr := a.ExamDue(ctx, student)
 	rates, ratesErr := a.store.EscalationRates(ctx, student)
+	sleeps, sleepsErr := a.store.SleepTimes(ctx, student)
 	p := <-fitted
+	profile.MarkSleeps(p.Trajectory, sleeps)
 	p.Escalations, p.EscalationRate = rates, profile.EscalationRate(rates)
 	p.Growth, p.GrowthDetail, p.NextStep = string(paired.Verdict), paired, due
 	if paired.N > 0 {
 		p.AbilityChange = nil
 	}
-	return p, errors.Join(growthErr, dueErr, ratesErr)
+	return p, errors.Join(growthErr, dueErr, ratesErr, sleepsErr)
 }
 
 // pairedGrowth is Growth, which reads results task by task. That is spared where the

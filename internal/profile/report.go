@@ -86,19 +86,22 @@ func trajectory(points []model.AbilityPoint) Section {
 	var ends []model.AbilityPoint
 	for _, p := range points {
 		if last := len(ends) - 1; last >= 0 && ends[last].Week == p.Week && !p.SetupChanged {
-			p.SetupChanged, ends = ends[last].SetupChanged, ends[:last]
+			p.SetupChanged, p.Slept, ends = ends[last].SetupChanged, p.Slept || ends[last].Slept, ends[:last]
 		}
 		ends = append(ends, p)
 	}
 	if len(ends) < 2 {
 		return Section{}
 	}
-	return tabulate("Trajectory", []string{"Week", "Ability", "Tasks", "Set-up"}, latest(ends), func(p model.AbilityPoint) []any {
-		setup := ""
+	return tabulate("Trajectory", []string{"Week", "Ability", "Tasks", "Set-up", "Sleep"}, latest(ends), func(p model.AbilityPoint) []any {
+		setup, sleep := "", ""
 		if p.SetupChanged {
 			setup = "changed"
 		}
-		return []any{p.Week, Figure(&p.Estimate), p.N, setup}
+		if p.Slept {
+			sleep = "slept"
+		}
+		return []any{p.Week, Figure(&p.Estimate), p.N, setup, sleep}
 	})
 }
 

@@ -20,12 +20,14 @@ func stated(language, name, says, term, words string) kind {
 }
 
 const (
+	ownAssert = "made-up assert fails"
+
 	goPackages = `bufio|bytes|cmp|context|errors|fmt|io|maps|math|os|reflect|regexp|slices|sort|strconv|strings|sync|time|unicode|utf8|big|bits|rand|heap|json|filepath`
 	inGoTest   = `_test\.go:\d+: .*`
 	// pythonNames are those that need an import from the standard library.
 	pythonNames = `math|re|sys|os|string|collections|itertools|functools|heapq|operator|bisect|random|cmath|datetime|hashlib|json|statistics|copy|time|` +
 		`List|Tuple|Dict|Set|Optional|Any|Union|Counter|defaultdict|deque|OrderedDict|reduce|sqrt|gcd|combinations|permutations|groupby|chain`
-	pythonTypes = `int|float|str|list|tuple|dict|set|bool|NoneType`
+	pythonTypes = `int|float|str|list|tuple|dict|set|bool`
 )
 
 // kinds is in order: a complaint belongs to the first that matches it. Those with no language hold for any.
@@ -39,14 +41,16 @@ var kinds = []kind{
 	stated("", "false claim about the code", `^signature: analysis: false (definition|signature|call|import|quotation)`, "code", "Do not state a %s until you have seen it in the code that is shown."),
 	stated("", "endless or slow loop", `^signature: timeout$`, "loop", "Do not write a loop until each pass moves it toward an end that it reaches quickly."),
 	stated("", "endless recursion", `RecursionError|stack overflow|Maximum call stack`, "recurs", "Do not make a recursive call until a base case stops it for every input."),
-	stated("", "index out of range", `index out of (?:range|bounds)|slice bounds out of range|IndexError`, "index", "Do not use an index until you have checked it against the length, which may be 0."),
+	stated("", "first or last of nothing", `^IndexError: [^|]*\| at [^|]*\w\[(?:0|-1)\](?: \||$)|index out of range \[(?:0\] with length 0|-1\])`, "empty",
+		"Do not take the first or last element until you have checked that the sequence is not empty."),
+	stated("", "index out of range", `index out of (?:range|bounds)|slice bounds out of range|IndexError`, "index", "Do not use an index until you have checked that it is less than the length."),
 	stated("", "division by zero", `divide by zero|ZeroDivisionError`, "divi", "Do not divide or take a remainder until you have checked that the divisor is not 0."),
 
 	stated(model.Go, "unused import", `("[\w./-]+") imported (?:as \w+ )?and not used`, "import", "Do not import %s until the code calls it."),
 	stated(model.Go, "wrong package name", `found packages |expected 'package'`, "package", "Do not send a Go file until it starts with the same package line as the file that was shown."),
 	stated(model.Go, "function renamed or left out", inGoTest+`undefined: `, "name", "Do not send the file until it defines the function under exactly the name that was shown."),
 	stated(model.Go, "signature changed", inGoTest+`(?:arguments in call|cannot use|assignment mismatch|used as value|mismatched types|multiple-value)`, "parameter", "Do not send a function until its parameters and results are exactly those that were shown."),
-	stated(model.Go, "tests in the source file", `(?:Test\w+|main) redeclared|undefined: testing$`, "test", "Do not send the file until you have taken out every Test function and main."),
+	stated(model.Go, "tests in the source file", `(?:Test\w+|main) redeclared|undefined: testing$`, "Test", "Do not send the file until you have taken out every Test function and main."),
 	stated(model.Go, "missing import", `undefined: (`+goPackages+`)$`, "import", "Do not use %s until the file imports it."),
 	stated(model.Go, "made-up library function", `undefined: ((?:`+goPackages+`)\.\w+)`, "", "Do not call a library function until you are sure that it exists: there is no %s."),
 	stated(model.Go, "made-up package", `package ([\w./-]+) is not in std|provides package ([\w./-]+)`, "import", "Do not import %s until the module has it; use the standard library."),
@@ -74,12 +78,18 @@ var kinds = []kind{
 	stated(model.Python, "bad indentation", `^(?:IndentationError|TabError)`, "indent", "Do not send the code until every block has a body, indented by four spaces."),
 	stated(model.Python, "syntax error", `^SyntaxError`, "Python", "Do not send the code until it is valid Python, with every bracket and quote closed."),
 	stated(model.Python, "reads standard input", `^EOFError|reading from stdin`, "input", "Do not call input() until the task asks for it; use the function's arguments."),
-	stated(model.Python, "own assert fails", `^AssertionError[^|]*\| at [^|]*: assert .*\| at `, "assert", "Do not send the file until you have taken out your own assert lines."),
+	stated(model.Python, ownAssert, `^AssertionError[^|]*\| at [^|]*: assert .*\| at `, "assert", "Do not send the file until you have taken out your own assert lines."),
 	stated(model.Python, "missing key", `^KeyError`, "key", "Do not read a key of a dict until you have checked that it is there."),
 	stated(model.Python, "empty sequence", `^ValueError: m(?:in|ax)\(\) .*empty`, "empty", "Do not call min or max until you have checked that the sequence is not empty."),
 	stated(model.Python, "text is no number", `^ValueError: (?:invalid literal for int|could not convert string to float)`, "number", "Do not call int or float on text until you have checked that it is such a number."),
-	stated(model.Python, "value of the wrong type", `^(?:TypeError|AttributeError): .*(?:'(?:`+pythonTypes+`)'|can only concatenate|indices must be|not all arguments converted)`, "type",
-		"Do not index, loop over or combine a value until you have checked its type against the example call."),
+	stated(model.Python, "None used as a value", `^(?:TypeError|AttributeError): [^|]*'NoneType'`, "None", "Do not use a call's result until you have checked that it is not None, as that of sort() or append() is."),
+	stated(model.Python, "number used as a sequence", `^TypeError: (?:'(?:int|float|bool)' object is not (?:iterable|subscriptable)|object of type '(?:int|float)' has no len)`, "number",
+		"Do not loop over, index or take len of a value until you have checked that it is a sequence and not a number."),
+	stated(model.Python, "method of another type", `^AttributeError: '(?:`+pythonTypes+`)' object has no attribute '(\w+)'`, "type", "Do not call a method such as %s until you have checked that the value's type has it."),
+	stated(model.Python, "tuple or string changed in place", `^TypeError: '(?:tuple|str)' object does not support item`, "list", "Do not assign into a tuple or a string until you have copied it to a list."),
+	stated(model.Python, "unhashable key", `^TypeError: .*unhashable type`, "tuple", "Do not put a list in a set or use it as a key until you have made it a tuple."),
+	stated(model.Python, "types mixed", `^TypeError: (?:unsupported operand|can only concatenate|can't multiply sequence|.* not supported between|not all arguments converted|\w+ indices must be)`, "type",
+		"Do not add, compare or index with a value until you have checked its type against the example call."),
 
 	stated(model.JavaScript, "undefined name", `^ReferenceError`, "declare", "Do not use a name until you have declared or required it."),
 	stated(model.JavaScript, "not a function", `is not a function`, "function", "Do not call a function until you have seen it defined and exported."),

@@ -10,12 +10,16 @@ import (
 
 var token = regexp.MustCompile(`[\pL\pN_]+`)
 
+// flat is the words of a text with a space on either side of each, so that layout and quotes do not hide a match.
+func flat(text string) string { return " " + strings.Join(token.FindAllString(text, -1), " ") + " " }
+
+func shownWords(task model.Task) string { return flat(task.Statement + "\n" + code(task.Tree.Files)) }
+
 // leaks reports whether text repeats a line of a task's hidden tests, or six of its words in a
 // row, that no student is shown. No model is given those tests, so this is a second guard.
 func leaks(text string, task model.Task) bool {
 	const run, shortest = 6, 3
-	flat := func(s string) string { return " " + strings.Join(token.FindAllString(s, -1), " ") + " " }
-	said, shown := flat(text), flat(task.Statement+"\n"+code(task.Tree.Files))
+	said, shown := flat(text), shownWords(task)
 	for line := range strings.Lines(code(task.Hidden)) {
 		words := token.FindAllString(line, -1)
 		for n := min(len(words), run); len(words) >= max(n, shortest); words = words[1:] {

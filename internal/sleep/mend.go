@@ -61,7 +61,7 @@ func (n *night) regrade(ctx context.Context, s Slip, m *mending) error {
 	// Only a stated cause can be seen to be gone from work that still fails.
 	k, stated := kindOf(s.Cause, s.Task.Language)
 	remains := !stated || k.name == missesExample.name ||
-		slices.ContainsFunc(statedIn(s.Task.Language, Try{Work: model.Work{Files: mended}, Grade: grade}), s.same)
+		slices.ContainsFunc(statedIn(s.Task, Try{Work: model.Work{Files: mended}, Grade: grade}), s.same)
 	if grade.Passed {
 		m.passed++
 	}

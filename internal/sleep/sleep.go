@@ -114,6 +114,7 @@ func (n *night) keep(ctx context.Context, slept *model.Sleep, before model.Spend
 	if err != nil {
 		return err
 	}
+	slept.Trials = append([]model.TrialResult{}, slept.Trials...) // a list in JSON, even if empty
 	slept.Spent = n.Meter.since(before)
 	if err := summarise(slept, rules); err != nil {
 		return err

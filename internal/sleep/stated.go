@@ -28,7 +28,7 @@ const wrongResult = "wrong result"
 func Stated(t Trace) []Cause {
 	var causes []Cause
 	for i, try := range t.Tries {
-		for _, c := range statedIn(t.Task.Language, try) {
+		for _, c := range statedIn(t.Task, try) {
 			if c.Try = i; t.Attempt.Outcome == model.Solved {
 				c.Basis = model.FromSuccess
 			}
@@ -42,8 +42,8 @@ func Stated(t Trace) []Cause {
 
 func (c Cause) same(d Cause) bool { return c.Mistake == d.Mistake && c.Thing == d.Thing }
 
-func statedIn(language string, try Try) (causes []Cause) {
-	written := code(try.Work.Files)
+func statedIn(task model.Task, try Try) (causes []Cause) {
+	language, written := task.Language, code(try.Work.Files)
 	if language == model.Python && try.Grade.Signature == wrongResult && neverReturns(written) {
 		return []Cause{{Mistake: returnsNothing.name, Basis: model.Stated, Signature: try.signature()}}
 	}
@@ -57,6 +57,9 @@ func statedIn(language string, try Try) (causes []Cause) {
 				continue
 			}
 			thing := strings.Join(match[1:], "")
+			if k.name == ownAssert && assertsExample(complaint, task) {
+				break // the assert is right, and the code is wrong in some way that it does not state
+			}
 			if k.language == "" || strings.Contains(written, thing) {
 				causes = append(causes, Cause{Mistake: k.name, Thing: thing, Basis: model.Stated, Signature: try.signature()})
 			}
@@ -64,6 +67,14 @@ func statedIn(language string, try Try) (causes []Cause) {
 		}
 	}
 	return causes
+}
+
+var assertedCall = regexp.MustCompile(`: assert (?:not )?\w+\((.*?)\)\s*(?:==|is |\|)`)
+
+// assertsExample reports whether an assert that failed has the arguments of an example in the task.
+func assertsExample(complaint string, task model.Task) bool {
+	call := assertedCall.FindStringSubmatch(complaint)
+	return call != nil && strings.Contains(shownWords(task), flat(call[1]))
 }
 
 // signature is that which an attempt would have if it ended with this try.
@@ -82,10 +93,14 @@ func complaints(try Try) []string {
 	if try.Work.Refusal != "" {
 		return []string{"refused: " + try.Work.Refusal}
 	}
-	all := []string{"signature: " + try.Grade.Signature}
+	all := []string{""}
+	// These signatures say what no line of the feedback does.
+	if s := try.Grade.Signature; s == "timeout" || strings.HasPrefix(s, "analysis: ") {
+		all = []string{"signature: " + s, ""}
+	}
 	for line := range strings.Lines(try.Grade.Feedback) {
 		switch line = strings.TrimRight(line, "\n"); {
-		case strings.HasPrefix(line, "at ") && try.Grade.Signature != "timeout":
+		case strings.HasPrefix(line, "at "):
 			all[len(all)-1] += " | " + line
 		case !strings.HasPrefix(line, " "):
 			all = append(all, line)

@@ -11,11 +11,11 @@ import (
 // BandPoint is a value with its interval, at a place on the x axis.
 type BandPoint struct {
 	X, Low, Value, High float64
-	Marked              bool
+	Marked, Slept       bool
 }
 
 // Band draws a line between its dotted bounds, over an axis that is labelled at both ends
-// and has a caret at each marked point. There must be a point.
+// and has a caret at each marked point, or a z after a sleep. There must be a point.
 func Band(points []BandPoint, from, to string, width int) string {
 	const height, margin = 6, 7 // margin holds the y axis and its labels
 	columns := max(width-margin, 2)
@@ -38,6 +38,9 @@ func Band(points []BandPoint, from, to string, width int) string {
 		}
 		if p.Marked {
 			axis[column(i)] = '^'
+		}
+		if p.Slept {
+			axis[column(i)] = 'z'
 		}
 	}
 	dots := asciigraph.CreateCharSet("·")
