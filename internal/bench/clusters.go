@@ -65,7 +65,7 @@ func (s *session) humanEvalFailures(ctx context.Context) ([]labelled, error) {
 	if err != nil {
 		return nil, err
 	}
-	answers, err := readAnswers(filepath.Join(data, "humaneval-answers.jsonl.gz"))
+	answers, err := readZipped[answer](filepath.Join(data, "humaneval-answers.jsonl.gz"))
 	if err != nil {
 		return nil, err
 	}
