@@ -70,6 +70,9 @@ func (r RuleReport) Facts() [][2]string {
 	if r.SetOf > 1 {
 		confidence += fmt.Sprintf(" in its set of %d, and not in this rule alone", r.SetOf)
 	}
+	if r.Confidence != nil {
+		confidence += "; it takes 95% to win"
+	}
 	if !r.Validated.IsZero() {
 		validated = r.Validated.Format(time.DateOnly)
 	}
@@ -82,6 +85,6 @@ func (r RuleReport) Facts() [][2]string {
 		{"Confidence", confidence},
 		{"Validated", validated},
 		{"Uses", strconv.Itoa(r.Uses)},
-		{"Recurrence", fmt.Sprintf("before: %s; after: %s", r.Before, r.After)},
+		{"Recurrence", fmt.Sprintf("before: %s; after: %s; counting %s", r.Before, r.After, cmp.Or(strings.Join(r.Signatures, ", "), "no signature"))},
 	}
 }

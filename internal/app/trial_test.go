@@ -1,0 +1,79 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"agentschool/internal/config"
+	"agentschool/internal/llm/llmtest"
+	"agentschool/internal/repo/repotest"
+	"agentschool/internal/sandbox/sandboxtest"
+	"agentschool/internal/testenv"
+	"agentschool/model"
+)
+
+func ok[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// The student mends the project only when it has the rule, and the project's course has no quiz.
+func TestATrialPlantsItsQuizAndGoesOnAfterItsBudget(t *testing.T) {
+	sandboxtest.New(t)
+	testenv.Need(t, "python3", "--version")
+	code, tests := "", "import unittest, calc, other\nclass T(unittest.TestCase):\n"
+	for i := range 36 {
+		code += fmt.Sprintf("def f%d(n):\n    return n * 2\n", i)
+		tests += fmt.Sprintf("    def test_%d(self):\n        self.assertEqual((calc.f%[1]d(3), other.f%[1]d(3)), (6, 6))\n", i)
+	}
+	project := repotest.New(t)
+	project.Write(map[string]string{"calc.py": code, "other.py": code, "test_calc.py": tests})
+	t.Chdir(project.Root)
+	server := llmtest.New(t, func(prompt string) string {
+		if !strings.Contains(prompt, "Do not guess") {
+			return "I have no idea."
+		}
+		return fmt.Sprintf("calc.py\n```python\n%s```\nother.py\n```python\n%[1]s```\n", code)
+	})
+	ctx, places, quiet := t.Context(), config.PlacesUnder(t.TempDir()), func(model.Event) {}
+	settings := fmt.Sprintf("students: {s: {model: openai/qwen3, base_url: %q}}\ntries: 1\nrules: {approval: true}\n", server.URL+"/v1")
+	if err := os.WriteFile(places.ConfigFile(), []byte(settings), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	a := ok(Open(ctx, places))
+	defer a.Close()
+	ok(a.Mutate(ctx, Making{Name: "c", Limit: 1}, func(Progress) {}))
+	seed := ok(a.Tasks(ctx, "c"))[0]
+	if err := a.RunCourse(ctx, CourseRun{Crew: Crew{Student: "s", NoReview: true}, Course: "c", Tasks: []string{seed.ID}}, quiet); err != nil {
+		t.Fatal(err)
+	}
+	source, episodes := ok(a.store.Attempt(ctx, 1)), len(ok(a.store.Episodes(ctx, model.EpisodeFilter{Student: "s"})))
+	ok(a.store.ProposeRule(ctx, &model.Rule{Student: "s", Project: source.Project, Sources: []int64{1}, Guardrail: model.Guardrail{Text: "Do not guess."}}))
+
+	if _, err := a.tryRules(ctx, "s", trialOptions{Budget: Budget{Tokens: 1}, Jobs: 2}, quiet); !errors.Is(err, ErrBudget) || len(server.Prompts()) > 3 {
+		t.Fatalf("%v after %d calls", err, len(server.Prompts()))
+	}
+	results := ok(a.tryRules(ctx, "s", trialOptions{}, quiet))
+	if r := results[0]; r.Verdict != model.Won || r.Pairs != 7 || len(server.Prompts()) != 1+2*7 {
+		t.Fatalf("%+v after %d calls", r, len(server.Prompts()))
+	}
+	file, _, _ := strings.Cut(seed.Siblings, ":")
+	functions := map[string]bool{}
+	for _, task := range ok(a.Tasks(ctx, "c")) {
+		if functions[task.Siblings] || !strings.HasPrefix(task.Siblings, file) || task.ID != seed.ID && task.Split != model.QuizSplit {
+			t.Errorf("planted %+v for a mistake in %s", task, file)
+		}
+		functions[task.Siblings] = true
+	}
+	if r := ok(a.Rule(ctx, 1)); !r.Awaiting || r.State != model.OnTrial || r.Before.Attempts != 1 {
+		t.Errorf("%+v", r)
+	}
+	if after := len(ok(a.store.Episodes(ctx, model.EpisodeFilter{Student: "s"}))); after != episodes {
+		t.Errorf("%d episodes became %d", episodes, after)
+	}
+}
