@@ -54,13 +54,16 @@ func TestATrialPlantsItsQuizAndGoesOnAfterItsBudget(t *testing.T) {
 	}
 	source, episodes := ok(a.store.Attempt(ctx, 1)), len(ok(a.store.Episodes(ctx, model.EpisodeFilter{Student: "s"})))
 	ok(a.store.ProposeRule(ctx, &model.Rule{Student: "s", Project: source.Project, Sources: []int64{1}, Guardrail: model.Guardrail{Text: "Do not guess."}}))
+	attempts := func() int {
+		return len(ok(a.store.Attempts(ctx, model.AttemptFilter{Purposes: []model.Purpose{model.Trial}})))
+	}
 
-	if _, err := a.tryRules(ctx, "s", trialOptions{Budget: Budget{Tokens: 1}, Jobs: 2}, quiet); !errors.Is(err, ErrBudget) || len(server.Prompts()) > 3 {
-		t.Fatalf("%v after %d calls", err, len(server.Prompts()))
+	if _, err := a.tryRules(ctx, "s", trialOptions{Budget: Budget{Tokens: 1}, Jobs: 2}, quiet); !errors.Is(err, ErrBudget) || attempts() > 2 {
+		t.Fatalf("%v after %d attempts", err, attempts())
 	}
 	results := ok(a.tryRules(ctx, "s", trialOptions{}, quiet))
-	if r := results[0]; r.Verdict != model.Won || r.Pairs != 7 || len(server.Prompts()) != 1+2*7 {
-		t.Fatalf("%+v after %d calls", r, len(server.Prompts()))
+	if r := results[0]; r.Verdict != model.Won || r.Pairs != 7 || attempts() != 2*7 {
+		t.Fatalf("%+v after %d attempts", r, attempts())
 	}
 	file, _, _ := strings.Cut(seed.Siblings, ":")
 	functions := map[string]bool{}
