@@ -2,8 +2,6 @@ package tui
 
 import (
 	"context"
-	"slices"
-	"sync"
 	"time"
 
 	"agentschool/internal/app"
@@ -27,10 +25,9 @@ type fake struct {
 	graded   []app.GradeRun
 	accepted []setup.Offer
 	imported []model.Course
-	sleeps   []model.Sleep
 	online   int
 	stopped  int
-	sleeping sync.Mutex
+	memory   fakeMemory
 }
 
 var noon = time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)
@@ -160,24 +157,6 @@ func (f *fake) records() []model.Record {
 
 func (f *fake) Transcript(_ context.Context, id int64) (model.Transcript, error) {
 	return model.Transcript{Attempt: f.attempt(id), Statement: "Fix " + f.attempt(id).TaskInfo.ID, Records: f.records()}, f.err
-}
-
-func (f *fake) Sleep(context.Context, app.SleepRun, model.Sink) ([]model.Sleep, error) {
-	if f.empty || f.err != nil {
-		return nil, f.err
-	}
-	f.sleeping.Lock()
-	defer f.sleeping.Unlock()
-	s := model.Sleep{ID: int64(len(f.sleeps) + 1), Student: "junior" + f.noise, At: noon, Attempts: 4 + len(f.sleeps), Failures: 2,
-		Clusters: []model.Cluster{{Signature: "index out of range" + f.noise, Tasks: []string{"wrap" + f.noise}, Attempts: []int64{1, 3}}}}
-	f.sleeps = slices.Insert(slices.Clone(f.sleeps), 0, s)
-	return []model.Sleep{s}, nil
-}
-
-func (f *fake) Sleeps(context.Context) ([]model.Sleep, error) {
-	f.sleeping.Lock()
-	defer f.sleeping.Unlock()
-	return f.sleeps, f.err
 }
 
 func (f *fake) Doctor(_ context.Context, offline bool) []app.Diagnosis {

@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	yes, no  = "yes", "no"
-	turnHint = "Left and right change it, or type a name."
+	yes, no    = "yes", "no"
+	turnHint   = "Left and right change it, or type a name."
+	budgetHint = "a time, a number of tokens or dollars, as in 20m 50000 $1.50"
 )
 
 func choiceField(label string, choices ...widget.Choice) *widget.Field {

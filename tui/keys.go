@@ -96,8 +96,7 @@ func keyTable(screens int) []binding {
 			guarded(func(r *root) string { return when(r.current == r.setup, "This is Setup. Press r to look again.") }),
 		bind(anyScreen, "/", "filter", "Filter the list", func(r *root) { r.filter = widget.NewInput(r.current.list().Filter()) }).
 			guarded(func(r *root) string { return when(!r.current.list().CanFilter(), "There is nothing to filter.") }),
-		bind(anyScreen, "z", "sleep", "Run sleep for every student with practice attempts", func(r *root) { r.show(r.memory); r.memory.sleep() }).
-			guarded(func(r *root) string { return when(r.memory.job.Running(), "Sleep is already running.") }),
+		sleepKey(anyScreen),
 		digits,
 		bind(anyScreen, "tab", "", "Go to the next screen", func(r *root) { r.turn(1) }),
 		bind(anyScreen, "shift+tab", "", "Go to the previous screen", func(r *root) { r.turn(-1) }),

@@ -2,9 +2,7 @@ package tui
 
 import (
 	"context"
-	"fmt"
-	"strconv"
-	"strings"
+	"slices"
 
 	"agentschool/internal/app"
 	"agentschool/model"
@@ -13,71 +11,122 @@ import (
 	"agentschool/tui/internal/work"
 )
 
+const memoryTitle = "Memory"
+
 type memoryBackend interface {
-	Sleep(context.Context, app.SleepRun, model.Sink) ([]model.Sleep, error)
 	Sleeps(context.Context) ([]model.Sleep, error)
+	Rules(context.Context, model.RuleFilter) ([]model.RuleReport, error)
+	sleepBackend
+	rulesBackend
+	recallBackend
 }
 
-// memoryScreen runs sleep and shows the summaries that it has left.
+// memoryItem is a row of the Memory screen.
+type memoryItem struct {
+	id, words string
+	row       func(width int) string
+	detail    func(width int) string
+	rule      *model.RuleReport
+}
+
+// memoryScreen lists this session's sleep and waking, then the rules, then the stored sleeps.
 type memoryScreen struct {
 	*shell
 	backend memoryBackend
 	query   work.Query
-	rows    widget.Browser[model.Sleep]
-	job     *work.Job
+	rows    widget.Browser[memoryItem]
+	stored  storedMemory
+
+	sleepForm *sleepForm
+	night     *night     // the latest sleep that this dashboard started
+	woken     *app.Woken // the latest waking
+	search    *search    // while set, its results stand in for the rows
+}
+
+type storedMemory struct {
+	rules  []model.RuleReport
+	sleeps []model.Sleep
 }
 
 func newMemory(sh *shell, b memoryBackend) *memoryScreen {
-	return &memoryScreen{shell: sh, backend: b, rows: widget.Browser[model.Sleep]{
-		ID:    func(s model.Sleep) string { return strconv.FormatInt(s.ID, 10) },
-		Words: func(s model.Sleep) string { return fmt.Sprintln(s.Student, s.Clusters) },
-		Row: func(s model.Sleep, width int) string {
-			return look.Spread(look.Plain.Line(s.Student), look.Faint(s.At.Local().Format("Jan _2 15:04")), width)
-		},
-		Detail: sleepDetail, ListWidth: 28,
-	}}
+	s := &memoryScreen{shell: sh, backend: b, rows: memoryBrowser()}
+	s.sleepForm = newSleepForm(s)
+	return s
 }
 
-func (s *memoryScreen) title() string { return "Memory" }
-func (s *memoryScreen) list() list    { return &s.rows }
-func (s *memoryScreen) refresh()      { work.Load(s.pool, &s.query, s.backend.Sleeps, s.rows.SetItems) }
+func memoryBrowser() widget.Browser[memoryItem] {
+	return widget.Browser[memoryItem]{
+		ID:        func(i memoryItem) string { return i.id },
+		Words:     func(i memoryItem) string { return i.id + " " + i.words },
+		Row:       func(i memoryItem, width int) string { return i.row(width) },
+		Detail:    func(i memoryItem, width int) string { return i.detail(width) },
+		ListWidth: 32,
+	}
+}
 
-func (s *memoryScreen) sleep() {
-	var slept []model.Sleep
-	s.job = s.start("Sleeping", func(ctx context.Context) (err error) {
-		slept, err = s.backend.Sleep(ctx, app.SleepRun{}, func(model.Event) {})
-		return err
-	}, func() {
-		if len(slept) == 0 {
-			s.say("There are no practice attempts to sleep on. Press 1 for Session and start a run.")
-			return
+func (s *memoryScreen) keys() []binding {
+	// Sleep has a line of its own here, which puts it first in the footer.
+	return slices.Concat([]binding{sleepKey(memoryTitle)}, s.ruleKeys(), s.recallKeys())
+}
+
+func (s *memoryScreen) title() string { return memoryTitle }
+
+func (s *memoryScreen) list() list {
+	if s.search != nil {
+		return s.search
+	}
+	return &s.rows
+}
+
+func (s *memoryScreen) refresh() {
+	work.Load(s.pool, &s.query, func(ctx context.Context) (m storedMemory, err error) {
+		if m.rules, err = s.backend.Rules(ctx, model.RuleFilter{}); err == nil {
+			m.sleeps, err = s.backend.Sleeps(ctx)
 		}
-		s.say("Sleep stored a summary for " + look.Count(len(slept), "student") + ".")
-		s.rows.SetItems(slept) // moves the selection to them; the refresh brings back the rest
+		return m, err
+	}, func(m storedMemory) {
+		s.stored = m
+		s.arrange()
 	})
 }
 
+func (s *memoryScreen) arrange() {
+	var items []memoryItem
+	if s.night != nil {
+		items = append(items, s.night.item(&s.stored))
+	}
+	if s.woken != nil {
+		items = append(items, wokenItem(*s.woken))
+	}
+	for _, r := range slices.SortedStableFunc(slices.Values(s.stored.rules), byUrgency) {
+		items = append(items, ruleItem(r))
+	}
+	for _, slept := range s.stored.sleeps {
+		items = append(items, sleepItem(slept))
+	}
+	s.rows.SetItems(items)
+}
+
+// reveal selects a row that has just been added.
+func (s *memoryScreen) reveal(id string) {
+	s.search = nil
+	s.arrange()
+	s.rows.SetFilter("")
+	s.rows.Select(id)
+}
+
 func (s *memoryScreen) view(width, height int) string {
+	if s.search != nil {
+		return s.search.view(width, height)
+	}
 	have := len(s.rows.Items()) > 0
-	if state := unready(&s.query, have, "the sleeps", width); state != "" {
+	if state := unready(&s.query, have, "the rules and sleeps", width); state != "" {
 		return state
 	}
 	if !have {
-		return look.Empty("No sleep yet.", "Press z to sleep: it groups each student's recent practice failures by error signature and stores a summary.", width)
+		return look.Empty("No sleep yet, and so no rules.",
+			"Press z to sleep: it finds the mistakes that a student repeats in practice, words them as rules, and keeps those that win a trial.\n"+
+				"Press s to search what students have tried.", width)
 	}
 	return s.rows.View(width, height)
-}
-
-func sleepDetail(s model.Sleep, width int) string {
-	p := look.Page{Width: width}
-	p.Text(look.Bold, 0, studentName(s.Student))
-	p.Text(look.Plain, 0, fmt.Sprintf("%s in %s, in %s.",
-		look.Count(s.Failures, "failure"), look.Count(s.Attempts, "attempt"), look.Count(len(s.Clusters), "group")))
-	for _, c := range s.Clusters {
-		p.Section(look.Count(len(c.Attempts), "failure") + " on " + look.Count(len(c.Tasks), "task"))
-		p.Text(look.Accent, 0, c.Signature)
-		p.Text(look.Plain, 0, "Tasks: "+strings.Join(c.Tasks, ", "))
-		p.Text(look.Faint, 0, "Attempts: "+strings.ReplaceAll(strings.Trim(fmt.Sprint(c.Attempts), "[]"), " ", ", "))
-	}
-	return p.String()
 }

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"slices"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -20,6 +21,7 @@ type root struct {
 	library  *libraryScreen
 	runForm  *runForm
 	results  *results
+	idler    *idler
 
 	tabs []screen // in the order of their digits
 	keys []binding
@@ -40,6 +42,7 @@ func newRoot(ctx context.Context, b backend) *root {
 	r.attempts = newAttempts(r.shell, b)
 	r.profile = newProfile(r.shell, b)
 	r.memory = newMemory(r.shell, b)
+	r.idler = newIdler(r.memory)
 	r.results = &results{shell: r.shell, backend: b}
 	toSession := func() { r.show(r.session) }
 	r.runForm = newRunForm(r.shell, b, r.session, toSession)
@@ -51,7 +54,7 @@ func newRoot(ctx context.Context, b backend) *root {
 	})
 	escalations := newEscalations(r.shell, b)
 	r.tabs = []screen{r.session, r.attempts, r.profile, r.memory, r.library, escalations}
-	r.keys = slices.Concat(r.profile.keys(), escalations.keys(), examKeys(r, b), transferKeys(r, b), keyTable(len(r.tabs)))
+	r.keys = slices.Concat(r.profile.keys(), r.memory.keys(), escalations.keys(), examKeys(r, b), transferKeys(r, b), keyTable(len(r.tabs)))
 	toSession()
 	if b.FirstRun() {
 		r.showSetup()
@@ -106,6 +109,7 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 func (r *root) apply() bool {
 	applied := r.pool.Apply()
+	r.idler.follow(r.session.job)
 	if r.stale {
 		r.stale = false
 		r.current.refresh()
@@ -152,7 +156,7 @@ func (r *root) screenScopes() []string {
 }
 
 func (r *root) press(key tea.KeyPressMsg) {
-	r.notice = ""
+	r.notice, r.idler.active = "", time.Now()
 	if r.quits > 0 {
 		r.quits++
 		return

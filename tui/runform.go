@@ -51,7 +51,7 @@ func newRunForm(sh *shell, b runFormBackend, session *sessionScreen, started fun
 	f.tries = widget.Field{Label: "Tries", Hint: "tries for each task; empty for the default"}
 	f.critic = widget.Field{Label: "Critic", Hint: turnHint, Choices: f.criticChoices}
 	f.critics = widget.Field{Label: "Others", Hint: "other critics, by name or as PROVIDER/MODEL"}
-	f.budget = widget.Field{Label: "Budget", Hint: "a time, a number of tokens or dollars, as in 20m 50000 $1.50"}
+	f.budget = widget.Field{Label: "Budget", Hint: budgetHint}
 	f.escalate = *choiceField("Escalate", widget.Choice{Value: no, Note: "every task stays with the student"}, widget.Choice{Value: yes, Note: "tasks may go up its ladder"})
 	f.makeLiveForm()
 	return f

@@ -68,17 +68,6 @@ func TestAttemptsFilterAndOpen(t *testing.T) {
 	})
 }
 
-func TestSleepSelectsItsSummary(t *testing.T) {
-	drive(t, &fake{}, func(d driver) {
-		d.press("z")
-		d.sees("[4 Memory]", "2 failures in 4 attempts", "index out of range")
-		d.press("z")
-		d.sees("in 5 attempts")
-		d.press("j")
-		d.sees("in 4 attempts")
-	})
-}
-
 func TestLibrary(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
 		d.press("5 c")
@@ -143,9 +132,16 @@ func TestEveryViewFitsAndHoldsNoControlSequence(t *testing.T) {
 		d.emit(model.Event{Kind: model.Notice, Text: noise}, streamed(0, noise, noise))
 		check("streaming")
 		d.finishAttempt()
-		tour("enter G esc 2 enter G esc / w enter 3 4 z 5 c enter esc d i")
+		tour("enter G esc 2 enter G esc / w enter 3 5 c enter esc d i")
 		d.paste(noise)
 		tour("tab esc ? G esc g e tab tab right enter w a enter h enter b esc")
+		tour("4 enter G esc j a esc d esc G z right enter")
+		d.dream(progressed(model.Trying, 1, 2, noise), model.Event{Kind: model.Notice, Text: noise})
+		check("sleeping")
+		tour("x enter G esc s w enter enter esc esc e enter")
+		d.root.session.job.Cancel()
+		d.idle()
+		tour("w")
 		d.fake.err = errors.New(noise)
 		tour("2 4 z")
 	})

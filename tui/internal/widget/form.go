@@ -93,7 +93,9 @@ func (f *Field) view(focused bool, width int) string {
 // Form asks for a few values. It keeps them, so it can be shown again after a failure.
 type Form struct {
 	Title, Intro string
-	Fields       []*Field
+	// Lead, if set, follows Intro. It is asked each time, so it may depend on the fields.
+	Lead   func() string
+	Fields []*Field
 	// Submit acts on the values, or says what is wrong with them.
 	Submit func() error
 
@@ -134,6 +136,9 @@ func (f *Form) View(width int) string {
 	p := look.Page{Width: min(width, 100)}
 	p.Section(f.Title)
 	p.Text(look.Plain, 0, f.Intro)
+	if f.Lead != nil {
+		p.Text(look.Plain, 0, f.Lead())
+	}
 	p.Add("")
 	for i, field := range f.Fields {
 		label := "  " + look.Plain.Cell(field.Label, labelWidth)

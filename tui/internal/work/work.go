@@ -38,6 +38,17 @@ func (p *Pool) Post(update func()) {
 	signal(p.posted)
 }
 
+// After queues an update once some time has passed, unless the pool closes first.
+func (p *Pool) After(d time.Duration, update func()) {
+	p.running.Go(func() {
+		select {
+		case <-time.After(d):
+			p.Post(update)
+		case <-p.ctx.Done():
+		}
+	})
+}
+
 // Wait blocks until there is something to draw: at once when work ends, a
 // frame after a Post, and after a second if a clock is ticking.
 func (p *Pool) Wait(ticking bool) {

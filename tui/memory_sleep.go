@@ -1,0 +1,162 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"agentschool/internal/app"
+	"agentschool/model"
+	"agentschool/tui/internal/look"
+	"agentschool/tui/internal/widget"
+)
+
+type sleepBackend interface {
+	SleepEstimate(ctx context.Context, student string) ([]app.SleepForecast, error)
+	SleepDue(ctx context.Context, active time.Time) ([]app.DueSleep, error)
+	Sleep(context.Context, app.SleepRun, model.Sink) ([]model.Sleep, error)
+}
+
+func (s *memoryScreen) sleeping() bool { return s.night != nil && s.night.job.Running() }
+
+func sleepKey(scope string) binding {
+	return bind(scope, "z", "sleep", "Show what sleep would take, and then start it", func(r *root) { r.show(r.memory); r.memory.sleepForm.open() }).
+		guarded(func(r *root) string {
+			return when(r.memory.sleeping(), "Sleep is already running. Press 4 to watch it, or x to stop it.")
+		})
+}
+
+// sleepForm shows the estimate and asks how to sleep. It remembers the last answers.
+type sleepForm struct {
+	screen                                  *memoryScreen
+	forecasts                               []app.SleepForecast
+	student, trials, placebo, tries, budget widget.Field
+}
+
+const everyone, singly = "everyone", "singly"
+
+func newSleepForm(s *memoryScreen) *sleepForm {
+	f := &sleepForm{screen: s}
+	f.student = widget.Field{Label: "Student", Hint: turnHint, Choices: func() []widget.Choice {
+		choices := []widget.Choice{{Value: everyone}}
+		for _, forecast := range f.forecasts {
+			choices = append(choices, widget.Choice{Value: forecast.Student})
+		}
+		return choices
+	}}
+	f.trials = *choiceField("Trials", widget.Choice{Value: yes, Note: "new rules are tried as a set"},
+		widget.Choice{Value: singly, Note: "each is tried alone"}, widget.Choice{Value: no, Note: "only draft the rules"})
+	f.placebo = *choiceField("Placebo", widget.Choice{Value: no}, widget.Choice{Value: yes, Note: "set each winner against filler of its length"})
+	f.tries = widget.Field{Label: "Tries", Hint: "tries in each attempt of a trial; empty for the default"}
+	f.budget = widget.Field{Label: "Budget", Hint: budgetHint}
+	return f
+}
+
+func (f *sleepForm) open() {
+	s := f.screen
+	var forecasts []app.SleepForecast
+	s.start("Estimating sleep", func(ctx context.Context) (err error) {
+		forecasts, err = s.backend.SleepEstimate(ctx, "")
+		return err
+	}, func() {
+		if f.forecasts = forecasts; len(forecasts) == 0 {
+			s.say("There are no practice attempts to sleep on. Press 1 for Session and start a run.")
+		} else if s.current == s && s.form == nil {
+			s.form = &widget.Form{Title: "Sleep", Lead: f.estimate, Fields: []*widget.Field{&f.student, &f.trials, &f.placebo, &f.tries, &f.budget}, Submit: f.submit}
+		}
+	})
+}
+
+func (f *sleepForm) estimate() string {
+	const most = 2 // that leave room for the fields
+	var lines []string
+	for _, forecast := range f.forecasts {
+		if chosen := f.student.Value(); chosen == everyone || chosen == forecast.Student {
+			lines = append(lines, forecast.String())
+		}
+	}
+	if len(lines) > most {
+		lines = append(lines[:most], fmt.Sprintf("And %s more: turn Student to see each.", look.Count(len(lines)-most, "student")))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (f *sleepForm) submit() error {
+	run := app.SleepRun{NoTrials: f.trials.Value() == no, Singly: f.trials.Value() == singly}
+	run.Placebo = f.placebo.Value() == yes && !run.NoTrials
+	if f.student.Value() != everyone {
+		run.Student = f.student.Value()
+	}
+	var errs [3]error
+	run.Tries, errs[0] = count(&f.tries)
+	run.Budget, errs[1] = budgetIn(&f.budget)
+	if f.screen.sleeping() {
+		errs[2] = errors.New("sleep has started meanwhile; press esc to watch it")
+	}
+	err := errors.Join(errs[:]...)
+	if err == nil {
+		f.screen.sleep("", run)
+		f.screen.reveal(nightID)
+	}
+	return err
+}
+
+// sleep starts some runs, one after another. why is given for those that nobody asked for.
+func (s *memoryScreen) sleep(why string, runs ...app.SleepRun) {
+	n := &night{why: why, began: time.Now()}
+	sink := func(e model.Event) {
+		if e.Kind != model.StepText {
+			s.pool.Post(func() { s.stale = n.observe(e) && s.current == s || s.stale })
+		}
+	}
+	var slept []model.Sleep
+	n.job = s.pool.Start("Sleeping", func(ctx context.Context) (failed error) {
+		for _, run := range runs {
+			done, err := s.backend.Sleep(ctx, run, sink)
+			if slept, failed = slices.Concat(slept, done), errors.Join(failed, err); ctx.Err() != nil {
+				break
+			}
+		}
+		return failed
+	}, func(err error) {
+		n.end(slept, err)
+		if s.stale = true; s.current != s {
+			s.say("Sleep " + n.ending() + ". Press 4 for what changed.")
+		}
+	})
+	s.night = n
+	s.arrange()
+}
+
+func sleepItem(s model.Sleep) memoryItem {
+	return memoryItem{
+		id: fmt.Sprint("sleep ", s.ID), words: fmt.Sprintln(s.Student, s.Clusters),
+		row: func(width int) string {
+			return look.Spread(look.Faint(" z ")+look.Plain.Line(s.Student), look.Faint(s.At.Local().Format("Jan _2 15:04")), width)
+		},
+		detail: func(width int) string {
+			p := look.Page{Width: width}
+			p.Text(look.Bold, 0, "Sleep of "+studentName(s.Student))
+			p.Text(look.Plain, 0, s.Note)
+			drawFindings(&p, s)
+			return p.String()
+		},
+	}
+}
+
+func drawFindings(p *look.Page, s model.Sleep) {
+	p.Section("Found")
+	p.Text(look.Plain, 0, fmt.Sprintf("%s in %s, in %s.",
+		look.Count(s.Failures, "failure"), look.Count(s.Attempts, "attempt"), look.Count(len(s.Clusters), "group")))
+	for _, c := range s.Clusters {
+		p.Item("-", look.Accent, c.Mistake)
+		p.Text(look.Plain, 2, fmt.Sprintf("%s on %s: %s", look.Count(len(c.Attempts), "failure"), look.Count(len(c.Tasks), "task"), strings.Join(c.Tasks, ", ")))
+		if c.Rule != 0 {
+			p.Text(look.Plain, 2, fmt.Sprintf("Rule %d (%s): %s", c.Rule, c.Form, c.Text))
+		}
+		p.Text(look.Faint, 2, c.Why)
+	}
+}
