@@ -59,7 +59,7 @@ func (s *escalationsScreen) refresh() {
 			return queue, err
 		}
 		all, err := s.backend.Escalations(ctx, app.EscalationFilter{Limit: mostEscalations})
-		all.Log = append(queue.Log, slices.DeleteFunc(all.Log, func(e model.Escalation) bool { return e.Result == model.Waiting })...)
+		all.Log = slices.Concat(queue.Log, slices.DeleteFunc(all.Log, func(e model.Escalation) bool { return e.Result == model.Waiting }))
 		return all, err
 	}, func(e app.Escalations) {
 		s.summary = e

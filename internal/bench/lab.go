@@ -58,9 +58,8 @@ func step[T any](ctx context.Context, l lab, name string, args ...string) ([]T, 
 	return readLines[T](file)
 }
 
-// importMBPP makes a course of MBPP's first tasks, which gives about 100 in each split.
-func (l lab) importMBPP(ctx context.Context) error {
-	const tasks = 300
+// importMBPP makes a course of MBPP's first tasks.
+func (l lab) importMBPP(ctx context.Context, tasks int) error {
 	if os.Getenv("SCHOOL_DATA") == "" {
 		return skipped("set SCHOOL_DATA to a folder with mbpp.jsonl.gz; see docs/experiments.md")
 	}

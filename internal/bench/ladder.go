@@ -9,7 +9,7 @@ import (
 	"agentschool/model"
 )
 
-const ladderTasks = 60
+const ladderTasks = 64
 
 // ladder sets junior and senior as a ladder against each alone. The three runs have
 // separate homes, so the ladder's estimates owe nothing to results on the same tasks.
@@ -46,7 +46,7 @@ func (s *session) ladder(ctx context.Context) error {
 func (s *session) runLadderTasks(ctx context.Context, name string, flags ...string) (lab, []model.Attempt, error) {
 	l, err := s.openLab(ctx, name)
 	if err == nil {
-		err = l.importMBPP(ctx)
+		err = l.importMBPP(ctx, 300)
 	}
 	if err != nil {
 		return l, nil, err

@@ -26,7 +26,7 @@ func (s *session) learnGo(ctx context.Context) error {
 func (s *session) learnMBPP(ctx context.Context) error {
 	l, err := s.openLab(ctx, "learn-mbpp")
 	if err == nil {
-		err = l.importMBPP(ctx)
+		err = l.importMBPP(ctx, 200)
 	}
 	if err != nil {
 		return err
