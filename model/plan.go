@@ -58,6 +58,7 @@ const (
 	Explain      = "explain" // a question to claims about the code
 	ReviewAction = "review"  // a change made elsewhere to findings
 	MakePlan     = "plan"    // a goal to steps
+	Feature      = "feature" // a goal to an analysis, steps and a patch for each
 )
 
 // Aim says how a live task gets its targets.

@@ -25,6 +25,11 @@ type LiveRun struct {
 	Level       int
 	// NoEscalate keeps each task with its student.
 	NoEscalate bool
+	// Given stands in for the output of phases, one piece of each kind at most. The plan starts at the first
+	// phase that has some. With no Action, an analysis or a plan means feature, and anything else fix.
+	Given []model.Material `json:",omitempty"`
+	// OnePhase stops the plan after each phase, until it is resumed.
+	OnePhase bool `json:",omitempty"`
 }
 
 var actionKinds = map[string]model.Kind{model.Fix: model.Code, model.Explain: model.Analysis, model.MakePlan: model.Planning}
