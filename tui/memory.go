@@ -60,7 +60,7 @@ func memoryBrowser() widget.Browser[memoryItem] {
 		Words:     func(i memoryItem) string { return i.id + " " + i.words },
 		Row:       func(i memoryItem, width int) string { return i.row(width) },
 		Detail:    func(i memoryItem, width int) string { return i.detail(width) },
-		ListWidth: 32,
+		ListWidth: 35,
 	}
 }
 

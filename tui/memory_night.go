@@ -109,8 +109,10 @@ func (n *night) detail(rules []model.RuleReport, width int) string {
 	}
 	n.drawChanges(&p, rules)
 	for _, s := range n.sleeps {
-		p.Section("Note on " + s.Student)
-		p.Text(look.Plain, 0, s.Note)
+		if s.Finished || !n.job.Running() { // until then, it only says that it is unfinished
+			p.Section("Note on " + s.Student)
+			p.Text(look.Plain, 0, s.Note)
+		}
 		drawFindings(&p, s)
 	}
 	if len(n.notices) > 0 {
@@ -154,7 +156,7 @@ func (n *night) drawChanges(p *look.Page, rules []model.RuleReport) {
 			if changed++; changed == 1 {
 				p.Section("What changed")
 			}
-			p.Item("-", look.Bold, fmt.Sprintf("Rule %d, %s: %s", r.Rule.Rule, e.State, e.Reason))
+			p.Item("-", look.Bold, fmt.Sprintf("Rule %d, %s: %s%s", r.Rule.Rule, e.State, e.Reason, when(r.Awaiting, "; select it and press a to approve it")))
 			p.Text(look.Plain, 2, r.Text)
 			break
 		}
