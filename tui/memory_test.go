@@ -125,7 +125,7 @@ func TestADueSleepStartsWhenIdleOrAfterARunAndNeverBesideOne(t *testing.T) {
 		pass(1, 1, 1)
 		d.sees("[2 Attempts]", "Sleep was due")
 		d.press("4")
-		d.sees("its window is full")
+		d.sees("Started by itself. junior: its window")
 		d.press("x")
 		pass(60, 5, 1)
 		m.due = due
