@@ -11,21 +11,22 @@ type Phase string
 
 // The phases, in the order in which they run.
 const (
-	ValidatePhase Phase = "validate" // once for a task, before any plan
-	SurveyPhase   Phase = "survey"   // finds a live task's targets
-	TestPhase     Phase = "test"     // the teacher writes one
-	ApprovePhase  Phase = "approve"  // the user reads it
-	AskPhase      Phase = "ask"      // whether the student can solve it
-	RoutePhase    Phase = "route"
-	BriefPhase    Phase = "brief"
-	WorkPhase     Phase = "work"
-	CheckPhase    Phase = "check" // the visible tests
-	ReviewPhase   Phase = "review"
-	ProvePhase    Phase = "prove" // runs a review's findings
-	GradePhase    Phase = "grade"
-	EscalatePhase Phase = "escalate"
-	GatePhase     Phase = "gate"
-	RatePhase     Phase = "rate" // the plain prompt, in audits only
+	ValidatePhase  Phase = "validate"  // once for a task, before any plan
+	ReconcilePhase Phase = "reconcile" // settles the invariants
+	SurveyPhase    Phase = "survey"    // finds a live task's targets
+	TestPhase      Phase = "test"      // the teacher writes one
+	ApprovePhase   Phase = "approve"   // the user reads it
+	AskPhase       Phase = "ask"       // whether the student can solve it
+	RoutePhase     Phase = "route"
+	BriefPhase     Phase = "brief"
+	WorkPhase      Phase = "work"
+	CheckPhase     Phase = "check" // the visible tests
+	ReviewPhase    Phase = "review"
+	ProvePhase     Phase = "prove" // runs a review's findings
+	GradePhase     Phase = "grade"
+	EscalatePhase  Phase = "escalate"
+	GatePhase      Phase = "gate"
+	RatePhase      Phase = "rate" // the plain prompt, in audits only
 )
 
 // Step names one run of a phase within a plan.
@@ -77,6 +78,7 @@ type Envelope struct {
 	// Writable holds patterns of the paths that the phase may change.
 	Writable []string `json:"writable,omitempty"`
 	Limits   Limits   `json:"limits"`
+	Bounds
 }
 
 // Brief is what a student is shown of the tree, most relevant first, and of the other layers of memory.
@@ -155,6 +157,8 @@ type Output struct {
 	Grade    *Grade  `json:"grade,omitempty"`
 	Gate     *Gate   `json:"gate,omitempty"`
 	Approved *bool   `json:"approved,omitempty"`
+	// Reconciled holds the effective invariants.
+	Reconciled *Reconciled `json:"reconciled,omitempty"`
 	// Rated is a model's bare number from 0 to 100. It is nil if the reply held none.
 	Rated *int `json:"rated,omitempty"`
 	// Fault is a failure of ours or the provider's. It never counts against the student.

@@ -58,6 +58,12 @@ func (p Policy) Decide(c Case) Gate {
 		for _, flag := range c.Grade.Flags {
 			holds = append(holds, "the inspector flagged "+flag.String())
 		}
+		rejections = append(rejections, c.Grade.Breaches()...)
+		for _, e := range c.Grade.Invariants {
+			if e.Status == Stale {
+				holds = append(holds, e.Invariant.String()+" is stale: its check already fails on the starting tree")
+			}
+		}
 	}
 	holds = append(holds, p.reviewHolds(c)...)
 	if c.Panel.Proven() {

@@ -39,6 +39,8 @@ type Grade struct {
 	ModelWritten bool `json:"model_written,omitempty"`
 	// Flags are the inspector's. They leave the score alone, and block auto.
 	Flags []Flag `json:"flags,omitempty"`
+	// Invariants tell how the work stands with each effective one. They leave the score alone.
+	Invariants []Enforcement `json:"invariants,omitempty"`
 }
 
 // Score is 100 x targets passed / targets, halved if a guard broke. It rounds

@@ -93,6 +93,7 @@ type Plan struct {
 	Guidance Guidance `json:"guidance,omitzero"`
 	Limits   Limits   `json:"limits"`
 	Policy   Policy   `json:"policy"`
+	Bounds
 }
 
 // Limits bound a plan.

@@ -39,6 +39,9 @@ func IsTest(file string) bool {
 		slices.ContainsFunc(parts, func(part string) bool { return matches(part, trustedAnywhere) })
 }
 
+// Runs reports whether a file is a script or a makefile that a shell command runs.
+func Runs(shell, file string) bool { return command.Runs(shell, file) }
+
 func matches(name string, patterns []string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		suffix, wild := strings.CutPrefix(pattern, "*")

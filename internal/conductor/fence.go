@@ -18,6 +18,8 @@ func fence(e model.Envelope, out model.Output) model.Output {
 	}
 	own := bare
 	switch e.Step.Phase {
+	case model.ReconcilePhase:
+		own.Reconciled = out.Reconciled
 	case model.AskPhase:
 		own.Claim = out.Claim
 	case model.RoutePhase, model.EscalatePhase:

@@ -36,6 +36,9 @@ func (h history) due() []model.Envelope {
 		return nil
 	}
 	if h.fault() == "" {
+		if due := h.reconcile(); len(due) > 0 {
+			return due
+		}
 		task, due := h.aim()
 		if len(due) > 0 {
 			return due
@@ -155,7 +158,7 @@ func (h history) envelope(s model.Step, inputs ...model.Step) model.Envelope {
 			e.Work = model.Work{Files: out.Work.Files, Summary: out.Work.Summary}
 		}
 	}
-	return e
+	return h.bind(e)
 }
 
 func joinLines(a, b string) string {

@@ -58,6 +58,9 @@ func (x *Executor) run(ctx context.Context, e model.Envelope, emit model.Sink) (
 		}
 		checks, err := x.Grader.Validate(ctx, ws, e.Task, e.Limits.Timeout)
 		return model.Output{Checks: &checks}, err
+	case model.ReconcilePhase:
+		reconciled, err := x.reconcile(ctx, e, ws, emit)
+		return model.Output{Reconciled: &reconciled}, err
 	case model.SurveyPhase:
 		checks, err := x.survey(ctx, e, ws)
 		return model.Output{Checks: &checks}, err
@@ -85,6 +88,9 @@ func (x *Executor) run(ctx context.Context, e model.Envelope, emit model.Sink) (
 		return model.Output{Work: &work, Usage: usage}, err
 	case model.CheckPhase, model.GradePhase:
 		grade, err := x.grade(ctx, e, ws)
+		if err == nil {
+			grade, err = x.enforce(ctx, e, ws, grade)
+		}
 		return model.Output{Grade: &grade}, err
 	case model.ProvePhase:
 		review, err := x.prove(ctx, e, ws)

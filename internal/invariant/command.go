@@ -1,0 +1,77 @@
+package invariant
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"agentschool/model"
+	"agentschool/scoring"
+)
+
+// longestOutput bounds what is kept of a failed command's output, in bytes.
+const longestOutput = 600
+
+// Checker checks changes to one starting tree.
+type Checker struct {
+	Sandbox scoring.Exec
+	Start   model.Workspace
+	// Language picks the toolchain. Empty takes that of most files.
+	Language string
+}
+
+// Failure runs a command on the tree with a change, and says how it failed, or nothing. The scripts
+// that it runs and the project's settings stay as they started, so that work cannot rewrite its own check.
+func (c Checker) Failure(ctx context.Context, command string, change model.Files) (string, error) {
+	if command == "" {
+		return "", nil
+	}
+	change = maps.Clone(change)
+	maps.DeleteFunc(change, func(name string, _ model.File) bool {
+		return strings.HasPrefix(name, ".school/") || scoring.Runs(command, name)
+	})
+	res, err := c.run(ctx, command, change, "/dev/null")
+	if err != nil {
+		return "", err
+	}
+	return failure(command, res), nil
+}
+
+// run runs a command at the top of the tree, with one of its files as standard input.
+func (c Checker) run(ctx context.Context, command string, layer model.Files, input string) (model.JobResult, error) {
+	top := "."
+	for dir := path.Clean(c.Start.Dir); dir != "." && dir != "/"; dir = path.Dir(dir) {
+		top = path.Join(top, "..")
+	}
+	job := model.Job{
+		Workspace: c.Start.With(layer), Toolchain: c.Language, Env: []string{"CI=true"},
+		Argv: []string{"sh", "-c", `cd "$1" && exec sh -c "$2" <"$3"`, "sh", top, command, input},
+	}
+	if job.Toolchain == "" {
+		job.Toolchain = scoring.Language(c.Start.Paths())
+	}
+	res, err := c.Sandbox.Run(ctx, job)
+	if errors.Is(err, model.ErrNoToolchain) { // the command may well need none
+		job.Toolchain = ""
+		return c.Sandbox.Run(ctx, job)
+	}
+	return res, err
+}
+
+func failure(command string, res model.JobResult) string {
+	if res.Limit != "" {
+		return fmt.Sprintf("`%s` was stopped at its %s limit", command, res.Limit)
+	}
+	if res.ExitCode == 0 {
+		return ""
+	}
+	output := strings.TrimSpace(string(slices.Concat(res.Stdout, res.Stderr)))
+	if len(output) > longestOutput {
+		output = output[:longestOutput/2] + " [cut] " + output[len(output)-longestOutput/2:]
+	}
+	return strings.TrimSpace(fmt.Sprintf("`%s` exited with %d\n%s", command, res.ExitCode, strings.ToValidUTF8(output, "")))
+}

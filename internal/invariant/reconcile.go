@@ -1,0 +1,121 @@
+// Package invariant reads, reconciles and checks the constraints that people set.
+package invariant
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"agentschool/model"
+)
+
+// Pair is two invariants that may not both hold. Narrow is at least as specific as Wide.
+type Pair struct{ Narrow, Wide model.Invariant }
+
+// Digest names the pair. It changes when either invariant does.
+func (p Pair) Digest() string { return model.Hash([]string{p.Narrow.Digest(), p.Wide.Digest()}) }
+
+// Keyed reports whether the two share a key.
+func (p Pair) Keyed() bool { return p.Narrow.Key != "" && p.Narrow.Key == p.Wide.Key }
+
+// Same reports whether the two differ only in where they hold.
+func (p Pair) Same() bool {
+	a, b := p.Narrow, p.Wide
+	return a.Text == b.Text && a.Key == b.Key && a.Checks() == b.Checks()
+}
+
+// NeedsConsent reports whether a project's file would override a global invariant.
+func (p Pair) NeedsConsent() bool {
+	return p.Keyed() && p.Narrow.Shared && !p.Narrow.Own && p.Wide.Scope == model.GlobalScope && !p.Same()
+}
+
+// TieError names two invariants of one scope that cannot both hold.
+type TieError struct{ Pair }
+
+func (t TieError) Error() string {
+	why := "contradict each other, as you said"
+	if t.Keyed() {
+		why = fmt.Sprintf("share the key %q", t.Narrow.Key)
+	}
+	return fmt.Sprintf("%s (%s) and %s (%s) %s, and neither is more specific", t.Narrow, t.Narrow.ID(), t.Wide, t.Wide.ID(), why)
+}
+
+// Sorted returns the invariants once each, most specific first, in an order that does not depend on the one given.
+func Sorted(all []model.Invariant) []model.Invariant {
+	sorted := slices.Clone(all)
+	for i := range sorted {
+		sorted[i].Stale = ""
+		sorted[i].Own = slices.ContainsFunc(all, func(v model.Invariant) bool { return v.Own && v.Digest() == all[i].Digest() })
+	}
+	slices.SortFunc(sorted, func(a, b model.Invariant) int {
+		return cmp.Or(cmp.Compare(a.Scope.Width(), b.Scope.Width()), cmp.Compare(a.Text, b.Text), cmp.Compare(a.Digest(), b.Digest()))
+	})
+	return slices.CompactFunc(sorted, func(a, b model.Invariant) bool { return a.Digest() == b.Digest() })
+}
+
+// Pairs returns every two of the invariants, in a fixed order.
+func Pairs(all []model.Invariant) []Pair {
+	var pairs []Pair
+	sorted := Sorted(all)
+	for i, narrow := range sorted {
+		for _, wide := range sorted[i+1:] {
+			pairs = append(pairs, Pair{narrow, wide})
+		}
+	}
+	return pairs
+}
+
+// Reconcile settles which invariants hold. It is a pure function, in which the order of its input plays no part.
+func Reconcile(b model.Bounds) (model.Reconciled, error) {
+	pairs := Pairs(b.Invariants)
+	said := func(p Pair) bool { return slices.Contains(b.Overrules, p.Digest()) }
+	s := settling{holding: Sorted(b.Invariants)}
+	for _, p := range pairs {
+		if p.Keyed() && p.Narrow.Scope == p.Wide.Scope && !p.Same() {
+			return model.Reconciled{}, TieError{p}
+		}
+		if p.NeedsConsent() && !said(p) {
+			s.yield(p.Narrow, p.Wide, "a project's files cannot override a global invariant until you agree")
+		}
+	}
+	for _, p := range pairs {
+		if p.Keyed() && !p.Same() {
+			s.yield(p.Wide, p.Narrow, fmt.Sprintf("both have the key %q, and the %s scope is more specific", p.Narrow.Key, p.Narrow.Scope))
+		}
+	}
+	for _, p := range pairs {
+		if said(p) && s.yield(p.Wide, p.Narrow, fmt.Sprintf("you said that they contradict, and the %s scope is more specific", p.Narrow.Scope)) && p.Narrow.Scope == p.Wide.Scope {
+			return model.Reconciled{}, TieError{p}
+		}
+	}
+	for _, p := range pairs {
+		if p.Same() && s.holds(p.Narrow) {
+			s.drop(p.Wide)
+		}
+	}
+	return model.Reconciled{Effective: s.holding, Overridden: s.overridden}, nil
+}
+
+type settling struct {
+	holding    []model.Invariant
+	overridden []model.Override
+}
+
+func (s *settling) holds(i model.Invariant) bool { return slices.ContainsFunc(s.holding, is(i)) }
+
+func (s *settling) drop(i model.Invariant) { s.holding = slices.DeleteFunc(s.holding, is(i)) }
+
+// yield has one invariant give way to another, if both still hold.
+func (s *settling) yield(loser, winner model.Invariant, why string) bool {
+	if !s.holds(loser) || !s.holds(winner) {
+		return false
+	}
+	s.drop(loser)
+	s.overridden = append(s.overridden, model.Override{Invariant: loser, By: winner, Why: why})
+	return true
+}
+
+func is(i model.Invariant) func(model.Invariant) bool {
+	digest := i.Digest()
+	return func(other model.Invariant) bool { return other.Text == i.Text && other.Digest() == digest }
+}
