@@ -100,12 +100,3 @@ type TrialResult struct {
 	// Summary says all this in a sentence.
 	Summary string `json:"summary"`
 }
-
-// TrialEstimate is the most that the trials which are due could take. Most stop sooner.
-type TrialEstimate struct {
-	Trials   int `json:"trials"`
-	Attempts int `json:"attempts"`
-	// Seconds and CostUSD come from the student's latest attempts, and are nil if those do not tell.
-	Seconds *float64 `json:"seconds"`
-	CostUSD *float64 `json:"cost_usd"`
-}

@@ -55,7 +55,7 @@ func (a *App) expense(ctx context.Context, student, course string, attempts, job
 		}
 	}
 	if timed > 0 {
-		wall = new(seconds / timed * float64(attempts) / float64(min(jobs, attempts)))
+		wall = new(seconds / timed * float64(attempts) / float64(max(1, min(jobs, attempts))))
 	}
 	if priced > 0 {
 		usd = new(cost / priced * float64(attempts))

@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"agentschool/internal/sleep"
@@ -51,58 +50,30 @@ func (a *App) forecastSleep(ctx context.Context, sleeper *sleep.Sleeper, noTrial
 		return f, err
 	}
 	if !noTrials {
-		if f.TrialAttempts, err = a.trialAttempts(ctx, f); err != nil {
+		if f.TrialAttempts, err = a.trialEstimate(ctx, f.Student, f.Courses); err != nil {
 			return f, err
 		}
 	}
-	if err := a.price(ctx, &f, sleeper.Student, float64(f.Reruns+f.TrialAttempts), a.settings().Jobs); err != nil || sleeper.Janitor == nil {
+	if err := a.price(ctx, &f, sleeper.Student, f.Reruns+f.TrialAttempts, a.settings().Jobs); err != nil || sleeper.Janitor == nil {
 		return f, err
 	}
 	f.Janitor = sleeper.Janitor.Worker.Name
-	return f, a.price(ctx, &f, sleeper.Janitor.Worker, float64(f.JanitorCalls), 1)
-}
-
-// trialAttempts allows two for each quiz task in the courses of rules that are yet to be proposed.
-func (a *App) trialAttempts(ctx context.Context, f SleepForecast) (int, error) {
-	due, err := a.trialEstimate(ctx, f.Student)
-	if err != nil {
-		return 0, err
-	}
-	courses, err := a.store.Courses(ctx)
-	fresh := 0
-	for _, c := range courses {
-		if slices.Contains(f.Courses, c.Name) {
-			fresh += 2 * c.Quiz
-		}
-	}
-	return max(due.Attempts, fresh), err
+	return f, a.price(ctx, &f, sleeper.Janitor.Worker, f.JanitorCalls, 1)
 }
 
 // price adds so many calls, each like one of the worker's latest attempts.
-func (a *App) price(ctx context.Context, f *SleepForecast, w model.Worker, calls float64, jobs int) error {
-	past, err := a.store.Attempts(ctx, model.AttemptFilter{Student: w.Name, Limit: 50})
-	var seconds, timed, cost, priced float64
-	for _, p := range past {
-		if p.Seconds > 0 {
-			seconds, timed = seconds+p.Seconds, timed+1
-		}
-		if p.CostUSD != nil {
-			cost, priced = cost+*p.CostUSD, priced+1
+func (a *App) price(ctx context.Context, f *SleepForecast, w model.Worker, calls, jobs int) error {
+	seconds, cost, err := a.expense(ctx, w.Name, "", calls, jobs)
+	add := func(total **float64, more *float64) {
+		if *total == nil {
+			*total = more
+		} else if more != nil {
+			**total += *more
 		}
 	}
-	add := func(total **float64, more float64) {
-		if *total != nil {
-			more += **total
-		}
-		*total = &more
-	}
-	if timed > 0 {
-		add(&f.Seconds, seconds/timed*calls/float64(jobs))
-	}
-	if priced > 0 {
-		add(&f.CostUSD, cost/priced*calls)
-	}
-	f.Unpriced = f.Unpriced || w.Paid && priced == 0 && calls > 0
+	add(&f.Seconds, seconds)
+	add(&f.CostUSD, cost)
+	f.Unpriced = f.Unpriced || w.Paid && cost == nil && calls > 0
 	return err
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"agentschool/internal/trial"
@@ -58,7 +59,7 @@ func (a *App) tryRules(ctx context.Context, student string, o trialOptions, sink
 		return results, err
 	}
 	j.Worker, j.Setup, j.Jobs = arms, arms.setup, arms.jobs
-	j.Quiz = &quiz{App: a, sink: sink, jobs: arms.jobs}
+	j.Quiz = &quiz{App: a, arms: arms}
 	j.Progress = func(r model.TrialResult) { notify(sink, "%s", r.Summary) }
 	return j.Run(ctx)
 }
@@ -74,18 +75,36 @@ func untried(ctx context.Context, j trial.Judge, why string) ([]model.TrialResul
 	return results, err
 }
 
-// trialEstimate is the most that tryRules would take now. It calls no server, so it misses a re-test that a new set-up brings on.
-func (a *App) trialEstimate(ctx context.Context, student string) (e model.TrialEstimate, err error) {
+// trialEstimate is about the most attempts that trials would take: those that are due, or those of rules yet to be
+// proposed from some courses. It calls no server, and leaves out placebos, planted tasks and what a new set-up brings on.
+func (a *App) trialEstimate(ctx context.Context, student string, courses []string) (int, error) {
 	due, err := a.judge(student).Due(ctx)
 	if err != nil {
-		return e, err
+		return 0, err
 	}
+	known, fresh := 0, 0
 	for _, d := range due {
-		e.Trials, e.Attempts = e.Trials+1, e.Attempts+2*d.Most
+		known += d.Most
 	}
-	if e.Attempts == 0 {
-		return e, nil
+	counted := map[[2]string]bool{}
+	for _, course := range courses {
+		tasks, err := a.store.Tasks(ctx, course)
+		if err != nil {
+			return 0, err
+		}
+		for _, info := range slices.CompactFunc(tasks, func(a, b model.TaskInfo) bool { return a.Language == b.Language }) {
+			task, err := a.store.Task(ctx, course, info.ID)
+			if err != nil {
+				return 0, err
+			}
+			if scope := [2]string{task.Tree.Project, task.Language}; !counted[scope] {
+				quiz, err := a.store.QuizTasks(ctx, student, task.Tree.Project, task.Language)
+				if err != nil {
+					return 0, err
+				}
+				counted[scope], fresh = true, fresh+len(quiz)
+			}
+		}
 	}
-	e.Seconds, e.CostUSD, err = a.expense(ctx, student, "", e.Attempts, a.settings().Jobs)
-	return e, err
+	return 2 * max(known, fresh), nil
 }

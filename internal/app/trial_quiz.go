@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"agentschool/internal/course/plant"
@@ -14,9 +15,8 @@ import (
 // quiz finds and makes the tasks that rules are tried on.
 type quiz struct {
 	*App
-	// sink is nil when the tasks are only to be counted.
-	sink model.Sink
-	jobs int
+	// arms is nil when the tasks are only to be counted.
+	arms *arms
 }
 
 // sources returns the tasks that rules were learned on, from the latest few attempts of each.
@@ -52,7 +52,7 @@ func (q *quiz) Tasks(ctx context.Context, rules []model.Rule) ([]model.TaskInfo,
 		return len(sources) > 0 && !slices.ContainsFunc(sources, func(s model.Task) bool { return s.Kind == t.Kind }) ||
 			slices.ContainsFunc(sources, func(s model.Task) bool { return s.Cluster() == t.Cluster() })
 	})
-	if q.sink == nil {
+	if q.arms == nil {
 		sources = nil
 	}
 	return trial.Rank(tasks, sources), nil
@@ -63,9 +63,18 @@ func (q *quiz) Plant(ctx context.Context, rules []model.Rule, count int, spent m
 	if rules[0].Project == "" {
 		return nil
 	}
+	if _, err := q.arms.left(); err != nil {
+		return err
+	}
+	if err := q.plant(ctx, rules, count, spent); err != nil && ctx.Err() == nil {
+		notify(q.arms.sink, "The quiz has run low, and no bug could be planted: %v.", err) // other trials may still have tasks
+	}
+	return ctx.Err()
+}
+
+func (q *quiz) plant(ctx context.Context, rules []model.Rule, count int, spent map[string]bool) error {
 	if here, err := repo.Find(ctx, "."); err != nil || here.ID() != rules[0].Project {
-		notify(q.sink, "The quiz has run low. Sleep in the rules' own project to have fresh bugs planted.")
-		return ctx.Err()
+		return errors.New("that takes a sleep in the rules' own project")
 	}
 	files, course, err := q.ground(ctx, rules)
 	if err != nil {
@@ -78,7 +87,7 @@ func (q *quiz) Plant(ctx context.Context, rules []model.Rule, count int, spent m
 	for _, t := range taken {
 		spent[t.Cluster()] = true
 	}
-	m, err := q.newMaker(ctx, Making{Name: course, Jobs: q.jobs}, "-planted", func(Progress) {})
+	m, err := q.newMaker(ctx, Making{Name: course, Jobs: q.arms.jobs}, "-planted", func(Progress) {})
 	if err != nil {
 		return err
 	}
@@ -90,7 +99,7 @@ func (q *quiz) Plant(ctx context.Context, rules []model.Rule, count int, spent m
 	if len(bugs) == 0 {
 		return nil
 	}
-	notify(q.sink, "The quiz has run low: planting up to %d bugs in the files where the mistakes were made.", count)
+	notify(q.arms.sink, "The quiz has run low: planting up to %d bugs in the files where the mistakes were made.", count)
 	// Siblings count once, so each function gets one bug: the first that its tests catch.
 	byFunction := map[string][]plant.Bug{}
 	var candidates []candidate
@@ -105,7 +114,7 @@ func (q *quiz) Plant(ctx context.Context, rules []model.Rule, count int, spent m
 	if _, err := m.sift(ctx, "planting bugs", candidates, count); err != nil {
 		return err
 	}
-	notify(q.sink, "Planted %d in the course %s.", m.made.Added, m.made.Name)
+	notify(q.arms.sink, "Planted %d in the course %s.", m.made.Added, m.made.Name)
 	return nil
 }
 

@@ -98,7 +98,7 @@ func (h *hearing) run(ctx context.Context) error {
 			ungraded = 0
 		}
 		if ungraded >= mostUngraded {
-			return fmt.Errorf("%d quiz tasks in a row could not be graded; see why with `school attempts`", ungraded)
+			return fmt.Errorf("%d quiz tasks in a row could not be graded; `school attempts`, `school course check` and `school doctor` say why", ungraded)
 		}
 	}
 	return h.conclude(ctx)
