@@ -55,7 +55,7 @@ func (j Judge) agenda(d docket) []model.RuleTrial {
 		}
 	}
 	idle := slices.DeleteFunc(slices.Clone(d.rules), func(r model.Rule) bool { return busy[r.Rule] })
-	due := append(open[model.Promotion], j.promotions(d, idle)...)
+	due := slices.Concat(open[model.Promotion], j.promotions(d, idle))
 	if j.Placebo {
 		due = slices.Concat(due, open[model.Placebo], j.placebos(d))
 	}
