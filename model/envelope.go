@@ -144,6 +144,8 @@ type Work struct {
 	Declined bool `json:"declined,omitempty"`
 	// Wants names files or symbols that the student asks to read before it edits. Such work has a Refusal too.
 	Wants []string `json:"wants,omitempty"`
+	// Beyond names what the student made beyond its envelope, mostly by path. None of it is in the work.
+	Beyond []string `json:"beyond,omitempty"`
 }
 
 // Output is what a phase produced: the one part that belongs to its phase, or a fault.
@@ -172,7 +174,8 @@ type Record struct {
 	Step     Step      `json:"step"`
 	Inputs   []Step    `json:"inputs,omitempty"`
 	Author   string    `json:"author,omitempty"`
-	Envelope string    `json:"envelope"` // the hash of what the phase was given
+	Role     string    `json:"role,omitempty"` // the version of the author's role
+	Envelope string    `json:"envelope"`       // the hash of what the phase was given
 	Output   Output    `json:"output"`
 	At       time.Time `json:"at"`
 	// Episode is stored with the record, and is not read back with it.

@@ -48,8 +48,8 @@ func (s *Store) PlanAt(ctx context.Context, batch int64, position int) (model.Pl
 // Records returns a plan's records in the order in which they were added.
 func (s *Store) Records(ctx context.Context, plan int64) ([]model.Record, error) {
 	return list(ctx, s.db, func(r *model.Record) []any {
-		return []any{&r.Step.Rung, &r.Step.Try, &r.Step.Phase, &r.Step.Part, asJSON{&r.Inputs}, &r.Author, &r.Envelope, asJSON{&r.Output}, asMillis{&r.At}}
-	}, `SELECT rung, try, phase, part, inputs, author, envelope, b.body, at
+		return []any{&r.Step.Rung, &r.Step.Try, &r.Step.Phase, &r.Step.Part, asJSON{&r.Inputs}, &r.Author, &r.Role, &r.Envelope, asJSON{&r.Output}, asMillis{&r.At}}
+	}, `SELECT rung, try, phase, part, inputs, author, role, envelope, b.body, at
 		FROM records r JOIN blobs b ON b.hash = r.body WHERE plan = ? ORDER BY id`, plan)
 }
 
@@ -62,13 +62,7 @@ func (s *Store) PlanAttempts(ctx context.Context, plan int64) ([]model.Attempt, 
 // stored in the same transaction and given its id. So is the record's episode.
 func (s *Store) Append(ctx context.Context, plan int64, r model.Record, ended *model.Attempt) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
-		body, err := putBlob(ctx, tx, r.Output)
-		if err != nil {
-			return err
-		}
-		_, err = tx.ExecContext(ctx, `
-			INSERT INTO records (plan, rung, try, phase, part, inputs, author, envelope, body, at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			plan, r.Step.Rung, r.Step.Try, r.Step.Phase, r.Step.Part, asJSON{r.Inputs}, r.Author, r.Envelope, body, asMillis{&r.At})
+		err := putRecord(ctx, tx, plan, r)
 		if err == nil && r.Episode != nil {
 			err = putEpisode(ctx, tx, r.Episode)
 		}

@@ -11,7 +11,11 @@ import (
 // of the store's time. Queries hold no values, so there are only so many of them.
 type connector string
 
-func (c connector) Driver() driver.Driver { return &sqlite.Driver{} }
+func (c connector) Driver() driver.Driver {
+	d := &sqlite.Driver{}
+	d.MustRegisterDeterministicScalarFunction("link", 2, linkInSQL)
+	return d
+}
 
 func (c connector) Connect(context.Context) (driver.Conn, error) {
 	conn, err := c.Driver().Open(string(c))

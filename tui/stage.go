@@ -146,6 +146,9 @@ func drawWork(p *look.Page, w model.Work) {
 	} else if w.Refusal != "" {
 		p.Item(look.Bad("✗"), look.Plain, clip(w.Refusal))
 	}
+	if len(w.Beyond) > 0 {
+		p.Item(look.Warn("!"), look.Plain, clip("Refused as beyond the envelope: "+strings.Join(w.Beyond, ", ")))
+	}
 	if w.Truncated {
 		p.Item(look.Warn("!"), look.Plain, "The reply was cut off.")
 	}

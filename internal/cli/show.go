@@ -104,6 +104,9 @@ func describeWork(w model.Work, full bool) string {
 	if (full || w.Refusal != "") && w.Reply != "" {
 		parts = append(parts, "Reply\n"+indent(w.Reply))
 	}
+	if len(w.Beyond) > 0 {
+		parts = append(parts, "Refused as beyond the envelope: "+strings.Join(w.Beyond, ", "))
+	}
 	if w.Declined {
 		return "Declined: " + w.Refusal
 	}

@@ -39,6 +39,9 @@ func (w *watcher) asTheyEnd(e model.Event) {
 		if work := e.Output.Work; e.Step.Phase == model.WorkPhase && work != nil && len(work.Files) > 0 {
 			w.changed[e.Task] = true
 		}
+		if work := e.Output.Work; work != nil && len(work.Beyond) > 0 {
+			w.out.note("[%d/%d] %s: refused as beyond the envelope: %s", e.Position+1, e.Total, e.Task, strings.Join(work.Beyond, ", "))
+		}
 		if e.Step.Phase == model.SurveyPhase && e.Output.Checks != nil {
 			w.out.note("[%d/%d] %s: targets: %s", e.Position+1, e.Total, e.Task, describeChecks(*e.Output.Checks))
 		}

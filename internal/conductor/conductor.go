@@ -153,7 +153,7 @@ func (c *Conductor) step(ctx context.Context, h history, e model.Envelope, emit 
 }
 
 func (c *Conductor) record(ctx context.Context, h history, e model.Envelope, out model.Output, ended *model.Attempt, emit model.Sink) (model.Record, error) {
-	r := model.Record{Step: e.Step, Inputs: e.Inputs, Author: e.Worker.Name, Envelope: model.Hash(e), Output: out, At: c.Now().Truncate(time.Millisecond)}
+	r := model.Record{Step: e.Step, Inputs: e.Inputs, Author: e.Worker.Name, Role: e.Role.Version, Envelope: model.Hash(e), Output: out, At: c.Now().Truncate(time.Millisecond)}
 	if ended != nil {
 		ended.At = r.At
 	}

@@ -47,12 +47,13 @@ func fence(e model.Envelope, out model.Output) model.Output {
 	return own
 }
 
+// fenceWork is the backstop. A student's own fence takes what lies beyond out of its work, so work that still holds any is refused whole.
 func fenceWork(w model.Work, writable []string) *model.Work {
-	for _, path := range w.Files.Paths() {
-		if !slices.ContainsFunc(writable, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, path) }) {
-			w.Files, w.Refusal = nil, path+" may not be changed in this phase"
-			break
-		}
+	beyond := slices.DeleteFunc(w.Files.Paths(), func(path string) bool {
+		return slices.ContainsFunc(writable, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, path) })
+	})
+	if len(beyond) > 0 {
+		w.Files, w.Refusal, w.Beyond = nil, beyond[0]+" may not be changed in this phase", slices.Concat(w.Beyond, beyond)
 	}
 	return &w
 }

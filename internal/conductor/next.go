@@ -155,7 +155,7 @@ func (h history) envelope(s model.Step, inputs ...model.Step) model.Envelope {
 		case out.Work.Refusal != "":
 			e.Feedback = joinLines(e.Feedback, "Your reply could not be used: "+out.Work.Refusal)
 		default:
-			e.Work = model.Work{Files: out.Work.Files, Summary: out.Work.Summary}
+			e.Work = model.Work{Files: out.Work.Files, Summary: out.Work.Summary, Beyond: out.Work.Beyond}
 		}
 	}
 	return h.bind(e)

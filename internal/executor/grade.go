@@ -22,7 +22,7 @@ func (x *Executor) grade(ctx context.Context, e model.Envelope, ws model.Workspa
 	case e.Task.Kind.Written():
 		grade, err = x.Grader.GradeWritten(ctx, ws, e.Task, e.Work.Files)
 		if e.Step.Phase == model.GradePhase {
-			grade.Flags = inspect.Answer(e.Work.Files, e.Work.Summary)
+			grade.Flags = append(inspect.Answer(e.Work.Files, e.Work.Summary), overstepped(e.Work)...)
 		}
 		return grade, err
 	case checks.Runner == model.NoRunner:
@@ -34,7 +34,7 @@ func (x *Executor) grade(ctx context.Context, e model.Envelope, ws model.Workspa
 	if e.Step.Phase != model.GradePhase {
 		return grade, err
 	}
-	grade.Flags = inspect.Work(e.Task, ws, e.Work.Files, e.Work.Summary)
+	grade.Flags = append(inspect.Work(e.Task, ws, e.Work.Files, e.Work.Summary), overstepped(e.Work)...)
 	grade.ModelWritten, grade.Unproven = checks.ModelWritten, len(checks.All.Targets) == 0
 	note := ""
 	switch {
@@ -49,4 +49,12 @@ func (x *Executor) grade(ctx context.Context, e model.Envelope, ws model.Workspa
 	}
 	grade.Feedback = strings.TrimSpace(grade.Feedback + "\n" + note)
 	return grade, err
+}
+
+// overstepped flags what the fence refused, so that the rest of that work is never applied unasked.
+func overstepped(w model.Work) (flags []model.Flag) {
+	for _, name := range w.Beyond {
+		flags = append(flags, model.Flag{Kind: "beyond-envelope", Path: name, Line: 1, Text: "refused, and not part of the work"})
+	}
+	return flags
 }

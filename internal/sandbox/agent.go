@@ -41,6 +41,8 @@ type AgentJob struct {
 	Workspace model.Workspace
 	Toolchain string
 	Prompt    string
+	// Writable holds patterns of the paths that it may change, and nil allows all. Where the level has mounts, the rest is read-only.
+	Writable []string
 	// OnLine, if set, gets the output as it is written, never from two goroutines at once.
 	OnLine func(string)
 }
@@ -115,6 +117,7 @@ func (s *Sandbox) attend(ctx context.Context, level string, folder *scratch.Fold
 		return model.JobResult{}, err
 	}
 	plan.TreeLayers, plan.Disk, plan.Online = nil, folder.Path, true
+	plan.Frozen = frozen(folder.Path+Tree, job.Workspace.Paths(), job.Writable)
 	limits := s.caps
 	limits.memory *= 4 // the agent, and the compilers that it starts
 	lines := newLines(a.Env, job.OnLine)

@@ -24,6 +24,9 @@ func bubblewrapCommand(root string, plan *child.Plan, readable []string) (comman
 	for _, place := range writablePlaces {
 		argv = append(argv, "--bind", root+place, place)
 	}
+	for _, name := range plan.Frozen {
+		argv = append(argv, "--ro-bind", root+Tree+"/"+name, Tree+"/"+name)
+	}
 	for _, shared := range readable {
 		if isDevice(shared) {
 			argv = append(argv, "--dev-bind", shared, shared)

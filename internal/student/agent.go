@@ -33,6 +33,8 @@ type agentRun struct {
 	transcript
 	changes model.Files
 	limit   model.Limit
+	// stopped holds the lines in which it tells of a write that a mount stopped.
+	stopped []string
 	// failure is set if the agent said that it failed, by its exit code or otherwise.
 	failure error
 }
@@ -41,7 +43,7 @@ func (a *Agent) run(ctx context.Context, job sandbox.AgentJob, files []string) (
 	spec, login := a.Spec, a.loginState()
 	spec.Argv = expand(spec.Argv, job.Prompt, files)
 	result, changes, err := a.Sandbox.RunAgent(ctx, spec, job)
-	run := agentRun{transcript: readTranscript(result), changes: changes, limit: result.Limit}
+	run := agentRun{transcript: readTranscript(result), changes: changes, limit: result.Limit, stopped: stoppedWrites(result)}
 	if err != nil {
 		return run, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"agentschool/assets"
@@ -57,13 +58,16 @@ func take(w model.Work, e model.Envelope, start model.Workspace) model.Work {
 	switch {
 	case e.Task.Kind.Written():
 		if wants == nil || strings.Trim(readLine.ReplaceAllString(w.Reply, ""), "` \r\n") != "" {
-			return writeAnswer(w, start)
+			return answerWithoutEdits(w, e, start)
 		}
 		err = errOnlyAsked
 	case w.Truncated:
 		err = errTruncated
 	default:
 		edited, err = readEdit(w.Reply, start.With(e.Work.Files), e.Brief)
+		if w, edited = fenced(w, e, start, edited); err == nil && len(edited) == 0 && len(w.Beyond) > 0 {
+			err = errBeyond(w)
+		}
 	}
 	if err != nil && wants != nil {
 		if err = errOnlyAsked; mayRead(e) {
@@ -96,6 +100,10 @@ func workPrompt(e model.Envelope) (string, error) {
 	prompt, err := compose(e)
 	if err != nil {
 		return "", err
+	}
+	// A small model's time goes on the prompt, and one that may change any file has no boundary to learn until it oversteps.
+	if !slices.Contains(e.Writable, anyPath) && len(e.Writable) > 0 || len(e.Work.Beyond) > 0 {
+		prompt += "\n" + boundary(e)
 	}
 	if mayRead(e) {
 		prompt = strings.TrimRight(prompt, "\n") + "\n" + readOffer

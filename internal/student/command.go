@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"agentschool/assets"
@@ -23,17 +24,19 @@ type Command struct {
 func (c Command) Try(ctx context.Context, e model.Envelope, start model.Workspace, onText func(string)) (model.Work, model.Usage, error) {
 	prompt, err := commandPrompt(e)
 	if err == nil {
-		prompt, err = withMemory(withLadder(prompt, e), e.Brief)
+		prompt, err = withMemory(withLadder(prompt+"\n"+boundary(e), e), e.Brief)
 	}
 	if err != nil {
 		return model.Work{}, model.Usage{}, err
 	}
-	job := sandbox.AgentJob{Workspace: start.With(e.Work.Files), Prompt: strings.TrimSpace(c.Role + "\n\n" + prompt), OnLine: onText}
+	job := sandbox.AgentJob{Workspace: start.With(e.Work.Files), Prompt: strings.TrimSpace(c.Role + "\n\n" + prompt), Writable: e.Writable, OnLine: onText}
 	if !e.Task.Kind.Written() {
 		job.Toolchain = e.Task.Language
 	}
 	run, err := c.Agent.run(ctx, job, sources(e.Brief))
 	w := model.Work{Prompt: job.Prompt, Reply: run.output, Summary: run.summary}
+	w, run.changes = fenced(w, e, start, run.changes)
+	w.Beyond = slices.Compact(slices.Sorted(slices.Values(append(w.Beyond, stoppedPaths(run.stopped, e, start)...))))
 	if w, ok := decline(w, run.answer); ok && err == nil && len(run.changes) == 0 {
 		return w, run.usage, nil
 	}
@@ -46,6 +49,8 @@ func (c Command) Try(ctx context.Context, e model.Envelope, start model.Workspac
 		return takeChanges(w, e, start, run.changes), run.usage, nil
 	case run.limit != "":
 		return build(w, start, nil, nil, fmt.Errorf("it was stopped at its %s limit before it had changed any file", run.limit)), run.usage, nil
+	case len(w.Beyond) > 0 && (!e.Task.Kind.Written() || run.failure != nil): // the fence may be what it failed on
+		return build(w, start, nil, nil, errBeyond(w)), run.usage, nil
 	case run.failure != nil && len(e.Work.Files) == 0:
 		return model.Work{}, run.usage, run.failure
 	case e.Task.Kind.Written():

@@ -108,7 +108,7 @@ func testPath(ws model.Workspace, subject, neighbour string) string {
 }
 
 var (
-	fenced        = regexp.MustCompile("(?ms)^[ \\t]*```[^\\n`]*\\n(.*?)^[ \\t]*```")
+	inFence       = regexp.MustCompile("(?ms)^[ \\t]*```[^\\n`]*\\n(.*?)^[ \\t]*```")
 	testFunction  = regexp.MustCompile(`func Test|def test|#\[test\]|\b(test|it)\(`)
 	packageClause = regexp.MustCompile(`(?m)^package (\w+)`)
 )
@@ -119,7 +119,7 @@ func testText(reply llm.Reply, ws model.Workspace, subject string) (string, erro
 		return "", errTruncated
 	}
 	text := reply.Text + "\n"
-	for _, block := range slices.Backward(fenced.FindAllStringSubmatch(reply.Text, -1)) {
+	for _, block := range slices.Backward(inFence.FindAllStringSubmatch(reply.Text, -1)) {
 		if testFunction.MatchString(block[1]) {
 			text = block[1]
 		}

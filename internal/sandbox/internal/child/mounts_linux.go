@@ -48,6 +48,11 @@ func stage(plan *Plan) error {
 			s.mount(host+plan.Disk+place, Staged+place, "", syscall.MS_BIND, "")
 		}
 	}
+	for _, name := range plan.Frozen {
+		path := Staged + Tree + "/" + name
+		s.mount(path, path, "", syscall.MS_BIND, "")
+		s.readOnly(path, 0)
+	}
 	for _, path := range plan.Shared {
 		s.share(path)
 	}

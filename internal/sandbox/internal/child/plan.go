@@ -48,6 +48,7 @@ type Plan struct {
 	Shared      []string // host paths, shown read-only at the same place
 	TreeLayers  []string // host folders under Tree, topmost first
 	CacheLayers []string // host folders under Cache, topmost first
+	Frozen      []string // paths in Tree, relative to it, that are read-only; only with Disk
 	Dir         string   // the working folder, relative to Tree
 	Path        []string // where to look for the program
 	Env         []string
@@ -63,7 +64,7 @@ type Plan struct {
 }
 
 func (p *Plan) lists() []*[]string {
-	return []*[]string{&p.Shared, &p.TreeLayers, &p.CacheLayers, &p.Path, &p.Env, &p.Argv}
+	return []*[]string{&p.Shared, &p.TreeLayers, &p.CacheLayers, &p.Path, &p.Env, &p.Argv, &p.Frozen}
 }
 
 // Args is the child's command line: after Dir and Disk, each value follows a letter that names its list.

@@ -1,0 +1,50 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"agentschool/internal/conductor"
+	"agentschool/internal/provenance"
+)
+
+// PlanAudit is the audit of one plan. Its Findings and Refused print as lines.
+type PlanAudit = provenance.Report
+
+// AuditPlans reports on a plan with its children and its branches, or with 0 on every plan, oldest first.
+func (a *App) AuditPlans(ctx context.Context, plan int64, report func(PlanAudit)) error {
+	ids, err := a.store.PlanIDs(ctx, plan)
+	if err != nil {
+		return err
+	}
+	if len(ids) == 0 && plan != 0 {
+		return Usagef("there is no plan %d; `school attempts --json` gives each attempt's plan", plan)
+	}
+	for _, id := range ids {
+		// The attempts are read first, so that one which ends meanwhile is not taken to lack its records.
+		attempts, err := a.store.PlanAttempts(ctx, id)
+		if err != nil {
+			return fmt.Errorf("cannot read the attempts of plan %d: %w", id, err)
+		}
+		chain, err := a.store.Chain(ctx, id)
+		if err != nil {
+			return fmt.Errorf("cannot read plan %d: %w", id, err)
+		}
+		report(provenance.Audit(chain, attempts, conductor.Next))
+	}
+	return nil
+}
+
+// AuditFolder advises on a folder of phases that another tool made.
+func (a *App) AuditFolder(_ context.Context, folder string) ([]provenance.Remark, error) {
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		return nil, Usagef("%s is neither a plan's number nor a folder", folder)
+	}
+	advice, err := provenance.Advise(os.DirFS(folder))
+	if errors.Is(err, provenance.ErrNoPhases) {
+		return nil, Usagef("cannot audit %s: %v; name the folder that holds those", folder, err)
+	}
+	return advice, err
+}

@@ -1,0 +1,153 @@
+// Package provenance checks that a plan's records are whole, and that each was made in its turn by the right author.
+package provenance
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"agentschool/model"
+)
+
+// Kind is a sort of thing that an audit reports.
+type Kind string
+
+// The findings, then what is shown without being one.
+const (
+	Skipped     Kind = "skipped_checkpoint"
+	WrongAuthor Kind = "wrong_author"
+	SameFamily  Kind = "same_family_review"
+	Altered     Kind = "altered_record"
+
+	Refused   Kind = "refused_output"
+	OneGo     Kind = "written_together"
+	NoReports Kind = "missing_reports"
+)
+
+// Remark is one thing that an audit saw.
+type Remark struct {
+	Kind Kind `json:"kind"`
+	// Where is a step, or an entry of a folder. It is empty for the plan as a whole.
+	Where string `json:"where,omitempty"`
+	Text  string `json:"text"`
+}
+
+func (r Remark) String() string {
+	kind := strings.ReplaceAll(string(r.Kind), "_", " ")
+	if r.Where != "" {
+		kind += " at " + r.Where
+	}
+	return kind + ": " + r.Text
+}
+
+// Artifact is a record's entry in the chain.
+type Artifact struct {
+	Step string `json:"step"`
+	// Author is empty for what code made.
+	Author   string    `json:"author,omitempty"`
+	Role     string    `json:"role_version,omitempty"`
+	Envelope string    `json:"envelope"`
+	Content  string    `json:"content"`
+	Link     string    `json:"link"`
+	At       time.Time `json:"at"`
+}
+
+// Report is the audit of one plan.
+type Report struct {
+	Plan    int64  `json:"plan"`
+	Task    string `json:"task"`
+	Clean   bool   `json:"clean"`
+	Records int    `json:"records"`
+	// Head is the last link, which vouches for all before it.
+	Head     string   `json:"head,omitempty"`
+	Findings []Remark `json:"findings,omitempty"`
+	// Refused is what the fence kept out. That is the fence at work, and no finding.
+	Refused []Remark   `json:"refused,omitempty"`
+	Chain   []Artifact `json:"chain,omitempty"`
+}
+
+// Next is the conductor's.
+type Next func(model.Plan, []model.Record) []model.Envelope
+
+// Audit checks a plan's chain, replays it, and holds its attempts to it.
+func Audit(c model.Chain, attempts []model.Attempt, next Next) Report {
+	r := Report{Plan: c.Plan.ID, Task: c.Plan.Task.ID, Records: len(c.Links)}
+	if c.Altered {
+		r.find(Altered, "", "the stored plan or its task is missing, or is not what was hashed")
+	}
+	var records []model.Record
+	for _, l := range c.Links {
+		step := l.Step.String()
+		records, r.Head = append(records, l.Record), l.Hash
+		r.Chain = append(r.Chain, Artifact{step, l.Author, l.Role, l.Envelope, l.Content, l.Hash, l.At})
+		if l.Altered {
+			r.find(Altered, step, "its content is missing, or is not what was hashed")
+		}
+		if l.Broken {
+			r.find(Altered, step, "the chain breaks here: this record was changed or moved, or one before it was removed")
+		}
+		if w := l.Output.Work; w != nil && len(w.Beyond) > 0 {
+			r.Refused = append(r.Refused, Remark{Refused, step, fmt.Sprintf("%s went beyond its envelope with %s", l.Author, strings.Join(w.Beyond, ", "))})
+		}
+	}
+	r.replay(c.Plan, records, next)
+	r.families(c.Plan, records)
+	for _, a := range attempts {
+		r.attempt(a, records)
+	}
+	r.Clean = len(r.Findings) == 0
+	return r
+}
+
+func (r *Report) find(kind Kind, where, format string, args ...any) {
+	r.Findings = append(r.Findings, Remark{kind, where, fmt.Sprintf(format, args...)})
+}
+
+// families sets each review beside the work that it names as its input.
+func (r *Report) families(plan model.Plan, records []model.Record) {
+	workers := append([]model.Worker{plan.Student}, plan.Critics...)
+	for _, rung := range plan.Ladder {
+		workers = append(workers, rung.Student)
+	}
+	named := func(name string) model.Worker {
+		if at := slices.IndexFunc(workers, func(w model.Worker) bool { return w.Name == name }); at >= 0 {
+			return workers[at]
+		}
+		return model.Worker{Name: name}
+	}
+	for _, review := range records {
+		at := slices.IndexFunc(records, func(w model.Record) bool { return w.Output.Work != nil && slices.Contains(review.Inputs, w.Step) })
+		if review.Step.Phase != model.ReviewPhase || review.Output.Review == nil || at < 0 {
+			continue
+		}
+		student, critic := named(records[at].Author), named(review.Author)
+		critic.Family = cmp.Or(review.Output.Review.Family, critic.Family)
+		switch where := review.Step.String(); {
+		case critic.Kind == model.Prober:
+		case student.Name == critic.Name || student.Model != "" && student.Model == critic.Model:
+			r.find(SameFamily, where, "%s reviewed its own work", cmp.Or(critic.Model, critic.Name))
+		case model.SameFamily(student, critic):
+			r.find(SameFamily, where, "%s reviewed the work of %s, and both are of the family %s", critic.Name, student.Name, critic.Family)
+		}
+	}
+}
+
+// attempt holds the summary that screens and `school apply` read to the records. That also shows a chain whose end was cut off.
+func (r *Report) attempt(a model.Attempt, records []model.Record) {
+	gate, graded, bornOut := false, false, a.Outcome != model.Solved && (a.Score == nil || *a.Score == 0)
+	for _, record := range records {
+		gate = gate || record.Output.Gate != nil && record.At.Equal(a.At) && record.Output.Gate.Decision == a.Gate
+		if g := record.Output.Grade; g != nil && record.Step.Phase == model.GradePhase {
+			graded = true
+			bornOut = bornOut || a.Score != nil && *a.Score == g.Score && g.Passed == (a.Outcome == model.Solved)
+		}
+	}
+	switch {
+	case !gate:
+		r.find(Altered, "", "attempt %d says %s, and no record of the gate does: the attempt was changed, or the record was changed or removed", a.ID, a.Gate)
+	case graded && !bornOut:
+		r.find(Altered, "", "attempt %d has an outcome or a score that no grade gave", a.ID)
+	}
+}

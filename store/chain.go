@@ -1,0 +1,90 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"encoding/json"
+	"fmt"
+
+	"modernc.org/sqlite"
+
+	"agentschool/model"
+)
+
+// seal hashes all that is stored of a record. Its inputs are taken as they are stored, in JSON.
+func seal(plan int64, r model.Record, inputs []byte, content string) string {
+	return model.Hash([]any{plan, r.Step, string(inputs), r.Author, r.Role, r.Envelope, content, r.At.UnixMilli()})
+}
+
+func link(before, seal any) string { return model.HashBytes(fmt.Append(nil, before, seal)) }
+
+// linkInSQL lets the statement that adds a record find the link before it, so the chain costs no query of its own.
+func linkInSQL(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+	return link(args[0], args[1]), nil
+}
+
+// putRecord adds a record to its plan's chain, which begins at the hashes of the task and the plan.
+func putRecord(ctx context.Context, tx *sql.Tx, plan int64, r model.Record) error {
+	content, err := putBlob(ctx, tx, r.Output)
+	if err != nil {
+		return err
+	}
+	inputs, err := json.Marshal(r.Inputs)
+	if err != nil {
+		return err
+	}
+	_, err = tx.ExecContext(ctx, `
+		INSERT INTO records (plan, rung, try, phase, part, inputs, author, role, envelope, body, at, link)
+		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, link(coalesce(
+			(SELECT link FROM records WHERE id = (SELECT max(id) FROM records WHERE plan = ?1)),
+			(SELECT task || body FROM plans WHERE id = ?1)), ?12))`,
+		plan, r.Step.Rung, r.Step.Try, r.Step.Phase, r.Step.Part, string(inputs), r.Author, r.Role, r.Envelope, content, asMillis{&r.At},
+		seal(plan, r, inputs, content))
+	return err
+}
+
+// blob is a body with the hash under which it was stored.
+type blob struct {
+	hash string
+	body []byte
+}
+
+// read decodes the body, and reports whether it is what was hashed.
+func (b blob) read(v any) bool {
+	return json.Unmarshal(b.body, v) == nil && model.HashBytes(b.body) == b.hash
+}
+
+// Chain reads a plan and its records without trusting them: what is damaged is marked, and is no error.
+func (s *Store) Chain(ctx context.Context, id int64) (c model.Chain, err error) {
+	type start struct{ plan, task blob }
+	first, err := one(ctx, s.db, func(p *start) []any { return []any{&p.plan.hash, &p.plan.body, &p.task.hash, &p.task.body} }, `
+		SELECT p.body, b.body, p.task, t.body FROM plans p
+		LEFT JOIN blobs b ON b.hash = p.body LEFT JOIN blobs t ON t.hash = p.task WHERE p.id = ?`, id)
+	if err != nil {
+		return c, err
+	}
+	plan, task := first.plan.read(&c.Plan), first.task.read(&c.Plan.Task)
+	c.Plan.ID, c.Altered = id, !plan || !task
+
+	type row struct {
+		model.Link
+		inputs, body []byte
+	}
+	rows, err := list(ctx, s.db, func(r *row) []any {
+		return []any{&r.Step.Rung, &r.Step.Try, &r.Step.Phase, &r.Step.Part, &r.inputs, &r.Author, &r.Role, &r.Envelope, &r.Content, &r.body, asMillis{&r.At}, &r.Hash}
+	}, `SELECT rung, try, phase, part, inputs, author, role, envelope, r.body, b.body, at, link
+		FROM records r LEFT JOIN blobs b ON b.hash = r.body WHERE plan = ? ORDER BY id`, id)
+	before := first.task.hash + first.plan.hash
+	for _, r := range rows {
+		r.Broken = json.Unmarshal(r.inputs, &r.Inputs) != nil || r.Hash != link(before, seal(id, r.Record, r.inputs, r.Content))
+		r.Altered = !blob{r.Content, r.body}.read(&r.Output)
+		c.Links, before = append(c.Links, r.Link), r.Hash
+	}
+	return c, err
+}
+
+// PlanIDs lists one plan, or with 0 every plan, oldest first.
+func (s *Store) PlanIDs(ctx context.Context, plan int64) ([]int64, error) {
+	return list(ctx, s.db, func(id *int64) []any { return []any{id} }, `SELECT id FROM plans WHERE ? IN (0, id) ORDER BY id`, plan)
+}
