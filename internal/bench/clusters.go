@@ -50,7 +50,39 @@ func (s *session) clusters(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.scoreClusters("HumanEval answers", failures)
+	if err := s.scoreClusters("HumanEval answers", failures); err != nil {
+		return err
+	}
+	if failures, err = labFailures(ctx); err != nil {
+		return err
+	}
+	return s.scoreClusters("SmolLM2's practice", failures)
+}
+
+// labFailures finds the labelled failures among those that other benchmarks left under SCHOOL_LAB, by the hash of the reply.
+func labFailures(ctx context.Context) (failures []labelled, err error) {
+	labels, err := readCauses("smollm2")
+	if err != nil {
+		return nil, err
+	}
+	databases, _ := filepath.Glob(filepath.Join(os.Getenv("SCHOOL_LAB"), "*", "school.db"))
+	if os.Getenv("SCHOOL_LAB") == "" || len(databases) == 0 {
+		return nil, skipped("for SmolLM2's failures, set SCHOOL_LAB to the folder in which the experiments ran; see docs/sleep.md")
+	}
+	for _, database := range databases {
+		found, err := labels.failuresIn(ctx, filepath.Dir(database), func(t sleep.Trace) string {
+			return model.HashBytes([]byte(t.Tries[0].Work.Reply))[:8]
+		})
+		if err != nil {
+			return nil, err
+		}
+		failures = append(failures, found...)
+	}
+	if len(failures) == 0 {
+		return nil, skipped("no reply under SCHOOL_LAB is one that was labelled")
+	}
+	fmt.Printf("  %d labelled replies are not under SCHOOL_LAB\n", len(labels))
+	return failures, nil
 }
 
 func (s *session) humanEvalFailures(ctx context.Context) ([]labelled, error) {
@@ -92,7 +124,7 @@ func (s *session) humanEvalFailures(ctx context.Context) ([]labelled, error) {
 	return labels.failuresIn(ctx, h.dir, func(t sleep.Trace) string { return t.Attempt.Student })
 }
 
-// failuresIn reads a home's failures that have a label under their author and task.
+// failuresIn reads a home's failures that have a label under their author and task, and takes those labels out.
 func (c causes) failuresIn(ctx context.Context, home string, author func(sleep.Trace) string) (found []labelled, err error) {
 	st, err := store.Open(ctx, filepath.Join(home, "school.db"))
 	if err != nil {
@@ -110,6 +142,9 @@ func (c causes) failuresIn(ctx context.Context, home string, author func(sleep.T
 		t, err := sleep.ReadTrace(ctx, st, a)
 		if err != nil {
 			return nil, err
+		}
+		if len(t.Tries) == 0 {
+			continue
 		}
 		key := [2]string{author(t), a.TaskInfo.ID}
 		if cause, ok := c[key]; ok {
