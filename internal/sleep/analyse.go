@@ -110,7 +110,7 @@ func (n *night) analyse(ctx context.Context, traces []Trace) ([]Slip, error) {
 // causeless picks the failures whose work runs, and fails a test that the student was shown.
 func causeless(open []*Trace) (slips []Slip) {
 	for _, t := range open {
-		if last := t.Tries[0].Grade; t.Attempt.Purpose == model.Practice && last.Signature == wrongResult && !last.Sealed {
+		if t.Attempt.Purpose == model.Practice && t.Tries[0].failsShownTest() {
 			slips = append(slips, Slip{t, Cause{Mistake: missesExample.name, Basis: model.Stated, Signature: wrongResult}})
 		}
 	}

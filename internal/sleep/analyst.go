@@ -50,7 +50,8 @@ func (n *night) show(ctx context.Context, t *Trace) (*Cause, error) {
 	}
 	try := t.Tries[0]
 	// A failure that does not repeat would let any edit pass for its fix.
-	if again, err := n.grade(ctx, start, t.Task, try.Work.Files); err != nil || again.Passed {
+	failure, passed, err := n.retry(ctx, start, t.Task, try.Work.Files)
+	if err != nil || passed {
 		return nil, err
 	}
 	guide, err := passingWork(ctx, n.Store, t.Task)
@@ -61,7 +62,7 @@ func (n *night) show(ctx context.Context, t *Trace) (*Cause, error) {
 		Statement, Work, Failure, Guide string
 		Lines                           int
 		Earlier                         []string
-	}{Statement: t.Task.Statement, Work: display(start, try.Work.Files), Failure: try.visible(), Lines: smallFix(try.Work.Diff)}
+	}{Statement: t.Task.Statement, Work: display(start, try.Work.Files), Failure: failure, Lines: smallFix(try.Work.Diff)}
 	if text := display(start, guide); !leaks(text, t.Task) {
 		data.Guide = text
 	}
@@ -97,16 +98,23 @@ func (n *night) checkFix(ctx context.Context, t *Trace, start model.Workspace, r
 	if added, removed := changed(diff); max(added, removed) > most {
 		return fmt.Sprintf("Your fix changed %d lines, which is too many.", max(added, removed)), nil
 	}
-	grade, err := n.grade(ctx, start, t.Task, work.With(fix))
-	if err != nil || grade.Passed {
+	failure, passed, err := n.retry(ctx, start, t.Task, work.With(fix))
+	if err != nil || passed {
 		return "", err
 	}
-	if grade.Sealed {
-		if grade, err = n.grade(ctx, start, t.Task.Blind(), work.With(fix)); grade.Passed {
-			grade.Sealed = true
-		}
+	return "This fix did not pass:\n" + diff + failure, nil
+}
+
+// retry grades work, and says why it fails in words that owe nothing to a hidden test.
+func (n *night) retry(ctx context.Context, start model.Workspace, task model.Task, work model.Files) (failure string, passed bool, err error) {
+	grade, err := n.grade(ctx, start, task, work)
+	if err != nil || !grade.Sealed {
+		return grade.Feedback, grade.Passed, err
 	}
-	return "This fix did not pass:\n" + diff + Try{Grade: grade}.visible(), err
+	if grade, err = n.grade(ctx, start, task.Blind(), work); grade.Passed {
+		return "It passes the visible tests, and fails a hidden one.", false, err
+	}
+	return grade.Feedback, false, err
 }
 
 // smallFix is the most lines that a minimal fix may change: a third of what the student wrote, from 3 to 10.

@@ -49,6 +49,8 @@ func wrongTotal(id int) Trace {
 	trace.Task.Statement += trace.Task.ID
 	trace.Task.Tree.Files = model.TextFiles(map[string]string{"f.py": "def f(n):\n    pass\n"})
 	trace.Task.Hidden = model.TextFiles(map[string]string{"test_f.py": "assert canary(77) == 3003\n"})
+	trace.Tries[0].Grade.Sealed, trace.Tries[0].Grade.Feedback = true, "canary"
+	trace.Tries[0].Grade.Tests = []model.TestResult{{Status: model.Failed}, {Status: model.Failed, Hidden: true}}
 	trace.Tries[0].Work.Files = model.TextFiles(map[string]string{"f.py": "def f(n):\n    return sum(range(n))\n"})
 	return trace
 }

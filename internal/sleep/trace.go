@@ -36,9 +36,15 @@ func (t Trace) unrun() bool { return t.Attempt.Outcome == model.Ungraded }
 // visible is what a model may be told of why the try failed.
 func (t Try) visible() string {
 	if t.Grade.Sealed {
-		return "It passes the visible tests, and fails a hidden one."
+		return "It failed its tests."
 	}
 	return strings.TrimSpace(t.Work.Refusal + t.Grade.Feedback + "\n" + strings.Join(t.Findings, "\n"))
+}
+
+// failsShownTest reports whether the work ran, and gave a wrong result on a test that the student could see.
+func (t Try) failsShownTest() bool {
+	return t.Grade.Signature == wrongResult &&
+		slices.ContainsFunc(t.Grade.Tests, func(r model.TestResult) bool { return !r.Hidden && r.Status == model.Failed })
 }
 
 // code is the text of the files that the work changed.
@@ -115,8 +121,7 @@ func history(ctx context.Context, st *store.Store, a model.Attempt) (model.Plan,
 	return plan, records, err
 }
 
-// wrongTries relies on a try's visible check being recorded before its grade, so the grade that
-// it keeps is sealed only if the visible tests passed.
+// wrongTries keeps a try's visible check if that failed, and else its grade. A last try may have had no check.
 func wrongTries(records []model.Record) []Try {
 	var tries []Try
 	for _, r := range records {
