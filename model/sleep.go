@@ -40,14 +40,6 @@ type Sleep struct {
 	ProjectSummaries map[string]string `json:"project_summaries,omitempty"`
 }
 
-// SummaryFor returns the YAML that a brief in a project may draw on, which may be empty.
-func (s Sleep) SummaryFor(project string) string {
-	if own, ok := s.ProjectSummaries[project]; ok {
-		return own
-	}
-	return s.Summary
-}
-
 // Cluster is a group of attempts that share one mistake.
 type Cluster struct {
 	// Mistake names it, and Signature is the commonest error signature by which it showed.

@@ -182,8 +182,9 @@ func TestASleepKilledAtAnyStageLosesNothing(t *testing.T) {
 	if analyses := strings.Count(strings.Join(asked, "\n"), "Find the one mistake"); analyses != 4 {
 		t.Errorf("%d analyses, want one for each of 3 failures and the one that was killed", analyses)
 	}
-	if all := strings.Join(asked, "\n") + must("sleep", "--no-trials", "--json"); strings.Contains(all, "canary") || strings.Contains(all, "1000000") {
-		t.Error("a hidden test reached a prompt or a summary")
+	hidden := regexp.MustCompile(`.*(?:canary|\b1000000\b).*`) // as a whole number, since the summary holds long fractions
+	if leak := hidden.FindString(strings.Join(asked, "\n") + must("sleep", "--no-trials", "--json")); leak != "" {
+		t.Errorf("a hidden test reached a prompt or a summary: %s", leak)
 	}
 	if again := len(server.Prompts()) - len(asked); again != 0 {
 		t.Errorf("a sleep with nothing new made %d model calls", again)
