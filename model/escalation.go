@@ -72,8 +72,10 @@ type Escalation struct {
 	Route
 	Result Outcome `json:"result"`
 	// Attempt is that of the student who passed it up, or 0 if that made none.
-	Attempt int64     `json:"attempt,omitempty"`
-	At      time.Time `json:"at"`
+	Attempt int64 `json:"attempt,omitempty"`
+	// Feedback is what failed in that attempt, or why the student declined.
+	Feedback string    `json:"feedback,omitempty"`
+	At       time.Time `json:"at"`
 }
 
 // EscalationRate counts a week's tasks that could have gone up, and those that did.

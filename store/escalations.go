@@ -19,9 +19,10 @@ type EscalationFilter struct {
 func (s *Store) Escalations(ctx context.Context, f EscalationFilter) ([]model.Escalation, error) {
 	return list(ctx, s.db, func(e *model.Escalation) []any {
 		return []any{&e.ID, &e.Plan, &e.Course, &e.Task, &e.From, &e.Record, &e.Confidence, &e.Estimate, &e.Explored, &e.Capped,
-			&e.To, &e.Reason, asMillis{&e.At}, &e.Attempt, &e.Result}
+			&e.To, &e.Reason, asMillis{&e.At}, &e.Attempt, &e.Feedback, &e.Result}
 	}, `SELECT id, plan, course, task, student, record, confidence, estimate, explored, capped, passed_to, reason, at,
 			coalesce((SELECT id FROM attempts WHERE plan = r.plan AND +student = r.student), 0),
+			coalesce((SELECT feedback FROM attempts WHERE plan = r.plan AND +student = r.student), ''),
 			coalesce(nullif(closed, ''), iif(passed_to = ?1, ?2),
 				(SELECT outcome FROM attempts WHERE plan = r.plan AND +student = r.passed_to),
 				(SELECT ?3 FROM routes WHERE plan = r.plan AND student = r.passed_to AND reason = ?4), ?5)
@@ -39,8 +40,8 @@ func (s *Store) CloseEscalation(ctx context.Context, id int64, how model.Outcome
 // EscalationRates counts by week, oldest first, the tasks offered to a student, or to any if it is empty.
 func (s *Store) EscalationRates(ctx context.Context, student string) ([]model.EscalationRate, error) {
 	return list(ctx, s.db, func(r *model.EscalationRate) []any { return []any{&r.Week, &r.Offered, &r.Passed} }, `
-		SELECT date(at / 1000, 'unixepoch', '-6 days', 'weekday 1'), count(*), sum(passed_to != '')
-		FROM routes WHERE ? IN ('', student) GROUP BY 1 ORDER BY 1`, student)
+		SELECT date(at / 1000, 'unixepoch', '-6 days', 'weekday 1'), count(*), sum(passed)
+		FROM (SELECT min(at) at, max(passed_to != '') passed FROM routes WHERE ? IN ('', student) GROUP BY plan) GROUP BY 1 ORDER BY 1`, student)
 }
 
 // LadderCosts sums up the finished tasks of each ladder of two students or more, or of those that begin with a student.

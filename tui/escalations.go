@@ -107,6 +107,11 @@ func (s *escalationsScreen) detail(e model.Escalation, width int) string {
 	p.Text(look.Faint, 0, e.Course+", "+e.At.Local().Format("Jan _2 15:04"))
 	p.Text(look.Plain, 0, fmt.Sprintf("%s: %s.", e.From, e.Route))
 	p.Text(look.Plain, 0, fmt.Sprintf("Estimate %.0f%%. Result: %s.", 100*e.Estimate, e.Result))
+	if e.Attempt != 0 {
+		p.Section(fmt.Sprint("Attempt ", e.Attempt))
+		p.Text(look.Plain, 0, clip(e.Feedback))
+		p.Text(look.Faint, 0, "Attempts has its task and its work.")
+	}
 	p.Section("Passed up, by week")
 	for _, r := range s.summary.Weeks {
 		p.Add(r.Week + " " + look.Bar(int64(r.Passed), int64(r.Offered), min(width-22, 40)) + fmt.Sprintf(" %d/%d", r.Passed, r.Offered))

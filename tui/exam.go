@@ -24,7 +24,7 @@ type examForms struct {
 	backend examBackend
 	others  []widget.Choice
 
-	course, repeats, tries, limit, review, against, ablate widget.Field
+	course, repeats, tries, limit, review, budget, against, ablate widget.Field
 }
 
 func examKeys(r *root, b examBackend) []binding {
@@ -34,6 +34,7 @@ func examKeys(r *root, b examBackend) []binding {
 	f.tries = widget.Field{Label: "Tries", Hint: "tries in each attempt; empty for the default"}
 	f.limit = widget.Field{Label: "Limit", Hint: "the most tasks, the same ones every time; empty for all"}
 	f.review = *choiceField("Review", widget.Choice{Value: yes, Note: "prober, and the critics in your config"}, widget.Choice{Value: no})
+	f.budget = widget.Field{Label: "Budget", Hint: budgetHint}
 	f.against = widget.Field{Label: "Against", Hint: turnHint, Choices: func() []widget.Choice { return f.others }}
 	f.ablate = widget.Field{Label: "Or ablate", Hint: "rules, anchor:NAME, role:NAME, or a file such as AGENTS.md"}
 	unready := func(r *root) string {
@@ -50,15 +51,16 @@ func examKeys(r *root, b examBackend) []binding {
 }
 
 func (f *examForms) sittingFields() []*widget.Field {
-	return []*widget.Field{&f.course, &f.repeats, &f.tries, &f.limit, &f.review}
+	return []*widget.Field{&f.course, &f.repeats, &f.tries, &f.limit, &f.review, &f.budget}
 }
 
 func (f *examForms) examRun(student string) (app.ExamRun, error) {
 	run := app.ExamRun{Crew: app.Crew{Student: student, NoReview: f.review.Value() == no}, Course: f.course.Value(), Confirm: true}
-	var errs [3]error
+	var errs [4]error
 	run.Repeats, errs[0] = count(&f.repeats)
 	run.Tries, errs[1] = count(&f.tries)
 	run.Limit, errs[2] = count(&f.limit)
+	run.Budget, errs[3] = budgetIn(&f.budget)
 	return run, errors.Join(errs[:]...)
 }
 

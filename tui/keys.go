@@ -90,6 +90,9 @@ func keyTable(screens int) []binding {
 			guarded(func(r *root) string { return when(!r.current.list().CanOpen(), "There is nothing to open.") }),
 		bind(anyScreen, "esc", "back", "Go back to the list, or clear the filter", func(r *root) { r.move(widget.Out) }).
 			guarded(func(r *root) string {
+				if r.current == r.session && r.session.question() != nil {
+					return "The question waits for an answer. Press n for no."
+				}
 				return when(!r.current.list().CanGoBack(), "There is nothing to go back to. Press q to quit.")
 			}),
 		bind(anyScreen, "m", "models", "Connect a model: open Setup", (*root).showSetup).

@@ -63,7 +63,11 @@ func (a *App) compareSitting(ctx context.Context, student string, sitting int64)
 	}
 	latest, _ := latestSittings(earlier)
 	c := growth.Compare(results, latest)
-	if c.Advice = advise(c, "The sittings", examLike(student, results)); len(earlier) == 0 {
+	c.Advice = advise(c, "The sittings", examLike(student, results))
+	if c.N == 0 {
+		c.Advice = advise(c, "The sittings", examLike(student, earlier))
+	}
+	if len(earlier) == 0 {
 		c.Advice = fmt.Sprintf("It takes two sittings to compare. Add one with %s.", examLike(student, results))
 	}
 	return c, err

@@ -79,6 +79,9 @@ func (s *settings) newPlan(ctx context.Context, run Crew, sink model.Sink) (plan
 	if run.Budget.USD > 0 && plan.Student.Paid && !s.roster.Priced(plan.Student) {
 		return plan, Usagef("the server of %s names no cost, so a budget in money would never be reached; set its `price` in config.yaml, or budget tokens", plan.Student.Name)
 	}
+	if run.Budget.USD > 0 && !s.roster.Priced(plan.Student) {
+		notify(sink, "%s has no `price` in config.yaml, so its work does not count toward the budget in money.", plan.Student.Name)
+	}
 	return plan, checkFamilies(plan.Student, plan.Critics, sink)
 }
 

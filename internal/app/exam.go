@@ -1,8 +1,11 @@
 package app
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"strings"
+	"time"
 
 	"agentschool/model"
 	"agentschool/scoring/growth"
@@ -25,10 +28,15 @@ type ExamReport struct {
 	Solved, Counted int
 	// Change sets the sitting against the latest earlier results.
 	Change model.Comparison
+	// Unpaired is set when the student has sat this course before, but never at these tries.
+	Unpaired bool
 }
 
 // Conclusion words how the sitting compares with the one before.
 func (r ExamReport) Conclusion() string {
+	if r.Counted == 0 {
+		return "No result of this sitting counts, as each was ungraded or hinted."
+	}
 	if r.Change.N == 0 {
 		return r.Change.Advice
 	}
@@ -38,7 +46,10 @@ func (r ExamReport) Conclusion() string {
 // Exam runs one sitting. Asked again after an interruption, it resumes that sitting.
 func (a *App) Exam(ctx context.Context, run ExamRun, sink model.Sink) (report ExamReport, err error) {
 	t := sitting{App: a, s: a.settings(), run: run, purpose: model.Exam, split: model.ExamSplit, arms: []model.Guidance{{}}}
-	if report.Forecast, err = t.prepare(ctx, sink); err != nil || run.DryRun {
+	if report.Forecast, err = t.prepare(ctx, sink); err != nil {
+		return report, err
+	}
+	if report.Unpaired, err = t.unpaired(ctx, sink); err != nil || run.DryRun {
 		return report, err
 	}
 	results, err := t.sit(ctx, report.Forecast, sink)
@@ -59,4 +70,19 @@ func (a *App) Exam(ctx context.Context, run ExamRun, sink model.Sink) (report Ex
 	}
 	report.Change, err = a.compareSitting(ctx, name, results[0][0].Sitting)
 	return report, err
+}
+
+// unpaired warns, before anything is spent, of a sitting that cannot be set against the student's earlier ones.
+func (t *sitting) unpaired(ctx context.Context, sink model.Sink) (bool, error) {
+	earlier, err := t.store.ExamResults(ctx, t.student.Name, time.Time{}, time.Time{}, 1)
+	earlier = slices.DeleteFunc(earlier, func(r model.Attempt) bool { return r.Course != t.run.Course })
+	tries := cmp.Or(t.run.Tries, t.s.Tries)
+	if t.student.Kind == model.Baseline {
+		tries = 1
+	}
+	if len(earlier) == 0 || slices.ContainsFunc(earlier, func(r model.Attempt) bool { return r.TriesAllowed == tries }) {
+		return false, err
+	}
+	notify(sink, "This sitting cannot be compared with the earlier ones, which had --tries %d.", earlier[0].TriesAllowed)
+	return true, err
 }

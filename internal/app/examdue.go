@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"strings"
@@ -20,6 +21,16 @@ func (a *App) ExamDue(ctx context.Context, student string) (reason string, err e
 	offline := a.settings().offlineSetup(student)
 	if offline == "" {
 		return "", nil
+	}
+	queued, err := a.store.Queued(ctx)
+	if err != nil {
+		return "", err
+	}
+	for _, q := range queued {
+		var r request
+		if json.Unmarshal(q.Request, &r) == nil && r.Exam != nil && r.Student == student {
+			return fmt.Sprintf("An exam on %s is unfinished, and does not count yet. Finish it with `school wake --student %s`.", r.Exam.Course, shellWord(student)), nil
+		}
 	}
 	results, err := a.store.ExamResults(ctx, student, time.Time{}, time.Time{}, 1)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/google/renameio/v2"
@@ -154,6 +155,9 @@ func (a *App) ExportResults(ctx context.Context, req ResultsExport) (int, error)
 	slices.Reverse(attempts)
 	if req.To != nil {
 		return len(attempts), results.Write(req.To, results.Format{JSON: req.JSON}, attempts)
+	}
+	if slices.Contains([]string{".xlsx", ".xls", ".ods"}, strings.ToLower(filepath.Ext(req.Path))) {
+		return 0, Usagef("results are written as CSV or JSON Lines; name a .csv file, which a spreadsheet opens")
 	}
 	if info, err := os.Stat(req.Path); err == nil && !info.Mode().IsRegular() {
 		return 0, Usagef("%s is not an ordinary file; name one, such as results.csv", req.Path)

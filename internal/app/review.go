@@ -71,6 +71,9 @@ func (a *App) ReviewChange(ctx context.Context, run ReviewRun, sink model.Sink) 
 	if err != nil {
 		return Reviewed{}, err
 	}
+	if red := plan.Task.Checks.All.Ignored; len(red) > 0 {
+		notify(sink, "Tests that failed before the change count neither for nor against it: %d, such as %s.", len(red), red[0])
+	}
 	plan.Task.Statement = cmp.Or(run.Statement, change.message, "This change must break nothing.")
 	var ended model.Event
 	err = s.runner.Run(ctx, batch.Request{

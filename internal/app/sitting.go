@@ -120,6 +120,9 @@ func (t *sitting) sit(ctx context.Context, f Forecast, sink model.Sink) ([][]mod
 			arm := t.armAt(e.Position)
 			results[arm] = append(results[arm], *e.Attempt)
 		}
+		if t.ablate != "" && e.Task != "" {
+			e.Task = []string{"with: ", "without: "}[t.armAt(e.Position)] + e.Task
+		}
 		sink(e)
 	})
 	return results, err

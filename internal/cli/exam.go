@@ -58,6 +58,9 @@ func thresholds(r app.ExamReport, failUnder float64, failIfWorse bool) error {
 	if rate := 100 * float64(r.Solved) / float64(max(r.Counted, 1)); rate < failUnder-rounding {
 		return notGood(fmt.Sprintf("%d of the %d results that count were solved: %.1f%%, which is under %.4g%%", r.Solved, r.Counted, rate, failUnder))
 	}
+	if failIfWorse && r.Unpaired {
+		return errors.New("--fail-if-worse had nothing to compare with; sit the exam at the same tries as before")
+	}
 	if failIfWorse && r.Change.Verdict == model.Worse {
 		return notGood("this sitting is worse than the last")
 	}

@@ -19,6 +19,7 @@ type watcher struct {
 	last     int64
 	// applicable is the last attempt that changed something and was not rejected.
 	applicable int64
+	flagged    bool            // whether that attempt is
 	changed    map[string]bool // by task
 }
 
@@ -106,7 +107,7 @@ func (w *watcher) attempt(a model.Attempt) {
 	w.outcomes[a.Outcome]++
 	w.last = a.ID
 	if a.Gate == model.Suggest && a.Purpose == model.Live && a.Kind == model.Code && w.changed[a.TaskInfo.ID] {
-		w.applicable = a.ID
+		w.applicable, w.flagged = a.ID, len(a.Flags) > 0
 	}
 	if a.Outcome != model.Solved || a.Gate == model.Reject {
 		w.short++
@@ -157,7 +158,9 @@ func (w *watcher) finishLive(err error) error {
 	if err := w.finish(err); err != nil {
 		return err
 	}
-	if w.applicable > 0 {
+	if w.flagged {
+		w.out.note("Attempt %d was flagged, so its pass may be faked. Read it with `school show %[1]d` before you apply it.", w.applicable)
+	} else if w.applicable > 0 {
 		w.out.note("`school apply %d` writes that attempt into your files.", w.applicable)
 	}
 	if w.short+w.skipped > 0 {

@@ -49,7 +49,7 @@ func Find(ctx context.Context, exec scoring.Exec, req Request) (Report, error) {
 	case len(changed) == 0:
 		return Report{}, nil
 	case len(visible.Targets)+len(visible.Guards)+len(ownTests(req.Work)) == 0:
-		return Report{Said: []string{"there is no visible test to run over the changed lines"}}, nil
+		return Report{Said: []string{"no visible target or guard can be run over the changed lines"}}, nil
 	case req.Task.Checks.Elapsed >= time.Until(req.Deadline):
 		return Report{Said: []string{"coverage and mutants were cut: the tests take longer than the time left"}}, nil
 	}
