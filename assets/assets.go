@@ -1,4 +1,4 @@
-// Package assets embeds the built-in roles, lenses, anchors, prompt templates and starter course.
+// Package assets embeds the built-in actions, roles, lenses, anchors, prompt templates and starter course.
 package assets
 
 import (
@@ -9,10 +9,10 @@ import (
 	"text/template"
 )
 
-//go:embed anchors lenses prompts roles starter
+//go:embed actions anchors lenses prompts roles starter
 var files embed.FS
 
-// FS returns the embedded files, under anchors/, lenses/, prompts/, roles/ and starter/.
+// FS returns the embedded files, under actions/, anchors/, lenses/, prompts/, roles/ and starter/.
 func FS() fs.FS { return files }
 
 var prompts = sync.OnceValues(func() (*template.Template, error) {

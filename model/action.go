@@ -9,6 +9,9 @@ type Action struct {
 	// Source is the file that it came from, or "built-in".
 	Source string        `json:"source"`
 	Phases []ActionPhase `json:"phases"`
+	// Invariants hold in every plan of the action.
+	Invariants []Invariant `json:"invariants,omitempty"`
+	Reconciler Reconciler  `json:"reconciler,omitzero"`
 }
 
 // ActionPhase is one phase of an action, with all that it is allowed.
@@ -16,6 +19,8 @@ type ActionPhase struct {
 	Name string `json:"name" yaml:"name"`
 	Kind Kind   `json:"kind" yaml:"kind"`
 	Role string `json:"role" yaml:"role"`
+	// Ask follows the request in the phase's statement.
+	Ask string `json:"ask,omitempty" yaml:"ask"`
 	// Reads names the earlier phases whose output it is shown, beside the request and the tree.
 	Reads []string `json:"reads,omitempty" yaml:"reads"`
 	// Writes holds patterns of the paths that it may change.

@@ -10,7 +10,8 @@ const (
 	ActionDecision      DecisionType = "action"
 	InvariantEnforced   DecisionType = "invariant_enforced"
 	InvariantOverridden DecisionType = "invariant_overridden"
-	InvariantAdded      DecisionType = "invariant_added" // by a child, as its parent's tree shows it
+	InvariantAdded      DecisionType = "invariant_added"     // by a child, as its parent's tree shows it
+	InvariantUnsettled  DecisionType = "invariant_unsettled" // the plan has yet to reconcile it
 	TargetsDecision     DecisionType = "targets"
 	RoutingDecision     DecisionType = "routing"
 	PhaseDecision       DecisionType = "phase" // a child plan that does one phase
@@ -21,6 +22,7 @@ const (
 	VerdictDecision     DecisionType = "verdict"
 	GradeDecision       DecisionType = "grade"
 	EscalationDecision  DecisionType = "escalation"
+	FaultDecision       DecisionType = "fault"
 	GateMade            DecisionType = "gate"
 	CorrectionDecision  DecisionType = "correction"
 	Superseded          DecisionType = "superseded" // a decision of an old branch
@@ -75,6 +77,8 @@ type PlanInfo struct {
 	// Next names the phase that an open plan has reached.
 	Next string       `json:"next,omitempty"`
 	Gate GateDecision `json:"gate,omitempty"`
+	// Why is the reason for which it stopped.
+	Why string `json:"why,omitempty"`
 	// Attempt is the last that it made. Applying it applies the whole plan, if that is done.
 	Attempt     int64     `json:"attempt,omitempty"`
 	Corrections int       `json:"corrections"`

@@ -26,7 +26,9 @@ const (
 	GradePhase     Phase = "grade"
 	EscalatePhase  Phase = "escalate"
 	GatePhase      Phase = "gate"
-	RatePhase      Phase = "rate" // the plain prompt, in audits only
+	ChildPhase     Phase = "child" // a parent runs the child that its Part names
+	EndPhase       Phase = "end"   // a parent's gate, which sums up those of its children
+	RatePhase      Phase = "rate"  // the plain prompt, in audits only
 )
 
 // Step names one run of a phase within a plan.
@@ -75,6 +77,7 @@ type Envelope struct {
 	// Tests are those that the user named, and Wants what the student has asked to read.
 	Tests []string `json:"tests,omitempty"`
 	Wants []string `json:"wants,omitempty"`
+	Share *Share   `json:"share,omitempty"`
 	// Writable holds patterns of the paths that the phase may change.
 	Writable []string `json:"writable,omitempty"`
 	Limits   Limits   `json:"limits"`
@@ -150,15 +153,16 @@ type Work struct {
 
 // Output is what a phase produced: the one part that belongs to its phase, or a fault.
 type Output struct {
-	Checks   *Checks `json:"checks,omitempty"`
-	Claim    *Claim  `json:"claim,omitempty"`
-	Route    *Route  `json:"route,omitempty"`
-	Brief    *Brief  `json:"brief,omitempty"`
-	Work     *Work   `json:"work,omitempty"`
-	Review   *Review `json:"review,omitempty"`
-	Grade    *Grade  `json:"grade,omitempty"`
-	Gate     *Gate   `json:"gate,omitempty"`
-	Approved *bool   `json:"approved,omitempty"`
+	Checks   *Checks      `json:"checks,omitempty"`
+	Claim    *Claim       `json:"claim,omitempty"`
+	Route    *Route       `json:"route,omitempty"`
+	Brief    *Brief       `json:"brief,omitempty"`
+	Work     *Work        `json:"work,omitempty"`
+	Review   *Review      `json:"review,omitempty"`
+	Grade    *Grade       `json:"grade,omitempty"`
+	Gate     *Gate        `json:"gate,omitempty"`
+	Approved *bool        `json:"approved,omitempty"`
+	Child    *ChildResult `json:"child,omitempty"`
 	// Reconciled holds the effective invariants.
 	Reconciled *Reconciled `json:"reconciled,omitempty"`
 	// Rated is a model's bare number from 0 to 100. It is nil if the reply held none.

@@ -13,6 +13,8 @@ const (
 	StepFinished EventKind = "finished" // Output is set, and stored
 	AttemptDone  EventKind = "attempt"  // Attempt is set, and stored
 	PassedUp     EventKind = "passed"   // another student goes on with the item; Attempt is set if this one made one
+	PhaseDone    EventKind = "phase"    // a child has ended and another goes on with the item; Attempt is set, and stored
+	PlanEnded    EventKind = "plan"     // after the AttemptDone of a parent or a review, Plan says where that stands
 	Asked        EventKind = "asked"    // Question is set, and Step waits for its answer
 	TaskSkipped  EventKind = "skipped"  // Text says why
 	Notice       EventKind = "notice"   // Text is for the user, about the whole batch
@@ -36,6 +38,7 @@ type Event struct {
 	Text     string
 	Output   *Output
 	Attempt  *Attempt
+	Plan     *PlanInfo
 	Question *Question
 	Stage    SleepStage
 	Sleep    *Sleep

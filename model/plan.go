@@ -65,6 +65,8 @@ const (
 type Aim struct {
 	// Tests are named by the user. With none, the targets are the tests that fail.
 	Tests []string `json:"tests,omitempty"`
+	// Share stands in for Tests in a child that has only a part of the work.
+	Share *Share `json:"share,omitempty"`
 	// Teacher writes a test if none fails, and Approve puts that test to the user.
 	Teacher Worker `json:"teacher,omitzero"`
 	Approve bool   `json:"approve,omitempty"`
@@ -94,6 +96,18 @@ type Plan struct {
 	Limits   Limits   `json:"limits"`
 	Policy   Policy   `json:"policy"`
 	Bounds
+
+	// Stages make the plan a parent, which stops after each child if OnePhase is set.
+	Stages   []Stage `json:"stages,omitempty"`
+	OnePhase bool    `json:"one_phase,omitempty"`
+	// Phase is what any other live plan does of its action, and Upstream what it reads of the earlier phases.
+	Phase    ActionPhase `json:"phase,omitzero"`
+	Upstream []Passage   `json:"upstream,omitempty"`
+	// Given names the user's material, if that is the Answer.
+	Given string `json:"given,omitempty"`
+	// Holds are reasons from outside the plan for which it cannot earn auto.
+	Holds []string `json:"holds,omitempty"`
+	Lineage
 }
 
 // Limits bound a plan.

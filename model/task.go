@@ -64,6 +64,8 @@ type Task struct {
 	Solution Files `json:"solution,omitempty"`
 	// Command is the project's own test command, for sh -c. Empty means a detected runner.
 	Command string `json:"command,omitempty"`
+	// ByUser is set when the work is the user's own, whose plan may leave it to the project's tests to verify a step.
+	ByUser bool `json:"by_user,omitempty"`
 	// Checks is empty until the task has been validated.
 	Checks Checks `json:"checks,omitzero"`
 }

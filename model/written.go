@@ -18,6 +18,8 @@ type PlanStep struct {
 	// After holds the numbers of the steps that it depends on.
 	After  []int  `json:"after,omitempty"`
 	Verify string `json:"verify,omitempty"`
+	// Tests are those that it names.
+	Tests []string `json:"tests,omitempty"`
 	// Serves names requirements of the statement, such as R1.
 	Serves []string `json:"serves,omitempty"`
 }

@@ -20,15 +20,12 @@ const firstTimeout = 10 * time.Minute
 // named tests, or with no names all that fail, twice. There may be none, and
 // where there are no tests at all the Runner is model.NoRunner.
 func (g *Grader) Aim(ctx context.Context, ws model.Workspace, task model.Task, named []string) (model.Checks, error) {
-	checks, report, err := g.observe(ctx, ws, task)
+	checks, report, err := g.standing(ctx, ws, task)
 	if errors.Is(err, ErrNoTests) && len(named) == 0 {
 		return model.Checks{Runner: model.NoRunner}, nil
 	}
 	if err != nil {
 		return checks, err
-	}
-	if report.Fatal != nil {
-		return checks, fmt.Errorf("the tests do not run to their end as things are, so none can be a target: %s", shorten(report.Fatal.Text))
 	}
 	var targets []string
 	for _, name := range named {
@@ -49,6 +46,33 @@ func (g *Grader) Aim(ctx context.Context, ws model.Workspace, task model.Task, n
 		checks.All = narrow(checks.All, func(test string) bool { return slices.Contains(targets, test) })
 	}
 	return explained(checks, ws, report), nil
+}
+
+// AimShare is Aim for one step among several, which leaves the other steps' tests to fail.
+func (g *Grader) AimShare(ctx context.Context, ws model.Workspace, task model.Task, share model.Share) (model.Checks, error) {
+	checks, report, err := g.standing(ctx, ws, task)
+	if errors.Is(err, ErrNoTests) {
+		return model.Checks{Runner: model.NoRunner}, nil
+	}
+	if err != nil {
+		return checks, err
+	}
+	own := func(test string) bool {
+		return slices.ContainsFunc(share.Tests, func(name string) bool { return answersTo(test, name) })
+	}
+	if !share.Rest || slices.ContainsFunc(checks.All.Targets, own) {
+		checks.All = narrow(checks.All, own)
+	}
+	return explained(checks, ws, report), nil
+}
+
+// standing is observe for a tree whose tests must run to their end.
+func (g *Grader) standing(ctx context.Context, ws model.Workspace, task model.Task) (model.Checks, run.Report, error) {
+	checks, report, err := g.observe(ctx, ws, task)
+	if err == nil && report.Fatal != nil {
+		err = fmt.Errorf("the tests do not run to their end as things are, so none can be a target: %s", shorten(report.Fatal.Text))
+	}
+	return checks, report, err
 }
 
 // AimAt finds a task's checks with one more test file, whose failing tests are

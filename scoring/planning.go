@@ -27,6 +27,7 @@ func PlanSteps(work model.Files) ([]model.PlanStep, error) {
 		return nil, errors.New("the plan has no steps; begin each with a line such as `Step 1: what to do`")
 	}
 	for i, s := range sorted {
+		sorted[i].Tests = steps.Targets(s)
 		if len(faults[i]) > 0 {
 			return nil, fmt.Errorf("step %d: %s; correct the plan's order", s.Number, faults[i][0])
 		}
@@ -43,6 +44,9 @@ func (g *Grader) markSteps(ctx context.Context, ws model.Workspace, task model.T
 	m := &marks{sandboxed: index.Sandbox}
 	if len(said) == 0 {
 		m.remark("no steps", "No step could be read. Begin each with a line such as `Step 1: what to do`.")
+	}
+	if task.ByUser {
+		steps.LeaveToSuite(said)
 	}
 	requirements := steps.Requirements(task.Statement)
 	plan, best := steps.Check(index, said, requirements), steps.Check(index, wanted, requirements)

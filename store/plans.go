@@ -10,30 +10,35 @@ import (
 // AddPlan stores a plan at its position in a batch, and returns its id.
 func (s *Store) AddPlan(ctx context.Context, batch int64, position int, plan model.Plan) (id int64, err error) {
 	err = s.write(ctx, func(tx *sql.Tx) error {
-		task, err := putBlob(ctx, tx, plan.Task)
-		if err != nil {
-			return err
-		}
-		body, err := putBlob(ctx, tx, plan)
-		if err != nil {
-			return err
-		}
-		err = tx.QueryRowContext(ctx, `INSERT INTO plans (batch, position, task, body) VALUES (?, ?, ?, ?) RETURNING id`,
-			batch, position, task, body).Scan(&id)
-		if err != nil {
-			return err
-		}
-		if err := logRules(ctx, tx, id, plan); err != nil {
-			return err
-		}
-		return logGuidance(ctx, tx, id, plan.Guidance)
+		id, err = addPlan(ctx, tx, batch, position, plan)
+		return err
 	})
 	return id, err
 }
 
-const selectPlan = `SELECT p.id, b.body, t.body FROM plans p JOIN blobs b ON b.hash = p.body JOIN blobs t ON t.hash = p.task `
+func addPlan(ctx context.Context, tx *sql.Tx, batch int64, position int, plan model.Plan) (id int64, err error) {
+	task, err := putBlob(ctx, tx, plan.Task)
+	if err != nil {
+		return 0, err
+	}
+	body, err := putBlob(ctx, tx, plan)
+	if err != nil {
+		return 0, err
+	}
+	err = tx.QueryRowContext(ctx, `INSERT INTO plans (batch, position, task, body, live, parent, origin) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		batch, position, task, body, plan.Purpose == model.Live, plan.Parent, plan.Origin).Scan(&id)
+	if err != nil {
+		return 0, err
+	}
+	if err := logRules(ctx, tx, id, plan); err != nil {
+		return 0, err
+	}
+	return id, logGuidance(ctx, tx, id, plan.Guidance)
+}
 
-func planFields(p *model.Plan) []any { return []any{&p.ID, asJSON{p}, asJSON{&p.Task}} }
+const selectPlan = `SELECT p.id, p.superseded, b.body, t.body FROM plans p JOIN blobs b ON b.hash = p.body JOIN blobs t ON t.hash = p.task `
+
+func planFields(p *model.Plan) []any { return []any{&p.ID, &p.Superseded, asJSON{p}, asJSON{&p.Task}} }
 
 // Plan returns a plan by its id.
 func (s *Store) Plan(ctx context.Context, id int64) (model.Plan, error) {

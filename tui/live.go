@@ -31,6 +31,8 @@ func (a *liveAttempt) observe(e model.Event) {
 		*a.stage(e.Step) = stage{step: e.Step, output: e.Output}
 	case model.PassedUp:
 		a.passedBy = append(a.passedBy, e.Student)
+	case model.PhaseDone:
+		a.stages, a.passedBy = nil, nil
 	case model.AttemptDone:
 		a.attempt = e.Attempt
 		a.stop()

@@ -77,6 +77,7 @@ func (a *App) use(c config.Config) {
 		Executor: &executor.Executor{Roster: s.roster, Trees: a.trees, Sandbox: a.sandbox, Grader: a.grader},
 		Briefer:  a.backends.serve(a.memory(c)),
 		Router:   a.router(),
+		Nursery:  nursery{a},
 		Now:      time.Now,
 	}}
 	a.current.Store(s)

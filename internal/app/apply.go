@@ -26,7 +26,8 @@ type Applied struct {
 // result is the outcome of a live attempt at code.
 type result struct {
 	attempt model.Attempt
-	// task has the teacher's test, if there is one, as the files of its tree.
+	plan    model.Plan
+	// task has the teacher's test and the work of earlier steps, if any, as the files of its tree.
 	task model.Task
 	work model.Files
 }
@@ -47,11 +48,12 @@ func (a *App) result(ctx context.Context, id int64) (result, error) {
 	case len(work.Files) == 0:
 		return result{}, fmt.Errorf("attempt %d changed nothing; `school show %[1]d` says why", id)
 	}
-	return result{t.Attempt, task, work.Files}, nil
+	return result{t.Attempt, plan, task, work.Files}, nil
 }
 
 // Apply writes a live attempt's work, and the teacher's test if there is one,
-// into the working tree that it came from. Work that the gate rejected needs force.
+// into the working tree that it came from. The last step of a plan brings the earlier ones.
+// Work that the gate rejected, that is superseded or that is only a part needs force.
 func (a *App) Apply(ctx context.Context, id int64, force bool) (Applied, error) {
 	r, err := a.result(ctx, id)
 	if err != nil {
@@ -59,6 +61,9 @@ func (a *App) Apply(ctx context.Context, id int64, force bool) (Applied, error) 
 	}
 	if r.attempt.Gate == model.Reject && !force {
 		return Applied{}, fmt.Errorf("the gate rejected attempt %d; `school show %[1]d` says why, and `school apply %[1]d --force` applies it anyway", id)
+	}
+	if err := a.checkWhole(ctx, id, r.plan); err != nil && !force {
+		return Applied{}, err
 	}
 	return a.change(ctx, r, false)
 }
@@ -114,6 +119,9 @@ func (a *App) Keep(ctx context.Context, id int64, course string) (model.TaskInfo
 	}
 	if r.attempt.Outcome != model.Solved {
 		return model.TaskInfo{}, fmt.Errorf("attempt %d is %s, and only a fix that a test proves can be kept", id, r.attempt.Outcome)
+	}
+	if r.plan.Parent != 0 {
+		return model.TaskInfo{}, Usagef("attempt %d is a part of plan %d, and only a fix that stands alone can be kept", id, r.plan.Parent)
 	}
 	task := r.task
 	task.Course, task.ID = course, fmt.Sprintf("%s-%d", task.ID, id)

@@ -86,6 +86,9 @@ func (a *App) takeOver(ctx context.Context, attempt int64, crew Crew, sink model
 	if err != nil {
 		return taken, err
 	}
+	if earlier.Parent != 0 { // the correction takes it out of the queue
+		return taken, a.takeStep(ctx, earlier, t.Attempt, crew.Student, sink)
+	}
 	s := a.settings()
 	plan, err := s.newPlan(ctx, crew, sink)
 	if err != nil {
@@ -93,6 +96,7 @@ func (a *App) takeOver(ctx context.Context, attempt int64, crew Crew, sink model
 	}
 	plan.Action, plan.Purpose, plan.Learned = earlier.Action, earlier.Purpose, conductor.Learned(earlier, t.Records)
 	plan.Task, _ = conductor.Result(earlier, t.Records)
+	plan.Phase, plan.Task.ByUser = earlier.Phase, false
 	item := batch.Item{Course: plan.Task.Course, Task: plan.Task.ID, Plan: plan}
 	err = s.runner.Run(ctx, batch.Request{
 		Key: model.Hash([]any{attempt, plan}), Jobs: 1,

@@ -62,7 +62,9 @@ func (s *settings) castOf(plan *model.Plan) cast {
 		}
 	}
 	if prompted(plan.Student) {
-		c.student = cmp.Or(s.Students[plan.Student.Name].Role, library.Student)
+		if c.student = plan.Phase.Role; c.student == "" || c.student == library.Student || c.student == model.User {
+			c.student = cmp.Or(s.Students[plan.Student.Name].Role, library.Student)
+		}
 	}
 	if plan.Aim.Teacher.Name != "" {
 		teaches(plan.Aim.Teacher)

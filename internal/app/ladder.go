@@ -36,8 +36,11 @@ func (s *settings) addLadder(ctx context.Context, plan *model.Plan, sink model.S
 	return nil
 }
 
-// completeLadder completes a plan for each student who may come to have it.
+// completeLadder completes a plan for each student who may come to have it. A parent has none.
 func (a *App) completeLadder(ctx context.Context, plan *model.Plan) error {
+	if len(plan.Stages) > 0 {
+		return nil
+	}
 	ladder := make([]model.Rung, len(plan.Ladder))
 	for i, rung := range plan.Ladder {
 		theirs := *plan

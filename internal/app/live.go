@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"iter"
 	"strings"
 
@@ -25,27 +26,29 @@ type LiveRun struct {
 	Level       int
 	// NoEscalate keeps each task with its student.
 	NoEscalate bool
-	// Given stands in for the output of phases, one piece of each kind at most. The plan starts at the first
-	// phase that has some. With no Action, an analysis or a plan means feature, and anything else fix.
+	// Given stands in for the output of phases, one piece of each kind at most. No model does a phase
+	// before the last that has some. With no Action, an analysis or a plan means feature, and anything else fix.
 	Given []model.Material `json:",omitempty"`
 	// OnePhase stops the plan after each phase, until it is resumed.
 	OnePhase bool `json:",omitempty"`
 }
 
-var actionKinds = map[string]model.Kind{model.Fix: model.Code, model.Explain: model.Analysis, model.MakePlan: model.Planning}
-
 // RunLive attempts live tasks on a snapshot of the working tree, which it leaves as it is
 // unless work earns auto.
 func (a *App) RunLive(ctx context.Context, run LiveRun, sink model.Sink) error {
 	s := a.settings()
+	if run.Action = cmp.Or(run.Action, defaultAction(run.Given)); strings.EqualFold(run.Action, model.ReviewAction) {
+		return a.runReview(ctx, run, sink)
+	}
+	if strings.TrimSpace(run.Text) == "" && len(run.Given) > 0 {
+		run.Text = "Do what " + run.Given[len(run.Given)-1].Name + " sets out."
+	}
 	requests, err := course.Requests(run.Text)
 	if err != nil {
 		return usageError{err}
 	}
-	run.Action = cmp.Or(run.Action, model.Fix)
-	kind, known := actionKinds[run.Action]
-	if !known {
-		return Usagef("there is no action %q; choose from fix, explain, plan", run.Action)
+	if len(requests) > 1 && len(run.Given) > 0 {
+		return Usagef("%s can be for one task only, and there are %d; run that task by itself", run.Given[0].Name, len(requests))
 	}
 	if err := checkLevel(run.Level); err != nil {
 		return err
@@ -54,44 +57,89 @@ func (a *App) RunLive(ctx context.Context, run LiveRun, sink model.Sink) error {
 	if err != nil {
 		return err
 	}
-	plan, err := s.newPlan(ctx, run.Crew, sink)
+	plan, stages, err := a.livePlan(ctx, run, p, sink)
 	if err != nil {
-		return err
-	}
-	if !run.NoEscalate {
-		if err := s.addLadder(ctx, &plan, sink); err != nil {
-			return err
-		}
-	}
-	plan.Action, plan.Purpose, plan.Aim = run.Action, model.Live, model.Aim{Tests: run.Tests, Approve: run.ApproveTest}
-	if plan.Aim.Teacher, err = s.roster.Teacher(plan.Student); err != nil {
-		return err
-	}
-	info := model.TaskInfo{
-		Course: model.LiveCourse, Kind: kind, Split: model.PracticeSplit, Domain: strings.ToLower(run.Domain), Level: run.Level, Language: p.language(),
-	}
-	if _, err := a.runnable(ctx, []model.TaskInfo{info}, plan.Student, sink); err != nil {
 		return err
 	}
 	items := func(yield func(batch.Item, error) bool) {
 		for _, r := range requests {
-			info.ID = r.Name
-			plan.Task = model.Task{TaskInfo: info, Statement: r.Statement, Tree: p.tree, Command: p.settings.Test}
+			plan := plan
+			plan.Task.ID, plan.Task.Statement, plan.Stages = r.Name, r.Statement, stages
+			if len(stages) == 1 {
+				plan = plan.Staffed(stages[0])
+			}
 			if !yield(batch.Item{Task: r.Name, Plan: plan}, nil) {
 				return
 			}
 		}
 	}
 	return s.runner.Run(ctx, batch.Request{
-		Key: model.Hash([]any{run, plan, p.tree}), Jobs: s.jobs(run.Crew, plan), Budget: run.Budget,
+		Key: model.Hash([]any{run, plan, stages, p.tree}), Jobs: s.jobs(run.Crew, plan), Budget: run.Budget,
 		Again: queue(request{Live: &run}, plan.Student), Resumes: run.resumes,
 		Items: func([]string) (int, iter.Seq2[batch.Item, error]) { return len(requests), items },
-	}, func(e model.Event) {
-		sink(e)
-		if e.Kind == model.AttemptDone && e.Attempt.Gate == model.Auto && kind == model.Code {
-			a.applyUnasked(ctx, e.Attempt.ID, sink)
+	}, a.following(ctx, true, sink))
+}
+
+// livePlan returns what the plans of a run share, and the stages of their action.
+func (a *App) livePlan(ctx context.Context, run LiveRun, p project, sink model.Sink) (plan model.Plan, stages []model.Stage, err error) {
+	s := a.settings()
+	action, err := a.action(p.workspace, run.Action)
+	if err != nil {
+		return plan, nil, err
+	}
+	if stages, err = stagesOf(action, run.Given); err != nil {
+		return plan, nil, err
+	}
+	for _, m := range run.Given {
+		if err := checkMaterial(m, p.workspace); err != nil {
+			return plan, nil, err
 		}
-	})
+	}
+	if plan, err = s.crewFor(ctx, run, stages, sink); err != nil {
+		return plan, nil, err
+	}
+	plan.Action, plan.Purpose, plan.OnePhase = action.Name, model.Live, run.OnePhase
+	plan.Aim = model.Aim{Tests: run.Tests, Approve: run.ApproveTest}
+	if plan.Aim.Teacher, err = s.roster.Teacher(plan.Student); err != nil {
+		return plan, nil, err
+	}
+	plan.Task = model.Task{Tree: p.tree, Command: p.settings.Test, TaskInfo: model.TaskInfo{
+		Course: model.LiveCourse, Split: model.PracticeSplit, Domain: strings.ToLower(run.Domain), Level: run.Level, Language: p.language(),
+	}}
+	if err := s.staff(ctx, plan, stages, sink); err != nil {
+		return plan, nil, err
+	}
+	for _, stage := range stages {
+		child := plan.Staffed(stage)
+		if _, err := a.runnable(ctx, []model.TaskInfo{child.Task.TaskInfo}, child.Student, sink); err != nil {
+			return plan, nil, err
+		}
+	}
+	return plan, stages, nil
+}
+
+// runReview is ReviewChange as a live run, of the given patch or else of what is staged.
+func (a *App) runReview(ctx context.Context, run LiveRun, sink model.Sink) error {
+	review := ReviewRun{Statement: run.Text, Critics: run.Critics, Lens: run.Lens}
+	for _, m := range run.Given {
+		if m.Kind != model.Code || review.Patch != "" {
+			return Usagef("review takes one patch, and not %s; the action feature grades an analysis or a plan too", m.Name)
+		}
+		review.Patch, review.Author = m.Text, model.User
+	}
+	r, err := a.ReviewChange(ctx, review, sink)
+	if err != nil {
+		return err
+	}
+	info := model.PlanInfo{ID: r.Plan, Action: model.ReviewAction, State: model.PlanDone, Gate: r.Gate, Attempt: r.ID}
+	if len(r.Objections) > 0 {
+		info.State, info.Why = model.PlanStopped, r.Objections[0]
+		notify(sink, "The change fails its review: %s", strings.Join(r.Objections, "\n"))
+	} else if r.Outage != "" {
+		return errors.New(r.Outage)
+	}
+	sink(model.Event{Kind: model.PlanEnded, Total: 1, Task: r.TaskInfo.ID, Plan: &info})
+	return nil
 }
 
 func (a *App) applyUnasked(ctx context.Context, attempt int64, sink model.Sink) {

@@ -3,8 +3,12 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 
+	"agentschool/internal/conductor"
 	"agentschool/model"
+	"agentschool/store"
 )
 
 // Resumption asks a plan to go on. It keeps the pace that it began with, unless OnePhase or ToEnd is set.
@@ -13,38 +17,160 @@ type Resumption struct {
 	OnePhase, ToEnd bool
 }
 
-// Correction removes a decision of a plan, or replaces it.
-type Correction struct {
-	Plan     int64
-	Decision string
-	// With is what the decision's Replace asks for: a text, a name or a file's content. Empty removes the decision.
-	With string
-	// Name is what messages call With, if that is a file's content.
-	Name string
-}
-
-// Actions lists the actions in force, and says which files were skipped.
-func (a *App) Actions(context.Context) (actions []model.Action, skipped []error, err error) {
-	return nil, nil, errors.ErrUnsupported
-}
-
 // Plans lists the live plans that have no parent, newest first: all, or at most limit.
-func (a *App) Plans(_ context.Context, limit int) ([]model.PlanInfo, error) {
-	return nil, errors.ErrUnsupported
+func (a *App) Plans(ctx context.Context, limit int) ([]model.PlanInfo, error) {
+	plans, err := a.store.LivePlans(ctx, limit)
+	infos := make([]model.PlanInfo, len(plans))
+	for i := 0; err == nil && i < len(plans); i++ {
+		infos[i], err = a.planInfo(ctx, plans[i])
+	}
+	return infos, err
 }
 
-// PlanTree returns a plan's decision tree.
-func (a *App) PlanTree(_ context.Context, id int64) (model.PlanTree, error) {
-	return model.PlanTree{}, errors.ErrUnsupported
+func (a *App) planInfo(ctx context.Context, plan model.Plan) (model.PlanInfo, error) {
+	records, err := a.store.Records(ctx, plan.ID)
+	if err != nil {
+		return model.PlanInfo{}, err
+	}
+	attempts, err := a.store.PlanAttempts(ctx, plan.ID)
+	if err != nil {
+		return model.PlanInfo{}, err
+	}
+	info := conductor.Standing(plan, records)
+	if len(attempts) > 0 {
+		info.Attempt = attempts[len(attempts)-1].ID
+	}
+	branches, err := a.store.Branches(ctx, plan.First())
+	info.Corrections = len(branches) - 1
+	return info, err
 }
 
-// ResumePlan goes on with a plan, with the events of a live run.
-func (a *App) ResumePlan(context.Context, Resumption, model.Sink) error { return errors.ErrUnsupported }
+// newest returns a plan as its last correction left it, given the id of any of its branches.
+func (a *App) newest(ctx context.Context, id int64) (model.Plan, error) {
+	plan, err := a.store.Plan(ctx, id)
+	if errors.Is(err, store.ErrNotFound) {
+		err = Usagef("there is no plan %d; `school plan list` lists them", id)
+	}
+	if err != nil || !plan.Superseded {
+		return plan, err
+	}
+	branches, err := a.store.Branches(ctx, plan.First())
+	if err != nil {
+		return plan, err
+	}
+	return branches[len(branches)-1], nil
+}
 
-// Correct starts a branch without the decision and all that depended on it, and runs it, with the events of a live run.
-func (a *App) Correct(context.Context, Correction, model.Sink) error { return errors.ErrUnsupported }
+// hold takes the lease that covers a live plan, and returns the plan at its top: itself, or its parent.
+func (a *App) hold(ctx context.Context, id int64) (model.Plan, *store.Lease, error) {
+	top, err := a.newest(ctx, id)
+	if err == nil && top.Parent != 0 {
+		top, err = a.newest(ctx, top.Parent)
+	}
+	if err != nil {
+		return top, nil, err
+	}
+	if top.Purpose != model.Live {
+		return top, nil, Usagef("plan %d is on a task of the course %s, whose record must stand; only live plans are resumed or corrected singly", id, top.Task.Course)
+	}
+	return a.settings().runner.Hold(ctx, top)
+}
 
-// amend is Correct for a change to a plan's own invariants, which edit makes on the plan's new branch.
-func (a *App) amend(_ context.Context, id int64, why string, edit func(*model.Plan) error, sink model.Sink) error {
-	return errors.ErrUnsupported
+// ResumePlan goes on with a plan, on the snapshot that it began with, with the events of a live run.
+// A plan that has ended only tells again how it did.
+func (a *App) ResumePlan(ctx context.Context, r Resumption, sink model.Sink) error {
+	if r.OnePhase && r.ToEnd {
+		return Usagef("--one-phase and --to-end contradict each other; leave one out")
+	}
+	plan, lease, err := a.hold(ctx, r.Plan)
+	if err != nil {
+		return err
+	}
+	defer lease.Release()
+	info, err := a.planInfo(ctx, plan)
+	if err != nil {
+		return err
+	}
+	open := info.State == model.PlanOpen
+	if !open {
+		notify(sink, "Plan %d has ended, so nothing is run.", info.ID)
+	}
+	plan.OnePhase = (plan.OnePhase || r.OnePhase) && !r.ToEnd
+	return a.settings().runner.Continue(ctx, plan, a.following(ctx, open, sink))
+}
+
+// following returns a sink that adds to a live run what follows from each plan's
+// last attempt: where a parent stands, and, if apply is set, that auto is applied.
+func (a *App) following(ctx context.Context, apply bool, sink model.Sink) model.Sink {
+	return func(e model.Event) {
+		if sink(e); e.Kind != model.AttemptDone {
+			return
+		}
+		info, err := a.parentOf(ctx, e.Attempt.Plan)
+		if err != nil {
+			notify(sink, "Cannot read the plan of attempt %d: %v", e.Attempt.ID, err)
+			return
+		}
+		if info.ID != 0 {
+			notify(sink, "%s", standingText(info, e.Attempt.Kind))
+			sink(model.Event{Kind: model.PlanEnded, Position: e.Position, Total: e.Total, Task: e.Task, Plan: &info})
+		}
+		if apply && e.Attempt.Gate == model.Auto && e.Attempt.Kind == model.Code {
+			a.applyUnasked(ctx, e.Attempt.ID, sink)
+		}
+	}
+}
+
+// parentOf is zero for a plan that has no parent.
+func (a *App) parentOf(ctx context.Context, id int64) (model.PlanInfo, error) {
+	plan, err := a.store.Plan(ctx, id)
+	if err != nil || plan.Parent == 0 {
+		return model.PlanInfo{}, err
+	}
+	if plan, err = a.newest(ctx, plan.Parent); err != nil {
+		return model.PlanInfo{}, err
+	}
+	return a.planInfo(ctx, plan)
+}
+
+func standingText(p model.PlanInfo, last model.Kind) string {
+	switch {
+	case p.State == model.PlanOpen:
+		return fmt.Sprintf("Plan %d waits before %s. `school plan resume %[1]d` goes on.", p.ID, p.Next)
+	case p.State == model.PlanStopped:
+		return fmt.Sprintf("Plan %d stopped, as %s\n`school show %d` has the details, and `school plan show %[1]d` the decisions that can be corrected.", p.ID, p.Why, p.Attempt)
+	case last == model.Code && p.Gate == model.Suggest:
+		return fmt.Sprintf("Plan %d is done. `school apply %d` writes all of it into your files.", p.ID, p.Attempt)
+	}
+	return fmt.Sprintf("Plan %d is done. `school plan show %[1]d` has its decisions.", p.ID)
+}
+
+// checkWhole refuses work that a correction has replaced, or that is only a part of its parent's.
+func (a *App) checkWhole(ctx context.Context, attempt int64, plan model.Plan) error {
+	const anyway = "`school apply %[1]d --force` applies it anyway"
+	if plan.Superseded {
+		return fmt.Errorf("attempt %d is superseded by a correction; `school plan show %d` names the one that stands, and "+anyway, attempt, topOf(plan))
+	}
+	if plan.Parent == 0 {
+		return nil
+	}
+	info, err := a.parentOf(ctx, plan.ID)
+	if err != nil {
+		return err
+	}
+	if info.State != model.PlanDone {
+		return fmt.Errorf("attempt %d is a part of plan %d, which is %s; "+anyway+", with the steps before it", attempt, info.ID, info.State)
+	}
+	children, err := a.store.Children(ctx, plan.Parent)
+	if slices.ContainsFunc(children, func(c model.Plan) bool { return !c.Superseded && c.Task.Kind == model.Code && c.ID > plan.ID }) {
+		return fmt.Errorf("attempt %d is only a part of plan %d; `school plan show %[2]d` names its last patch, which holds them all, and "+anyway, attempt, info.ID)
+	}
+	return err
+}
+
+func topOf(plan model.Plan) int64 {
+	if plan.Parent != 0 {
+		return plan.Parent
+	}
+	return plan.First()
 }

@@ -132,6 +132,11 @@ func (a *App) planChange(ctx context.Context, plan *model.Plan, change proposal)
 	if err != nil {
 		return nil, err
 	}
+	action, err := a.action(ws, model.ReviewAction)
+	if err != nil {
+		return nil, err
+	}
+	plan.Phase = action.Phases[0]
 	tests, code := model.Files{}, model.Files{}
 	for path, file := range change.files {
 		if scoring.IsTest(path) {

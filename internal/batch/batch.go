@@ -161,7 +161,7 @@ func (r Runner) runItem(ctx context.Context, b store.Batch, position int, item I
 	}
 	var attempt model.Attempt
 	if err == nil {
-		attempt, err = r.Conductor.Run(ctx, plan, emit)
+		attempt, err = r.conduct(ctx, plan, emit)
 	}
 	switch {
 	case errors.Is(err, ErrInvalid), errors.Is(err, model.ErrNoToolchain):

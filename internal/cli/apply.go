@@ -33,7 +33,7 @@ func (c *cli) apply() *cobra.Command {
 			return err
 		}),
 	}
-	cmd.Flags().BoolVar(&force, "force", false, "apply work that the gate rejected")
+	cmd.Flags().BoolVar(&force, "force", false, "apply work that the gate rejected, that is superseded, or that is only a part of a plan")
 	return cmd
 }
 

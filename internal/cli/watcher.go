@@ -56,8 +56,15 @@ func (w *watcher) asTheyEnd(e model.Event) {
 	case model.TaskSkipped:
 		w.skipped++
 		w.out.note("[%d/%d] %s: skipped: %s", e.Position+1, e.Total, e.Task, e.Text)
-	case model.AttemptDone:
+	case model.AttemptDone, model.PhaseDone:
 		w.attempt(*e.Attempt)
+	case model.PlanEnded:
+		w.applicable = 0 // a notice has said what applies the whole
+		if e.Plan.State == model.PlanStopped {
+			w.short++
+		} else if e.Plan.Action == model.ReviewAction {
+			w.short = 0 // a change need not be proved to pass its review
+		}
 	}
 }
 

@@ -21,7 +21,7 @@ func (h history) aim() (model.Task, []model.Envelope) {
 	found := h.output(survey)
 	if found == nil || found.Checks == nil {
 		e := h.envelope(survey)
-		e.Tests = h.plan.Aim.Tests
+		e.Tests, e.Share = h.plan.Aim.Tests, h.plan.Aim.Share
 		return task, []model.Envelope{e}
 	}
 	task.Checks = *found.Checks

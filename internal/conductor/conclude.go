@@ -12,6 +12,9 @@ import (
 func (h history) conclude() (model.Gate, model.Attempt) {
 	c, policy := h.finalCase(), h.plan.Policy
 	gate := policy.Decide(c)
+	if gate.Reasons = append(gate.Reasons, h.plan.Holds...); gate.Decision == model.Auto && len(h.plan.Holds) > 0 {
+		gate.Decision = model.Suggest
+	}
 	a := model.Attempt{
 		Plan: h.plan.ID, TaskInfo: h.plan.Task.TaskInfo, Purpose: h.plan.Purpose,
 		Student: h.plan.Student.Name, Setup: h.plan.Student.Setup, Tries: h.lastTry(), TriesAllowed: h.plan.Limits.Tries, Sitting: h.plan.Sitting,

@@ -45,6 +45,7 @@ type Conductor struct {
 	Executor Executor
 	Briefer  Briefer
 	Router   Router
+	Nursery  Nursery
 	Now      func() time.Time
 }
 
@@ -54,6 +55,9 @@ func (c *Conductor) Run(ctx context.Context, plan model.Plan, emit model.Sink) (
 	records, err := c.Store.Records(ctx, plan.ID)
 	if err != nil {
 		return model.Attempt{}, err
+	}
+	if len(plan.Stages) > 0 {
+		return c.lead(ctx, history{plan, records}, emit)
 	}
 	if len(records) > 0 {
 		if last, err := c.retell(ctx, plan, emit); err != nil || len(Next(plan, records)) == 0 {
@@ -117,7 +121,7 @@ func (c *Conductor) steps(ctx context.Context, h history, due []model.Envelope, 
 
 func (c *Conductor) step(ctx context.Context, h history, e model.Envelope, emit model.Sink) (model.Record, error) {
 	plan := h.plan
-	e.Key = fmt.Sprintf("%s/%d/0/%s", c.Store.UUID(), plan.ID, e.Step)
+	e.Key = fmt.Sprintf("%s/%d/%s", c.Store.UUID(), plan.ID, e.Step)
 	within := func(event model.Event) {
 		event.Step = e.Step
 		emit(event)
@@ -129,6 +133,7 @@ func (c *Conductor) step(ctx context.Context, h history, e model.Envelope, emit 
 	case model.BriefPhase:
 		out.Brief = new(model.Brief)
 		*out.Brief, err = c.Briefer.Brief(ctx, plan, e)
+		out.Brief.Passages = append(out.Brief.Passages, plan.Upstream...)
 		for _, warning := range out.Brief.Warnings {
 			within(model.Event{Kind: model.Notice, Text: warning})
 		}

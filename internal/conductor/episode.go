@@ -10,7 +10,7 @@ import (
 // episode returns what memory keeps of a try, if this output is the one that tells how the try went.
 func (h history) episode(e model.Envelope, out model.Output) *model.Episode {
 	plan := h.plan
-	if plan.Purpose != model.Live && plan.Purpose != model.Practice || plan.Task.Split != model.PracticeSplit || plan.Action == model.ReviewAction {
+	if plan.Purpose != model.Live && plan.Purpose != model.Practice || plan.Task.Split != model.PracticeSplit || plan.Action == model.ReviewAction || plan.Given != "" {
 		return nil
 	}
 	result, diff := "", ""

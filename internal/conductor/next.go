@@ -10,6 +10,9 @@ import (
 // Next returns the envelopes to run now, or none when the plan is done. It is a
 // pure function. Review and grade are added here, so nothing can leave them out.
 func Next(plan model.Plan, records []model.Record) []model.Envelope {
+	if len(plan.Stages) > 0 {
+		return history{plan, records}.leading()
+	}
 	_, due := next(plan, records)
 	return due
 }
@@ -122,7 +125,7 @@ func (h history) work(try int, inputs []model.Step) (model.Step, []model.Envelop
 		made := h.output(work)
 		if made == nil {
 			e := h.envelope(work, given...)
-			e.Worker, e.Answer, e.Writable = h.plan.Student, h.plan.Answer, writable(h.plan.Task.Kind)
+			e.Worker, e.Answer, e.Writable = h.plan.Student, h.plan.Answer, writable(h.plan)
 			e.Role, e.Limits.Reads = h.plan.Guidance.Student, e.Limits.Reads-reads
 			e.Learned, e.MayDecline = h.plan.Learned, len(h.plan.Ladder) > 0
 			return work, []model.Envelope{e}
@@ -134,8 +137,11 @@ func (h history) work(try int, inputs []model.Step) (model.Step, []model.Envelop
 	}
 }
 
-func writable(kind model.Kind) []string {
-	if kind.Written() {
+func writable(plan model.Plan) []string {
+	if plan.Phase.Name != "" {
+		return plan.Phase.Writes
+	}
+	if plan.Task.Kind.Written() {
 		return []string{model.AnswerFile}
 	}
 	return []string{"**"}

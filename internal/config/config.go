@@ -72,7 +72,8 @@ type Price struct {
 
 // Roles holds names as Critics does.
 type Roles struct {
-	Teacher string `yaml:"teacher"`
+	Teacher   string `yaml:"teacher"`
+	Principal string `yaml:"principal"`
 	// Janitor may also be NoJanitor.
 	Janitor string `yaml:"janitor"`
 }

@@ -68,6 +68,9 @@ func (c Config) problem() *problem {
 	if _, err := c.Lookup(c.Roles.Teacher); c.Roles.Teacher != "" && err != nil {
 		return at(err.Error(), "roles", "teacher")
 	}
+	if _, err := c.Lookup(c.Roles.Principal); c.Roles.Principal != "" && err != nil {
+		return at(err.Error(), "roles", "principal")
+	}
 	for _, name := range c.Critics {
 		if err := c.checkName(name); err != nil {
 			return at(err.Error(), "critics")

@@ -13,6 +13,9 @@ func (x *Executor) survey(ctx context.Context, e model.Envelope, ws model.Worksp
 	if len(e.Work.Files) > 0 {
 		return x.Grader.AimAt(ctx, ws, e.Task, e.Work.Files)
 	}
+	if e.Share != nil {
+		return x.Grader.AimShare(ctx, ws, e.Task, *e.Share)
+	}
 	return x.Grader.Aim(ctx, ws, e.Task, e.Tests)
 }
 

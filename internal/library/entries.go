@@ -40,7 +40,7 @@ func overlay[T any, P entry[T]](known []T, f file) ([]T, error) {
 			field, problem = "name", fmt.Sprintf("%s is in this file twice; remove or rename one", e.name())
 		}
 		if problem != "" {
-			return nil, fmt.Errorf("%s:%d: %s", f.path, entryLine(f.text, i, field), problem)
+			return nil, fmt.Errorf("%s:%d: %s", f.path, listLine(f.text, "$", i, field), problem)
 		}
 		seen[name] = true
 		known = append(slices.DeleteFunc(known, func(old T) bool { return key(P(&old).name()) == name }), entries[i])
@@ -69,13 +69,13 @@ func checkOneList(f file) error {
 	return nil
 }
 
-// entryLine returns the line of a field of the list's ith entry, or else of the entry.
-func entryLine(text string, i int, field string) int {
+// listLine returns the line of a field of a list's ith entry, or else of the entry.
+func listLine(text, list string, i int, field string) int {
 	doc, err := parser.ParseBytes([]byte(text), 0)
 	if err != nil {
 		return 1
 	}
-	for _, where := range []string{fmt.Sprintf("$[%d].%s", i, field), fmt.Sprintf("$[%d]", i)} {
+	for _, where := range []string{fmt.Sprintf("%s[%d].%s", list, i, field), fmt.Sprintf("%s[%d]", list, i)} {
 		if path, err := yaml.PathString(where); err == nil {
 			if node, err := path.FilterFile(doc); err == nil && node != nil {
 				return node.GetToken().Position.Line

@@ -1,5 +1,5 @@
-// Package library holds the roles, lenses and anchors that model calls are
-// given: the built-in ones, with the user's and the project's laid over them.
+// Package library holds the actions, and the roles, lenses and anchors that model calls
+// are given: the built-in ones, with the user's and the project's laid over them.
 package library
 
 import (
@@ -20,7 +20,7 @@ import (
 // BuiltIn is the Source of all that comes with the program.
 const BuiltIn = "built-in"
 
-// Folder holds roles/, lenses/ and anchors/.
+// Folder holds actions/, roles/, lenses/ and anchors/.
 type Folder struct {
 	// Dir is put before a file's path in messages.
 	Dir   string
@@ -30,7 +30,7 @@ type Folder struct {
 // ReadFolder reads the files of fsys that a library is made of.
 func ReadFolder(dir string, fsys fs.FS) (Folder, error) {
 	folder := Folder{Dir: dir, Files: model.Files{}}
-	for _, pattern := range []string{"roles/*", "roles/*/*", "lenses/*", "anchors/*"} {
+	for _, pattern := range []string{"actions/*", "roles/*", "roles/*/*", "lenses/*", "anchors/*"} {
 		names, err := fs.Glob(fsys, pattern)
 		if err != nil {
 			return folder, err
@@ -51,6 +51,7 @@ func ReadFolder(dir string, fsys fs.FS) (Folder, error) {
 
 // Library is what some folders add up to. It does not change once loaded.
 type Library struct {
+	actions map[string]actionFile
 	roles   map[string]Role
 	lenses  []Lens // in the order read, so that the nearest folder's come last
 	anchors []Anchor
@@ -64,19 +65,22 @@ var builtIn = sync.OnceValues(func() (*Library, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Library{roles: map[string]Role{}, broken: map[string]error{}}
+	l := &Library{actions: map[string]actionFile{}, roles: map[string]Role{}, broken: map[string]error{}}
 	return l, l.add(folder)
 })
 
 // Load lays folders over the built-in library, each overriding by name what
 // came before. A faulty lens or anchor is an error, as any task might need it.
-// A faulty role is skipped, and is an error only to whoever asks for it.
+// A faulty role or action is skipped, and is an error only to whoever asks for it.
 func Load(folders ...Folder) (*Library, error) {
 	base, err := builtIn()
 	if err != nil {
 		return nil, err
 	}
-	l := &Library{roles: maps.Clone(base.roles), lenses: slices.Clone(base.lenses), anchors: slices.Clone(base.anchors), broken: map[string]error{}}
+	l := &Library{
+		actions: maps.Clone(base.actions), roles: maps.Clone(base.roles), lenses: slices.Clone(base.lenses), anchors: slices.Clone(base.anchors),
+		broken: map[string]error{},
+	}
 	for _, folder := range folders {
 		if err := l.add(folder); err != nil {
 			return nil, err
@@ -128,6 +132,8 @@ func readerOf(name string) func(*Library, file) error {
 		return (*Library).addRole
 	case parts[0] == "roles" && len(parts) == 2 && path.Ext(base) == ".md" && base != "readme.md":
 		return (*Library).skipLooseRole
+	case parts[0] == "actions" && data:
+		return (*Library).addAction
 	case parts[0] == "lenses" && data:
 		return (*Library).addLenses
 	case parts[0] == "anchors" && data:

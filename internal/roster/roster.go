@@ -94,6 +94,11 @@ func (r *Roster) Teacher(student model.Worker) (model.Worker, error) {
 	return r.strongest(r.config.Roles.Teacher, student)
 }
 
+// Principal finds who analyses and plans for a student, as Teacher does.
+func (r *Roster) Principal(student model.Worker) (model.Worker, error) {
+	return r.strongest(r.config.Roles.Principal, student)
+}
+
 // Janitor finds who analyses a student's failures, as Teacher does. It is also zero if the config turns it off.
 func (r *Roster) Janitor(student model.Worker) (model.Worker, error) {
 	if r.config.Roles.Janitor == config.NoJanitor {

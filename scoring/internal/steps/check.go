@@ -118,9 +118,21 @@ func (c checker) symbols(r *Result) {
 var command = regexp.MustCompile(`\b(?:go (?:test|vet|build|run)|pytest|unittest|python3? +(?:-\w|\S+\.py)|cargo (?:test|check|build)|` +
 	`(?:npm|pnpm|yarn) (?:test|run)|node --test|jest|vitest|make (?:test|check|lint)|mvn|gradlew?|dotnet test|rspec|ctest)\b`)
 
+// suite is a Verify that no answer can hold, as Read drops backticks.
+const suite = "`all`"
+
+// LeaveToSuite lets the project's tests verify each step that names none.
+func LeaveToSuite(steps []model.PlanStep) {
+	for i, s := range steps {
+		if len(tests(s)) == 0 {
+			steps[i].Verify = suite
+		}
+	}
+}
+
 func (c checker) verification(r *Result) {
 	named := tests(r.Step)
-	if len(named) == 0 && !command.MatchString(r.Step.Verify) {
+	if len(named) == 0 && r.Step.Verify != suite && !command.MatchString(r.Step.Verify) {
 		r.fault("step is not verified", "Verify names no test and no test command")
 	}
 	for _, name := range named {

@@ -14,6 +14,7 @@ import (
 var (
 	namedHeading    = regexp.MustCompile(`(?im)^[-*#> \t]*(?:\d+[.)] +)?step +(\d{1,4})\b[:.) \t-]*`)
 	numberedHeading = regexp.MustCompile(`(?m)^[# ]{0,4}(\d{1,4})[.)] +`)
+	bullet          = regexp.MustCompile(`(?m)^[-*+] +(?:\[[ xX]\] +)?(.*)`)
 	listedStep      = regexp.MustCompile(`(?im)^[ \t]*[-*+] +step +(\d+)$`) // an item under After, not a heading
 	label           = regexp.MustCompile(`(?im)(?:^[-*+\d.) \t]*|[;|.,] +)(files?|symbols?|functions?|after|depends on|dependencies|verify|verification|verified by|serves|requirements?) *:`)
 	entry           = regexp.MustCompile(`(?i)^[-*+ ]*(new +)?(?:(?:func|def|function|method|class|type|file) +)?([\pL\pN_./-]*[\pL\pN_])(.*)`)
@@ -36,7 +37,7 @@ func Requirements(statement string) []string {
 }
 
 // Read finds the steps in an answer, as they are listed. A step opens with
-// "Step 1", or with "1." in an answer that never says so.
+// "Step 1", or with "1." in an answer that never says so, or else with a bullet.
 func Read(answer string) []model.PlanStep {
 	var text strings.Builder
 	for line := range strings.Lines(answer) {
@@ -49,6 +50,9 @@ func Read(answer string) []model.PlanStep {
 	if !heading.MatchString(answer) {
 		heading = numberedHeading
 	}
+	if !heading.MatchString(answer) {
+		answer = numberBullets(answer)
+	}
 	var steps []model.PlanStep
 	bodies := heading.Split(answer, -1)
 	for i, m := range heading.FindAllStringSubmatch(answer, -1) {
@@ -57,6 +61,18 @@ func Read(answer string) []model.PlanStep {
 		steps = append(steps, s)
 	}
 	return steps
+}
+
+// numberBullets numbers the items of a list, but for those that are a field of the one before.
+func numberBullets(answer string) string {
+	n := 0
+	return bullet.ReplaceAllStringFunc(answer, func(line string) string {
+		if at := label.FindStringIndex(line); at != nil && at[0] == 0 {
+			return line
+		}
+		n++
+		return strconv.Itoa(n) + ". " + bullet.FindStringSubmatch(line)[1]
+	})
 }
 
 func readStep(body string) model.PlanStep {
@@ -116,6 +132,18 @@ func tests(s model.PlanStep) []string {
 	var names []string
 	for _, m := range testName.FindAllStringSubmatch(s.Verify, -1) {
 		names = add(names, m[1])
+	}
+	return names
+}
+
+// Targets lists the tests that a step names, under Verify or else in its text. A file counts only where no test in one is named.
+func Targets(s model.PlanStep) []string {
+	names := tests(s)
+	if len(names) == 0 {
+		names = tests(model.PlanStep{Verify: s.Text})
+	}
+	if single := slices.DeleteFunc(slices.Clone(names), fileName.MatchString); len(single) > 0 {
+		return single
 	}
 	return names
 }

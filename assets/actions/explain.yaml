@@ -1,0 +1,3 @@
+description: Answers a question with claims about the code, each of which is checked.
+phases:
+  - {name: analyse, kind: analysis, role: student, writes: [ANSWER.md]}

@@ -1,0 +1,3 @@
+description: Turns a statement into a patch.
+phases:
+  - {name: implement, kind: code, role: student, writes: ["**"]}

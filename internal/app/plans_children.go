@@ -1,0 +1,42 @@
+package app
+
+import (
+	"context"
+	"slices"
+
+	"agentschool/model"
+)
+
+// nursery stores the children that the conductor asks for.
+type nursery struct{ *App }
+
+// Child gives a new child what the user gave to the one that a correction ended: their invariants, and their analysis or plan.
+func (n nursery) Child(ctx context.Context, plan model.Plan) (model.Plan, error) {
+	children, err := n.store.Children(ctx, plan.Parent)
+	if err != nil {
+		return plan, err
+	}
+	for _, earlier := range slices.Backward(children) {
+		if earlier.Slot != plan.Slot {
+			continue
+		}
+		if !earlier.Superseded {
+			return earlier, nil
+		}
+		plan.Added, plan.Invariants = earlier.Added, slices.Concat(plan.Invariants, earlier.Added)
+		if earlier.Given != "" && plan.Task.Kind.Written() {
+			plan = plan.With(model.Material{Kind: plan.Task.Kind, Name: earlier.Given, Text: *earlier.Answer.Reply})
+		}
+		break
+	}
+	if err := n.completeLadder(ctx, &plan); err != nil {
+		return plan, err
+	}
+	plan.ID, err = n.store.AddChild(ctx, plan)
+	return plan, err
+}
+
+func (n nursery) Paths(ctx context.Context, tree model.Tree) ([]string, error) {
+	ws, err := n.trees.Open(ctx, tree)
+	return ws.Paths(), err
+}

@@ -1,0 +1,173 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"agentschool/internal/conductor"
+	"agentschool/model"
+	"agentschool/store"
+)
+
+// Correction removes a decision of a plan, or replaces it.
+type Correction struct {
+	Plan     int64
+	Decision string
+	// With is what the decision's Replace asks for: a text, a name or a file's content. Empty removes the decision.
+	With string
+	// Name is what messages call With, if that is a file's content.
+	Name string
+	// As, if set, is what the user meant With to be, and must be what the decision takes.
+	As model.Replacement
+}
+
+// Correct starts a branch without the decision and all that depended on it, and runs it, with the events of a live run.
+func (a *App) Correct(ctx context.Context, c Correction, sink model.Sink) error {
+	return a.branch(ctx, c.Plan, sink, func(plan model.Plan) (b store.Branch, err error) {
+		nodes, err := a.nodes(ctx, plan)
+		if err != nil {
+			return b, err
+		}
+		n, err := chosen(nodes, c)
+		if err != nil {
+			return b, err
+		}
+		if b, err = a.wholeBranch(ctx, n.Plan); err != nil {
+			return b, err
+		}
+		if c.With == "" {
+			b.Plan.Correction = "removed " + describeNode(n)
+			return b, remove(&b, n)
+		}
+		if n.Replace == model.ByFile {
+			c.Name = cmp.Or(c.Name, "a file")
+		}
+		b.Plan.Correction = fmt.Sprintf("replaced %s with %s", describeNode(n), cmp.Or(c.Name, c.With))
+		return b, a.replace(ctx, &b, n, c, sink)
+	})
+}
+
+// amend is Correct for a change to a plan's own invariants, which edit makes on the plan's new branch.
+func (a *App) amend(ctx context.Context, id int64, why string, edit func(*model.Plan) error, sink model.Sink) error {
+	return a.branch(ctx, id, sink, func(plan model.Plan) (store.Branch, error) {
+		b, err := a.wholeBranch(ctx, plan.ID)
+		if err != nil {
+			return b, err
+		}
+		b.Plan.Correction = why
+		return b, changeInvariants(&b, edit)
+	})
+}
+
+func (a *App) wholeBranch(ctx context.Context, id int64) (b store.Branch, err error) {
+	if b.Plan, err = a.store.Plan(ctx, id); err == nil {
+		b.Kept, err = a.store.Records(ctx, id)
+	}
+	return b, err
+}
+
+// branch stores the branch that correct makes of a plan or of one of its children, and runs it.
+func (a *App) branch(ctx context.Context, id int64, sink model.Sink, correct func(model.Plan) (store.Branch, error)) error {
+	top, lease, err := a.hold(ctx, id)
+	if err != nil {
+		return err
+	}
+	defer lease.Release()
+	plan, err := a.newest(ctx, id)
+	if err != nil {
+		return err
+	}
+	if plan.Superseded {
+		return Usagef("a correction has ended plan %d; `school plan show %d` has those that stand", id, top.First())
+	}
+	b, err := correct(plan)
+	if err != nil {
+		return err
+	}
+	branches, ended, err := a.spread(ctx, top, b)
+	if err != nil {
+		return err
+	}
+	if err := a.store.AddBranches(ctx, branches, ended); err != nil {
+		return err
+	}
+	notify(sink, "Plan %d: %s. What depended on that is done again.", top.First(), b.Plan.Correction)
+	if top, err = a.newest(ctx, top.ID); err != nil {
+		return err
+	}
+	return a.settings().runner.Continue(ctx, top, a.following(ctx, true, sink))
+}
+
+// spread adds to a child's branch one of its parent, and names the children that no longer stand.
+func (a *App) spread(ctx context.Context, top model.Plan, b store.Branch) (branches []store.Branch, ended []int64, err error) {
+	branches = []store.Branch{b}
+	if b.Plan.ID != top.ID {
+		records, err := a.store.Records(ctx, top.ID)
+		if err != nil {
+			return nil, nil, err
+		}
+		top.Correction = b.Plan.Slot + ": " + b.Plan.Correction
+		branches = []store.Branch{{Plan: top, Kept: conductor.Before(records, b.Plan.Slot)}, b}
+	}
+	children, err := a.store.Children(ctx, top.First())
+	for _, child := range children {
+		if !holdsResult(branches[0].Kept, child.ID) {
+			ended = append(ended, child.ID)
+		}
+	}
+	return branches, ended, err
+}
+
+// chosen finds the decision that a correction names, by its id or the start of that.
+func chosen(nodes []conductor.Node, c Correction) (n conductor.Node, err error) {
+	const shortest = 3
+	id := strings.ToLower(strings.TrimSpace(c.Decision))
+	nodes = slices.DeleteFunc(nodes, func(n conductor.Node) bool { return len(id) < shortest || !strings.HasPrefix(n.ID, id) })
+	if len(nodes) != 1 {
+		return n, Usagef("%q does not name one decision of plan %d; `school plan show %[2]d` lists them", c.Decision, c.Plan)
+	}
+	switch n = nodes[0]; {
+	case n.Type == model.Superseded || n.Type == model.CorrectionDecision:
+		return n, Usagef("decision %s is history; only one that stands can be corrected", n.ID)
+	case c.With != "" && n.Replace == "":
+		return n, Usagef("nothing can be put in place of %s; remove it, and it is made again", describeNode(n))
+	case c.As != "" && c.As != n.Replace:
+		return n, Usagef("%s is replaced with --%s, not --%s", describeNode(n), n.Replace, c.As)
+	}
+	return n, nil
+}
+
+func remove(b *store.Branch, n conductor.Node) error {
+	if n.Invariant != nil {
+		return changeInvariants(b, func(plan *model.Plan) error { return takeInvariant(plan, *n.Invariant) })
+	}
+	if b.Kept = conductor.Without(b.Kept, n.From); n.From == 0 {
+		b.Kept = nil
+	}
+	return nil
+}
+
+func takeInvariant(plan *model.Plan, i model.Invariant) error {
+	if plan.Parent != 0 && !slices.ContainsFunc(plan.Added, sameInvariant(i)) {
+		return Usagef("plan %d inherits that invariant, and can only add to those; correct it in plan %d", plan.First(), plan.Parent)
+	}
+	plan.Invariants = slices.DeleteFunc(plan.Invariants, sameInvariant(i))
+	return nil
+}
+
+// changeInvariants changes a branch's invariants, and notes which of a child's are its own.
+func changeInvariants(b *store.Branch, edit func(*model.Plan) error) error {
+	plan := &b.Plan
+	inherited := slices.DeleteFunc(slices.Clone(plan.Invariants), func(i model.Invariant) bool { return slices.ContainsFunc(plan.Added, sameInvariant(i)) })
+	if err := edit(plan); err != nil {
+		return err
+	}
+	if plan.Parent != 0 {
+		plan.Added = slices.DeleteFunc(slices.Clone(plan.Invariants), func(i model.Invariant) bool { return slices.ContainsFunc(inherited, sameInvariant(i)) })
+	}
+	b.Kept = conductor.Unbound(b.Kept)
+	return nil
+}

@@ -1,0 +1,116 @@
+package app
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"agentschool/internal/conductor"
+	"agentschool/model"
+	"agentschool/store"
+)
+
+// replace makes a branch on which the user's choice stands in place of a decision.
+func (a *App) replace(ctx context.Context, b *store.Branch, n conductor.Node, c Correction, sink model.Sink) error {
+	if strings.TrimSpace(c.With) == "" {
+		return Usagef("the replacement is empty; give none at all to remove the decision")
+	}
+	switch n.Replace {
+	case model.ByText:
+		return changeInvariants(b, func(plan *model.Plan) error {
+			i := *n.Invariant
+			err := takeInvariant(plan, i)
+			i.Text, i.Scope, i.Action, i.Shared, i.Own, i.Stale = strings.TrimSpace(c.With), model.PlanScope, "", false, true, ""
+			plan.Invariants = append(plan.Invariants, i)
+			return err
+		})
+	case model.ByStudent:
+		return a.reroute(ctx, b, n, c.With, sink)
+	case model.ByCritic:
+		return a.recuse(ctx, b, n, c.With, sink)
+	}
+	ws, err := a.trees.Open(ctx, b.Plan.Task.Tree)
+	if err != nil {
+		return err
+	}
+	m := model.Material{Kind: b.Plan.Task.Kind, Name: c.Name, Text: c.With}
+	if err := checkMaterial(m, ws); err != nil {
+		return err
+	}
+	b.Plan, b.Kept = b.Plan.With(m), conductor.Unworked(b.Kept)
+	return a.complete(ctx, &b.Plan)
+}
+
+// reroute gives the task to a student for good. In place of an escalation, the student is told what the earlier ones found.
+func (a *App) reroute(ctx context.Context, b *store.Branch, n conductor.Node, name string, sink model.Sink) error {
+	s, plan := a.settings(), &b.Plan
+	student, err := s.roster.Student(name)
+	if err != nil {
+		return usageError{err}
+	}
+	if _, err := a.runnable(ctx, []model.TaskInfo{plan.Task.TaskInfo}, student, sink); err != nil {
+		return err
+	}
+	if student, err = s.roster.Reach(ctx, student); err != nil {
+		return err
+	}
+	if err := checkFamilies(student, plan.Critics, sink); err != nil {
+		return err
+	}
+	theirs, records := conductor.Of(*plan, b.Kept, n.Student)
+	if plan.Learned = theirs.Learned; n.Type == model.EscalationDecision {
+		plan.Learned = conductor.Learned(theirs, records)
+	}
+	if student.Kind == model.Baseline {
+		plan.Limits.Tries = 1
+	} else if plan.Given != "" || plan.Student.Kind == model.Baseline {
+		plan.Limits.Tries = s.Tries
+	}
+	plan.Student, plan.Ladder, plan.Routing = student, nil, nil
+	plan.Given, plan.Answer, plan.Task.ByUser = "", nil, false
+	b.Kept = conductor.Unworked(b.Kept)
+	return a.complete(ctx, plan)
+}
+
+// recuse has another critic review the work in place of the one that gave a verdict.
+func (a *App) recuse(ctx context.Context, b *store.Branch, n conductor.Node, name string, sink model.Sink) error {
+	s, plan := a.settings(), &b.Plan
+	critics, err := s.roster.Critics([]string{name})
+	if err != nil {
+		return usageError{err}
+	}
+	if err := s.reachCritics(ctx, critics); err != nil {
+		return err
+	}
+	critic := critics[len(critics)-1]
+	for _, rung := range append([]model.Rung{{Student: plan.Student}}, plan.Ladder...) {
+		if err := checkFamilies(rung.Student, critics, sink); err != nil {
+			return err
+		}
+	}
+	plan.Critics = append(slices.DeleteFunc(plan.Critics, func(w model.Worker) bool { return w.Name == n.Critic || w.Name == critic.Name }), critic)
+	guided := *plan
+	if err := a.complete(ctx, &guided); err != nil {
+		return err
+	}
+	// The students' own guidance stays, as their work does.
+	plan.Guidance.Critics = guided.Guidance.Critics
+	for i := range plan.Ladder {
+		plan.Ladder[i].Guidance.Critics = guided.Guidance.Critics
+	}
+	b.Kept = conductor.Without(b.Kept, n.From)
+	return nil
+}
+
+// takeStep gives a child that waits in the user's queue to another student, within its parent.
+func (a *App) takeStep(ctx context.Context, child model.Plan, attempt model.Attempt, student string, sink model.Sink) error {
+	nodes, err := a.ownNodes(ctx, child)
+	if err != nil {
+		return err
+	}
+	at := slices.IndexFunc(nodes, func(n conductor.Node) bool { return n.Type == model.EscalationDecision && n.Student == attempt.Student })
+	if at < 0 {
+		return Usagef("attempt %d is a part of plan %d; give it to another student with `school plan correct %[2]d`", attempt.ID, child.Parent)
+	}
+	return a.Correct(ctx, Correction{Plan: child.ID, Decision: nodes[at].ID, With: student}, sink)
+}

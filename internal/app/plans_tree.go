@@ -1,0 +1,141 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"agentschool/internal/conductor"
+	"agentschool/model"
+)
+
+// PlanTree returns a plan's decision tree: the decisions that stand, with
+// those of its children, and then each correction with what it superseded.
+func (a *App) PlanTree(ctx context.Context, id int64) (t model.PlanTree, err error) {
+	plan, err := a.newest(ctx, id)
+	if err != nil {
+		return t, err
+	}
+	if t.PlanInfo, err = a.planInfo(ctx, plan); err != nil {
+		return t, err
+	}
+	nodes, err := a.nodes(ctx, plan)
+	for _, n := range nodes {
+		t.Decisions = append(t.Decisions, n.Decision)
+	}
+	return t, err
+}
+
+func (a *App) nodes(ctx context.Context, plan model.Plan) ([]conductor.Node, error) {
+	branches, err := a.store.Branches(ctx, plan.First())
+	if err != nil {
+		return nil, err
+	}
+	children, err := a.store.Children(ctx, plan.First())
+	if err != nil {
+		return nil, err
+	}
+	var all []conductor.Node
+	for i, branch := range slices.Backward(branches) {
+		// A child belongs to the branch under which it was stored, and to each that kept its result.
+		nodes, err := a.branchNodes(ctx, branch, children, func(child int64) bool {
+			return child > branch.ID && (i == len(branches)-1 || child < branches[i+1].ID)
+		})
+		switch {
+		case err != nil:
+			return nil, err
+		case i == len(branches)-1 && !branch.Superseded:
+			all = nodes
+		case i == len(branches)-1:
+			all = superseded(nodes, nil, correctionNode(branch, "a correction of its parent ended this plan", ""))
+		default:
+			all = append(all, superseded(nodes, all, correctionNode(branch, branches[i+1].Correction, all[0].ID))...)
+		}
+	}
+	return all, nil
+}
+
+func correctionNode(ended model.Plan, text, parent string) conductor.Node {
+	d := model.Decision{ID: model.Hash([]any{"correction", ended.ID})[:6], Type: model.CorrectionDecision, Text: text, Parent: parent, Plan: ended.ID}
+	if parent != "" {
+		d.Depth = 1
+	}
+	return conductor.Node{Decision: d}
+}
+
+// superseded hangs from a correction those of an old branch's nodes that no newer branch has.
+func superseded(old, newer []conductor.Node, correction conductor.Node) []conductor.Node {
+	nodes := []conductor.Node{correction}
+	for _, n := range old {
+		if slices.ContainsFunc(newer, func(other conductor.Node) bool { return other.ID == n.ID }) {
+			continue
+		}
+		under := nodes[max(0, slices.IndexFunc(nodes, func(other conductor.Node) bool { return other.ID == n.Parent }))]
+		n.Parent, n.Depth, n.Was, n.Type, n.Replace = under.ID, under.Depth+1, n.Type, model.Superseded, ""
+		nodes = append(nodes, n)
+	}
+	return nodes
+}
+
+// branchNodes returns one branch's nodes, with its children's before its gate.
+func (a *App) branchNodes(ctx context.Context, plan model.Plan, children []model.Plan, began func(child int64) bool) ([]conductor.Node, error) {
+	nodes, err := a.ownNodes(ctx, plan)
+	if err != nil || len(children) == 0 {
+		return nodes, err
+	}
+	records, err := a.store.Records(ctx, plan.ID)
+	if err != nil {
+		return nil, err
+	}
+	var below []conductor.Node
+	for _, child := range children {
+		if !began(child.ID) && !holdsResult(records, child.ID) {
+			continue
+		}
+		theirs, err := a.ownNodes(ctx, child)
+		if err != nil {
+			return nil, err
+		}
+		theirs[0].Parent = nodes[0].ID
+		for _, n := range theirs {
+			if n.Depth++; n.Invariant != nil && n.Type != model.InvariantOverridden {
+				if !slices.ContainsFunc(child.Added, sameInvariant(*n.Invariant)) {
+					continue
+				}
+				n.Type = model.InvariantAdded
+			}
+			below = append(below, n)
+		}
+	}
+	at := len(nodes)
+	if nodes[at-1].Type == model.GateMade {
+		at--
+	}
+	return slices.Insert(nodes, at, below...), nil
+}
+
+func (a *App) ownNodes(ctx context.Context, plan model.Plan) ([]conductor.Node, error) {
+	records, err := a.store.Records(ctx, plan.ID)
+	if err != nil {
+		return nil, err
+	}
+	attempts, err := a.store.PlanAttempts(ctx, plan.ID)
+	nodes := conductor.Decisions(plan, records)
+	for i, n := range nodes {
+		at := slices.IndexFunc(attempts, func(a model.Attempt) bool { return a.Student == n.Student })
+		if n.Type == model.GateMade && at >= 0 {
+			nodes[i].Attempt = attempts[at].ID
+		}
+	}
+	return nodes, err
+}
+
+func holdsResult(records []model.Record, child int64) bool {
+	return slices.ContainsFunc(records, func(r model.Record) bool { return r.Output.Child != nil && r.Output.Child.Plan == child })
+}
+
+func sameInvariant(i model.Invariant) func(model.Invariant) bool {
+	return func(other model.Invariant) bool { return other.Digest() == i.Digest() }
+}
+
+func describeNode(n conductor.Node) string { return fmt.Sprintf("%s %s (%s)", n.Type, n.ID, n.Text) }

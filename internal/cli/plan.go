@@ -1,0 +1,179 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"agentschool/internal/app"
+	"agentschool/internal/plain"
+	"agentschool/internal/textfile"
+	"agentschool/model"
+)
+
+func (c *cli) plan() *cobra.Command {
+	return group("plan", "List live plans, show their decisions, and resume or correct them", c.listPlans(), c.showPlan(), c.resumePlan(), c.correctPlan())
+}
+
+// onPlan is the body of a command whose first argument is a plan.
+func (c *cli) onPlan(act func(ctx context.Context, a *app.App, id int64, rest []string) error) func(*cobra.Command, []string) error {
+	return c.open(func(ctx context.Context, a *app.App, args []string) error {
+		id, err := strconv.ParseInt(strings.TrimPrefix(args[0], "#"), 10, 64)
+		if err != nil {
+			return app.Usagef("%q is not a plan's number; `school plan list` lists them", args[0])
+		}
+		return act(ctx, a, id, args[1:])
+	})
+}
+
+func (c *cli) listPlans() *cobra.Command {
+	var limit int
+	cmd := &cobra.Command{
+		Use: "list", Short: "List the live plans, newest first", Args: named(),
+		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
+			plans, err := a.Plans(ctx, limit)
+			if err != nil {
+				return err
+			}
+			list(c.out, plans, "There are no plans yet. `school run \"TEXT\"` starts one.", "PLAN ACTION STATE NEXT GATE CORRECTIONS REQUEST", func(p model.PlanInfo) []any {
+				return []any{p.ID, p.Action, p.State, p.Next, p.Gate, p.Corrections, fmt.Sprintf("%.60s", plain.Line(p.Statement))}
+			})
+			return nil
+		}),
+	}
+	cmd.Flags().Var(count{&limit}, "limit", "list at most this many")
+	return cmd
+}
+
+func (c *cli) showPlan() *cobra.Command {
+	return &cobra.Command{
+		Use: "show PLAN", Short: "Show a plan's decision tree, with its children and its old branches", Args: named("PLAN"),
+		RunE: c.onPlan(func(ctx context.Context, a *app.App, id int64, _ []string) error {
+			t, err := a.PlanTree(ctx, id)
+			if err != nil {
+				return err
+			}
+			for _, d := range t.Decisions {
+				c.out.result(d, "%s", decisionLine(d))
+			}
+			if t.State == model.PlanOpen {
+				c.out.note("Plan %d has reached %s. `school plan resume %[1]d` goes on.", t.ID, t.Next)
+			}
+			c.out.note("`school plan correct %d DECISION` removes or replaces a decision, and runs the plan again from there.", t.ID)
+			return nil
+		}),
+	}
+}
+
+func decisionLine(d model.Decision) string {
+	kind := string(d.Type)
+	if d.Was != "" {
+		kind = "(" + string(d.Was) + ")"
+	}
+	line := fmt.Sprintf("%s  %s%s  %s", d.ID, strings.Repeat("  ", d.Depth), kind, plain.Line(d.Text))
+	if d.Type == model.GateMade {
+		d.Note = "" // the other reasons are the attempt's to tell
+	}
+	if d.Attempt != 0 {
+		d.Note = fmt.Sprint("attempt ", d.Attempt)
+	}
+	if d.Note != "" {
+		line += "  [" + plain.Line(d.Note) + "]"
+	}
+	return line
+}
+
+func (c *cli) resumePlan() *cobra.Command {
+	var r app.Resumption
+	cmd := &cobra.Command{
+		Use: "resume PLAN", Short: "Go on with a plan, on the snapshot that it began with", Args: named("PLAN"),
+		Long: "Go on with a plan, on the snapshot that it began with. One that began with --one-phase runs its next phase; any other runs to its end.",
+		RunE: c.onPlan(func(ctx context.Context, a *app.App, id int64, _ []string) error {
+			w := newWatcher(c.out)
+			r.Plan = id
+			return w.finishLive(a.ResumePlan(ctx, r, c.attended(ctx, w.asTheyEnd)))
+		}),
+	}
+	cmd.Flags().BoolVar(&r.OnePhase, "one-phase", false, "run the next phase or step alone")
+	cmd.Flags().BoolVar(&r.ToEnd, "to-end", false, "run all that is left")
+	return cmd
+}
+
+func (c *cli) correctPlan() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "correct PLAN DECISION", Short: "Remove or replace a decision, and run the plan again from there", Args: named("PLAN", "DECISION"),
+		Long: "Remove a decision, or replace it, and redo all that depended on it, children included. The old branch stays in `school plan show`.\n" +
+			"A removed invariant no longer holds for this plan; any other removed decision is made again.",
+		Example: "  school plan correct 4 9f2c1a\n  school plan correct 4 07be33 --student senior\n  school plan correct 4 d41d8c --file plan.md",
+	}
+	replacements := map[model.Replacement]string{
+		model.ByText: "an invariant's new `TEXT`", model.ByStudent: "the `NAME` of a student, in place of a routing or an escalation",
+		model.ByCritic: "the `NAME` of a critic, in place of a verdict's", model.ByFile: "a `FILE` with your own analysis, plan or patch, in place of a phase's work",
+	}
+	for by, usage := range replacements {
+		cmd.Flags().String(string(by), "", usage)
+	}
+	cmd.RunE = c.onPlan(func(ctx context.Context, a *app.App, id int64, rest []string) (err error) {
+		correction := app.Correction{Plan: id, Decision: rest[0]}
+		for by := range replacements {
+			if flag := cmd.Flags().Lookup(string(by)); flag.Changed && correction.As != "" {
+				return app.Usagef("a decision has one replacement; give one of --text, --student, --critic and --file")
+			} else if flag.Changed {
+				correction.As, correction.With = by, flag.Value.String()
+			}
+		}
+		if correction.As == model.ByFile {
+			correction.Name = correction.With
+			if correction.With, err = textfile.Read(correction.Name); err != nil {
+				return app.Usagef("cannot read the replacement: %v", err)
+			}
+		}
+		if correction.As != "" && correction.With == "" {
+			return app.Usagef("%s is empty; give no replacement at all to remove the decision", cmp.Or(correction.Name, "--"+string(correction.As)))
+		}
+		w := newWatcher(c.out)
+		return w.finishLive(a.Correct(ctx, correction, c.attended(ctx, w.asTheyEnd)))
+	})
+	return cmd
+}
+
+func (c *cli) actions() *cobra.Command {
+	return &cobra.Command{
+		Use: "actions", Short: "List the actions, with what each phase may read and write", Args: named(),
+		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
+			actions, skipped, err := a.Actions(ctx)
+			for _, action := range actions {
+				c.out.result(action, "%s (%s): %s\n%s", action.Name, action.Source, action.Description, indent(describeAction(action)))
+			}
+			for _, why := range skipped {
+				c.out.note("Skipped %v", why)
+			}
+			return err
+		}),
+	}
+}
+
+func describeAction(action model.Action) string {
+	var lines []string
+	for _, p := range action.Phases {
+		line := fmt.Sprintf("%s: %s by %s", p.Name, p.Kind, p.Role)
+		if p.EachStep != "" {
+			line += ", once for each step of " + p.EachStep
+		}
+		if len(p.Reads) > 0 {
+			line += "; reads " + strings.Join(p.Reads, ", ")
+		}
+		if line += "; writes "; p.EachStep != "" {
+			line += "that step's files, within "
+		}
+		lines = append(lines, line+strings.Join(p.Writes, ", "))
+	}
+	for _, i := range action.Invariants {
+		lines = append(lines, fmt.Sprintf("invariant: %s (%s)", i.Text, i.Checks()))
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,116 @@
+package conductor
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"agentschool/model"
+	"agentschool/scoring"
+)
+
+// Nursery keeps a parent's children.
+type Nursery interface {
+	// Child returns the stored plan that has this one's parent and slot, and stores this one if there is none.
+	Child(ctx context.Context, plan model.Plan) (model.Plan, error)
+	Paths(ctx context.Context, tree model.Tree) ([]string, error)
+}
+
+// lead runs a parent to its end, or through one child if that is its pace, and returns the last child's attempt.
+func (c *Conductor) lead(ctx context.Context, h history, emit model.Sink) (last model.Attempt, err error) {
+	for due := h.leading(); len(due) > 0; due = h.leading() {
+		e, quiet := due[0], func(model.Event) {}
+		var r model.Record
+		switch e.Step.Phase {
+		case model.ChildPhase:
+			if last.ID != 0 && h.plan.OnePhase {
+				return last, nil
+			} else if last.ID != 0 {
+				emit(model.Event{Kind: model.PhaseDone, Attempt: new(last)})
+			}
+			var result model.ChildResult
+			if last, result, err = c.runChild(ctx, h, emit); err == nil {
+				r, err = c.record(ctx, h, e, model.Output{Child: &result}, nil, quiet)
+			}
+		case model.EndPhase:
+			r, err = c.record(ctx, h, e, model.Output{Gate: new(h.wholeGate())}, nil, quiet)
+		default:
+			r, err = c.step(ctx, h, e, emit)
+		}
+		if err != nil {
+			return last, err
+		}
+		h.records = append(h.records, r)
+	}
+	if h.lastChild().Plan == 0 {
+		return last, fmt.Errorf("plan %d stopped before its first phase: %s", h.plan.First(), h.stop())
+	}
+	attempts, err := c.Store.PlanAttempts(ctx, h.lastChild().Plan)
+	if err != nil {
+		return last, err
+	}
+	return attempts[len(attempts)-1], nil
+}
+
+func (c *Conductor) runChild(ctx context.Context, h history, emit model.Sink) (attempt model.Attempt, result model.ChildResult, err error) {
+	s, _ := h.open()
+	child, err := c.Nursery.Child(ctx, h.planFor(s))
+	if err != nil {
+		return attempt, result, err
+	}
+	emit(model.Event{Kind: model.Notice, Text: fmt.Sprintf("Plan %d, %s.", h.plan.First(), title(child))})
+	if attempt, err = c.Run(ctx, child, emit); err != nil {
+		return attempt, result, err
+	}
+	records, err := c.Store.Records(ctx, child.ID)
+	if err != nil {
+		return attempt, result, err
+	}
+	top, _ := next(child, records)
+	result = top.result()
+	if result.Attempt = attempt.ID; child.Task.Kind != model.Planning || result.Stop != "" {
+		return attempt, result, nil
+	}
+	_, work := Result(top.plan, top.records)
+	if result.Steps, err = scoring.PlanSteps(work.Files); err != nil {
+		result.Stop = "cannot be followed: " + err.Error()
+	}
+	paths, err := c.Nursery.Paths(ctx, child.Task.Tree)
+	locate(result.Steps, paths)
+	return attempt, result, err
+}
+
+// title says what a child does.
+func title(child model.Plan) string {
+	text := child.Slot
+	if strings.Contains(child.Slot, "/") {
+		line, _, _ := strings.Cut(child.Task.Statement, "\n")
+		text += ": " + strings.TrimRight(line, ".")
+	}
+	return text
+}
+
+// result sums up a child that has ended, as its last student had it.
+func (h history) result() model.ChildResult {
+	task, work := Result(h.plan, h.records)
+	r := model.ChildResult{Plan: h.plan.ID, Gate: *h.output(h.gateStep()).Gate, Files: task.Tree.Files}
+	if task.Kind.Written() {
+		r.Text = string(work.Files[model.AnswerFile].Data)
+	} else {
+		r.Text, r.Files, r.Held = work.Diff, r.Files.With(work.Files), len(r.Gate.Reasons) > len(h.plan.Holds)
+	}
+	switch c := h.finalCase(); {
+	case c.Fault != "":
+		r.Stop = "could not be graded: " + c.Fault
+	case r.Gate.Decision == model.Reject:
+		r.Stop = "was rejected: " + r.Gate.Reasons[0]
+	case task.Kind.Written():
+		// No finding on prose can be run, so here a critic's word is heeded. It only stops work, and never passes any.
+		for _, review := range c.Panel {
+			if review.Verdict == model.Fail && review.Audit != model.AuditFailed {
+				r.Stop = "failed its review by " + review.Critic
+			}
+		}
+	}
+	return r
+}

@@ -1,0 +1,177 @@
+package conductor
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"agentschool/model"
+)
+
+// slot is one child's share of a parent's action: a phase, or one step of a phase.
+type slot struct {
+	name  string
+	stage model.Stage
+	// steps are this slot's own step and those after it, or none if it does a whole phase.
+	steps []model.PlanStep
+	last  bool
+}
+
+func childStep(slot string) model.Step { return model.Step{Phase: model.ChildPhase, Part: slot} }
+
+func (h history) child(slot string) *model.ChildResult {
+	if out := h.output(childStep(slot)); out != nil {
+		return out.Child
+	}
+	return nil
+}
+
+// slots lists a parent's slots as far as they are known. A phase's steps are unknown until they have been planned.
+func (h history) slots() []slot {
+	var slots []slot
+	for _, stage := range h.plan.Stages {
+		phase := stage.Phase
+		if phase.EachStep == "" || stage.Given != nil {
+			slots = append(slots, slot{name: phase.Name, stage: stage})
+			continue
+		}
+		planned := h.child(phase.EachStep)
+		if planned == nil || planned.Stop != "" {
+			return slots
+		}
+		for i, s := range planned.Steps {
+			slots = append(slots, slot{name: fmt.Sprintf("%s/step-%d", phase.Name, s.Number), stage: stage, steps: planned.Steps[i:]})
+		}
+	}
+	slots[len(slots)-1].last = true
+	return slots
+}
+
+// open returns the first slot that no child has done.
+func (h history) open() (slot, bool) {
+	for _, s := range h.slots() {
+		if h.child(s.name) == nil {
+			return s, true
+		}
+	}
+	return slot{}, false
+}
+
+// leading returns what a parent does next. One child runs at a time, and none after one that failed.
+func (h history) leading() []model.Envelope {
+	end := step(0, model.EndPhase)
+	if h.output(end) != nil {
+		return nil
+	}
+	if h.stop() == "" {
+		if due := h.reconcile(); len(due) > 0 {
+			return due
+		}
+		if s, ok := h.open(); ok {
+			return []model.Envelope{{Step: childStep(s.name), Inputs: h.steps()}}
+		}
+	}
+	return []model.Envelope{{Step: end, Inputs: h.steps()}}
+}
+
+func (h history) stop() string {
+	for _, r := range h.records {
+		if c := r.Output.Child; c != nil && c.Stop != "" {
+			return r.Step.Part + " " + c.Stop
+		}
+	}
+	return h.fault()
+}
+
+func (h history) lastChild() model.ChildResult {
+	for _, r := range slices.Backward(h.records) {
+		if r.Output.Child != nil {
+			return *r.Output.Child
+		}
+	}
+	return model.ChildResult{}
+}
+
+// wholeGate is the last child's, which starts from all the others' work and is held back by what held them.
+func (h history) wholeGate() model.Gate {
+	if why := h.stop(); why != "" {
+		return model.Gate{Decision: model.Reject, Reasons: []string{why}}
+	}
+	return h.lastChild().Gate
+}
+
+// planFor returns the child that does a slot, on the tree that the earlier children left.
+func (h history) planFor(s slot) model.Plan {
+	child, phase := h.plan, s.stage.Phase
+	child.ID, child.OnePhase, child.Lineage = 0, false, model.Lineage{Parent: h.plan.First(), Slot: s.name}
+	child.Bounds = Inherited(h.records)
+	child.Task.ID += "/" + s.name
+	if len(s.steps) > 0 {
+		child.Task.Statement = stepStatement(s.steps[0])
+		child.Upstream = []model.Passage{{Source: "the request, of which you do only the step below", Text: h.plan.Task.Statement}}
+	}
+	child = child.Staffed(s.stage)
+	if planned := h.child(phase.EachStep); planned != nil {
+		own := planned.Steps // the user's patch stands for them all
+		if len(s.steps) > 0 {
+			own = s.steps[:1]
+		}
+		child.Phase.Writes = stepWrites(own, phase.Writes)
+	}
+	if !s.last || len(s.steps) > 0 {
+		child.Aim.Share, child.Aim.Tests = h.share(s), nil
+	}
+	for _, r := range h.records {
+		c := r.Output.Child
+		if c == nil {
+			continue
+		}
+		child.Task.Tree.Files = c.Files
+		if name, _, _ := strings.Cut(r.Step.Part, "/"); slices.Contains(phase.Reads, name) && c.Text != "" {
+			child.Upstream = append(child.Upstream, model.Passage{Source: "the phase " + r.Step.Part, Text: c.Text})
+		}
+		if c.Held && s.last {
+			child.Holds = append(child.Holds, r.Step.Part+" did not earn auto")
+		}
+	}
+	if !s.last {
+		child.Holds = []string{fmt.Sprintf("it is a part of plan %d, which is applied only whole", h.plan.First())}
+	}
+	return child
+}
+
+// share leaves a test that two steps name to the later one, and gives the user's own to the last patch.
+func (h history) share(s slot) *model.Share {
+	later := slices.IndexFunc(h.plan.Stages, func(stage model.Stage) bool { return stage.Phase.Name == s.stage.Phase.Name }) + 1
+	final := len(s.steps) <= 1 && !slices.ContainsFunc(h.plan.Stages[later:], func(stage model.Stage) bool { return stage.Phase.Kind == model.Code })
+	share := &model.Share{Rest: final && len(h.plan.Aim.Tests) == 0}
+	if len(s.steps) > 0 {
+		share.Tests = slices.DeleteFunc(slices.Clone(s.steps[0].Tests), func(test string) bool {
+			return slices.ContainsFunc(s.steps[1:], func(other model.PlanStep) bool { return slices.Contains(other.Tests, test) })
+		})
+	}
+	if final {
+		share.Tests = append(share.Tests, h.plan.Aim.Tests...)
+	}
+	return share
+}
+
+// Standing sums up a live plan. Its Attempt is set only for a parent.
+func Standing(plan model.Plan, records []model.Record) model.PlanInfo {
+	info := model.PlanInfo{ID: plan.First(), Action: plan.Action, Statement: plan.Task.Statement, State: model.PlanOpen}
+	if len(records) > 0 {
+		info.At = records[len(records)-1].At
+	}
+	info.Attempt = history{plan, records}.lastChild().Attempt
+	if due := Next(plan, records); len(due) > 0 {
+		if info.Next = string(due[0].Step.Phase); due[0].Step.Phase == model.ChildPhase {
+			info.Next = due[0].Step.Part
+		}
+		return info
+	}
+	gate := records[len(records)-1].Output.Gate
+	if info.State, info.Gate = model.PlanDone, gate.Decision; gate.Decision == model.Reject {
+		info.State, info.Why = model.PlanStopped, gate.Reasons[0]
+	}
+	return info
+}

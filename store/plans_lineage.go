@@ -1,0 +1,84 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"fmt"
+
+	"agentschool/model"
+)
+
+// LeasePlan takes the lease on a plan that has no parent, which covers its children and its branches.
+func (s *Store) LeasePlan(plan model.Plan) (*Lease, error) {
+	return s.Acquire(fmt.Sprint("plan-", plan.First()))
+}
+
+// LivePlans lists the newest branch of each live plan that has no parent, newest plan first.
+func (s *Store) LivePlans(ctx context.Context, limit int) ([]model.Plan, error) {
+	return list(ctx, s.db, planFields, selectPlan+`WHERE live AND parent = 0 AND NOT superseded
+		ORDER BY iif(origin, origin, p.id) DESC LIMIT ?`, cmp.Or(limit, -1))
+}
+
+// Branches lists a live plan and its corrections, oldest first.
+func (s *Store) Branches(ctx context.Context, first int64) ([]model.Plan, error) {
+	return list(ctx, s.db, planFields, selectPlan+`WHERE p.id = ?1 OR live AND origin = ?1 ORDER BY p.id`, first)
+}
+
+// Children lists all that a parent has started on any branch, superseded ones too, oldest first.
+func (s *Store) Children(ctx context.Context, parent int64) ([]model.Plan, error) {
+	return list(ctx, s.db, planFields, selectPlan+`WHERE live AND parent = ? ORDER BY p.id`, parent)
+}
+
+// AddChild stores a plan in its parent's batch.
+func (s *Store) AddChild(ctx context.Context, plan model.Plan) (id int64, err error) {
+	err = s.write(ctx, func(tx *sql.Tx) error {
+		id, err = addBeside(ctx, tx, plan.Parent, plan)
+		return err
+	})
+	return id, err
+}
+
+// addBeside adds a plan to another's batch. Such plans count down from -1, to leave the batch's own positions free.
+func addBeside(ctx context.Context, tx *sql.Tx, other int64, plan model.Plan) (int64, error) {
+	var batch int64
+	var position int
+	err := tx.QueryRowContext(ctx, `SELECT batch, min(min(position), 0) - 1 FROM plans WHERE batch = (SELECT batch FROM plans WHERE id = ?)`,
+		other).Scan(&batch, &position)
+	if err != nil {
+		return 0, err
+	}
+	return addPlan(ctx, tx, batch, position, plan)
+}
+
+// Branch is a corrected plan, which still has the id of the one that it replaces, and the records that it keeps.
+type Branch struct {
+	Plan model.Plan
+	Kept []model.Record
+}
+
+// AddBranches stores a correction, all of it or none. The plans that the branches
+// replace are superseded, as are the ended ones, and their tasks leave the user's queue.
+func (s *Store) AddBranches(ctx context.Context, branches []Branch, ended []int64) error {
+	return s.write(ctx, func(tx *sql.Tx) error {
+		for _, b := range branches {
+			ended = append(ended, b.Plan.ID)
+			b.Plan.Origin = b.Plan.First()
+			id, err := addBeside(ctx, tx, b.Plan.ID, b.Plan)
+			for _, r := range b.Kept {
+				if err == nil {
+					err = putRecord(ctx, tx, id, r)
+				}
+			}
+			if err != nil {
+				return err
+			}
+		}
+		if _, err := tx.ExecContext(ctx, `UPDATE plans SET superseded = 1 WHERE id IN (SELECT value FROM json_each(?))`, asJSON{ended}); err != nil {
+			return err
+		}
+		_, err := tx.ExecContext(ctx, `UPDATE routes SET closed = ? WHERE closed = '' AND passed_to = ? AND plan IN (SELECT value FROM json_each(?))`,
+			model.Dismissed, model.Queue, asJSON{ended})
+		return err
+	})
+}
