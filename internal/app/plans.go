@@ -17,6 +17,11 @@ type Resumption struct {
 	OnePhase, ToEnd bool
 }
 
+func (r Resumption) paced(plan model.Plan) model.Plan {
+	plan.OnePhase = (plan.OnePhase || r.OnePhase) && !r.ToEnd
+	return plan
+}
+
 // Plans lists the live plans that have no parent, newest first: all, or at most limit.
 func (a *App) Plans(ctx context.Context, limit int) ([]model.PlanInfo, error) {
 	plans, err := a.store.LivePlans(ctx, limit)
@@ -79,9 +84,6 @@ func (a *App) hold(ctx context.Context, id int64) (model.Plan, *store.Lease, err
 // ResumePlan goes on with a plan, on the snapshot that it began with, with the events of a live run.
 // A plan that has ended only tells again how it did.
 func (a *App) ResumePlan(ctx context.Context, r Resumption, sink model.Sink) error {
-	if r.OnePhase && r.ToEnd {
-		return Usagef("--one-phase and --to-end contradict each other; leave one out")
-	}
 	plan, lease, err := a.hold(ctx, r.Plan)
 	if err != nil {
 		return err
@@ -95,8 +97,7 @@ func (a *App) ResumePlan(ctx context.Context, r Resumption, sink model.Sink) err
 	if !open {
 		notify(sink, "Plan %d has ended, so nothing is run.", info.ID)
 	}
-	plan.OnePhase = (plan.OnePhase || r.OnePhase) && !r.ToEnd
-	return a.settings().runner.Continue(ctx, plan, a.following(ctx, open, sink))
+	return a.settings().runner.Continue(ctx, r.paced(plan), a.following(ctx, open, sink))
 }
 
 // following returns a sink that adds to a live run what follows from each plan's

@@ -22,11 +22,13 @@ type Correction struct {
 	Name string
 	// As, if set, is what the user meant With to be, and must be what the decision takes.
 	As model.Replacement
+	// OnePhase and ToEnd are as in a Resumption.
+	OnePhase, ToEnd bool
 }
 
 // Correct starts a branch without the decision and all that depended on it, and runs it, with the events of a live run.
 func (a *App) Correct(ctx context.Context, c Correction, sink model.Sink) error {
-	return a.branch(ctx, c.Plan, sink, func(plan model.Plan) (b store.Branch, err error) {
+	return a.branch(ctx, Resumption{c.Plan, c.OnePhase, c.ToEnd}, sink, func(plan model.Plan) (b store.Branch, err error) {
 		nodes, err := a.nodes(ctx, plan)
 		if err != nil {
 			return b, err
@@ -52,7 +54,7 @@ func (a *App) Correct(ctx context.Context, c Correction, sink model.Sink) error 
 
 // amend is Correct for a change to a plan's own invariants, which edit makes on the plan's new branch.
 func (a *App) amend(ctx context.Context, id int64, why string, edit func(*model.Plan) error, sink model.Sink) error {
-	return a.branch(ctx, id, sink, func(plan model.Plan) (store.Branch, error) {
+	return a.branch(ctx, Resumption{Plan: id}, sink, func(plan model.Plan) (store.Branch, error) {
 		b, err := a.wholeBranch(ctx, plan.ID)
 		if err != nil {
 			return b, err
@@ -70,7 +72,8 @@ func (a *App) wholeBranch(ctx context.Context, id int64) (b store.Branch, err er
 }
 
 // branch stores the branch that correct makes of a plan or of one of its children, and runs it.
-func (a *App) branch(ctx context.Context, id int64, sink model.Sink, correct func(model.Plan) (store.Branch, error)) error {
+func (a *App) branch(ctx context.Context, r Resumption, sink model.Sink, correct func(model.Plan) (store.Branch, error)) error {
+	id := r.Plan
 	top, lease, err := a.hold(ctx, id)
 	if err != nil {
 		return err
@@ -98,7 +101,7 @@ func (a *App) branch(ctx context.Context, id int64, sink model.Sink, correct fun
 	if top, err = a.newest(ctx, top.ID); err != nil {
 		return err
 	}
-	return a.settings().runner.Continue(ctx, top, a.following(ctx, true, sink))
+	return a.settings().runner.Continue(ctx, r.paced(top), a.following(ctx, true, sink))
 }
 
 // spread adds to a child's branch one of its parent, and names the children that no longer stand.
@@ -144,9 +147,7 @@ func remove(b *store.Branch, n conductor.Node) error {
 	if n.Invariant != nil {
 		return changeInvariants(b, func(plan *model.Plan) error { return takeInvariant(plan, *n.Invariant) })
 	}
-	if b.Kept = conductor.Without(b.Kept, n.From); n.From == 0 {
-		b.Kept = nil
-	}
+	b.Kept = conductor.Without(b.Kept, n.From)
 	return nil
 }
 
@@ -168,6 +169,6 @@ func changeInvariants(b *store.Branch, edit func(*model.Plan) error) error {
 	if plan.Parent != 0 {
 		plan.Added = slices.DeleteFunc(slices.Clone(plan.Invariants), func(i model.Invariant) bool { return slices.ContainsFunc(inherited, sameInvariant(i)) })
 	}
-	b.Kept = conductor.Unbound(b.Kept)
+	b.Kept = nil // reconciling comes before all else
 	return nil
 }

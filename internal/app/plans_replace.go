@@ -98,7 +98,7 @@ func (a *App) recuse(ctx context.Context, b *store.Branch, n conductor.Node, nam
 	for i := range plan.Ladder {
 		plan.Ladder[i].Guidance.Critics = guided.Guidance.Critics
 	}
-	b.Kept = conductor.Without(b.Kept, n.From)
+	b.Kept = conductor.Without(b.Kept, slices.IndexFunc(b.Kept, func(r model.Record) bool { return r.Output.Review != nil && r.Author == n.Critic }))
 	return nil
 }
 

@@ -98,9 +98,14 @@ func (c *cli) resumePlan() *cobra.Command {
 			return w.finishLive(a.ResumePlan(ctx, r, c.attended(ctx, w.asTheyEnd)))
 		}),
 	}
-	cmd.Flags().BoolVar(&r.OnePhase, "one-phase", false, "run the next phase or step alone")
-	cmd.Flags().BoolVar(&r.ToEnd, "to-end", false, "run all that is left")
+	paceFlags(cmd, &r.OnePhase, &r.ToEnd)
 	return cmd
+}
+
+func paceFlags(cmd *cobra.Command, onePhase, toEnd *bool) {
+	cmd.Flags().BoolVar(onePhase, "one-phase", false, "run the next phase or step alone")
+	cmd.Flags().BoolVar(toEnd, "to-end", false, "run all that is left")
+	cmd.MarkFlagsMutuallyExclusive("one-phase", "to-end")
 }
 
 func (c *cli) correctPlan() *cobra.Command {
@@ -110,6 +115,8 @@ func (c *cli) correctPlan() *cobra.Command {
 			"A removed invariant no longer holds for this plan; any other removed decision is made again.",
 		Example: "  school plan correct 4 9f2c1a\n  school plan correct 4 07be33 --student senior\n  school plan correct 4 d41d8c --file plan.md",
 	}
+	var correction app.Correction
+	paceFlags(cmd, &correction.OnePhase, &correction.ToEnd)
 	replacements := map[model.Replacement]string{
 		model.ByText: "an invariant's new `TEXT`", model.ByStudent: "the `NAME` of a student, in place of a routing or an escalation",
 		model.ByCritic: "the `NAME` of a critic, in place of a verdict's", model.ByFile: "a `FILE` with your own analysis, plan or patch, in place of a phase's work",
@@ -118,7 +125,7 @@ func (c *cli) correctPlan() *cobra.Command {
 		cmd.Flags().String(string(by), "", usage)
 	}
 	cmd.RunE = c.onPlan(func(ctx context.Context, a *app.App, id int64, rest []string) (err error) {
-		correction := app.Correction{Plan: id, Decision: rest[0]}
+		correction.Plan, correction.Decision = id, rest[0]
 		for by := range replacements {
 			if flag := cmd.Flags().Lookup(string(by)); flag.Changed && correction.As != "" {
 				return app.Usagef("a decision has one replacement; give one of --text, --student, --critic and --file")
@@ -139,41 +146,4 @@ func (c *cli) correctPlan() *cobra.Command {
 		return w.finishLive(a.Correct(ctx, correction, c.attended(ctx, w.asTheyEnd)))
 	})
 	return cmd
-}
-
-func (c *cli) actions() *cobra.Command {
-	return &cobra.Command{
-		Use: "actions", Short: "List the actions, with what each phase may read and write", Args: named(),
-		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
-			actions, skipped, err := a.Actions(ctx)
-			for _, action := range actions {
-				c.out.result(action, "%s (%s): %s\n%s", action.Name, action.Source, action.Description, indent(describeAction(action)))
-			}
-			for _, why := range skipped {
-				c.out.note("Skipped %v", why)
-			}
-			return err
-		}),
-	}
-}
-
-func describeAction(action model.Action) string {
-	var lines []string
-	for _, p := range action.Phases {
-		line := fmt.Sprintf("%s: %s by %s", p.Name, p.Kind, p.Role)
-		if p.EachStep != "" {
-			line += ", once for each step of " + p.EachStep
-		}
-		if len(p.Reads) > 0 {
-			line += "; reads " + strings.Join(p.Reads, ", ")
-		}
-		if line += "; writes "; p.EachStep != "" {
-			line += "that step's files, within "
-		}
-		lines = append(lines, line+strings.Join(p.Writes, ", "))
-	}
-	for _, i := range action.Invariants {
-		lines = append(lines, fmt.Sprintf("invariant: %s (%s)", i.Text, i.Checks()))
-	}
-	return strings.Join(lines, "\n")
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -24,6 +25,7 @@ func TestMain(m *testing.M) {
 //
 //	exits CODE ARG...   runs school and expects that exit code
 //	need PROGRAM ARG... skips the script unless that command works
+//	pick NAME PATTERN   sets a variable to the pattern's group in the last standard output
 //
 // The server at $MODEL replies with the first file in replies/ whose first line is in the prompt.
 // The one at $LOCKED refuses every key, and nothing listens at $DEAD.
@@ -46,7 +48,7 @@ func TestScripts(t *testing.T) {
 				"LOCKED="+locked.URL, "DEAD="+dead.URL)
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "need": need},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "need": need, "pick": pick},
 	})
 }
 
@@ -91,6 +93,14 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 
 func need(ts *testscript.TestScript, _ bool, args []string) {
 	testenv.Need(ts.Value(testKey{}).(testing.TB), args[0], args[1:]...)
+}
+
+func pick(ts *testscript.TestScript, _ bool, args []string) {
+	found := regexp.MustCompile("(?m)" + args[1]).FindStringSubmatch(ts.ReadFile("stdout"))
+	if found == nil {
+		ts.Fatalf("no match for %s", args[1])
+	}
+	ts.Setenv(args[0], found[1])
 }
 
 type testKey struct{}

@@ -7,11 +7,14 @@ import (
 )
 
 // Without returns the records that stand once the one at an index is taken out. Each later step was
-// chosen in the light of it, but for a judgement of work that stays, which depends on its inputs alone.
+// chosen in the light of it, but for the reviews and the grade of one piece of work, which do not see each other.
 func Without(records []model.Record, at int) []model.Record {
 	kept := history{records: slices.Clone(records[:at])}
 	judging := []model.Phase{model.ReviewPhase, model.ProvePhase, model.GradePhase}
-	for _, r := range records[min(at+1, len(records)):] {
+	if at >= len(records) || !slices.Contains(judging, records[at].Step.Phase) {
+		return kept.records
+	}
+	for _, r := range records[at+1:] {
 		if slices.Contains(judging, r.Step.Phase) && !slices.ContainsFunc(r.Inputs, func(s model.Step) bool { return kept.output(s) == nil }) {
 			kept.records = append(kept.records, r)
 		}
@@ -22,14 +25,6 @@ func Without(records []model.Record, at int) []model.Record {
 // Unworked returns the records that hold whoever does the work: the invariants and the targets.
 func Unworked(records []model.Record) []model.Record {
 	return slices.DeleteFunc(slices.Clone(records), func(r model.Record) bool { return !shared(r.Step) || r.Output.Fault != "" })
-}
-
-// Unbound returns the records that hold whatever the invariants are: the targets and the first route.
-func Unbound(records []model.Record) []model.Record {
-	bound := []model.Phase{model.ReconcilePhase, model.EscalatePhase, model.ChildPhase, model.EndPhase}
-	return slices.DeleteFunc(slices.Clone(records), func(r model.Record) bool {
-		return r.Step.Try > 0 || r.Step.Rung > 0 || r.Output.Fault != "" || slices.Contains(bound, r.Step.Phase)
-	})
 }
 
 // Before returns a parent's records from before the child in a slot ended.

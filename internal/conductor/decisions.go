@@ -49,9 +49,14 @@ func Decisions(plan model.Plan, records []model.Record) []Node {
 		}
 		n.ID, n.From, n.Student = decisionID(plan, r.Step, r.Envelope, r.At.UnixMilli()), i, under.Student
 		if shared(r.Step) {
-			t.add(top, n)
+			n = t.add(top, n)
 		} else {
-			t.add(under, n)
+			n = t.add(under, n)
+		}
+		if w := r.Output.Work; w != nil && w.Refusal == "" && len(w.Beyond) > 0 {
+			refusal := n
+			refusal.ID, refusal.Type, refusal.Text = decisionID(plan, n.ID), model.RefusalDecision, "beyond its envelope: "+strings.Join(w.Beyond, ", ")
+			t.add(n, refusal)
 		}
 	}
 	return t.nodes
