@@ -84,7 +84,11 @@ func (s *Store) Chain(ctx context.Context, id int64) (c model.Chain, err error) 
 	return c, err
 }
 
-// PlanIDs lists one plan, or with 0 every plan, oldest first.
+// PlanIDs lists a plan with its branches and their children, or with 0 every plan, oldest first.
 func (s *Store) PlanIDs(ctx context.Context, plan int64) ([]int64, error) {
-	return list(ctx, s.db, func(id *int64) []any { return []any{id} }, `SELECT id FROM plans WHERE ? IN (0, id) ORDER BY id`, plan)
+	return list(ctx, s.db, func(id *int64) []any { return []any{id} }, `
+		WITH RECURSIVE family(head) AS (
+			SELECT iif(origin, origin, id) FROM plans WHERE id = ?1
+			UNION SELECT iif(origin, origin, id) FROM plans JOIN family ON parent = head)
+		SELECT id FROM plans WHERE ?1 = 0 OR iif(origin, origin, id) IN family ORDER BY id`, plan)
 }

@@ -61,11 +61,13 @@ func names(f *widget.Field) []string {
 }
 
 // pathIn reads a field that holds a path. No shell has expanded its ~.
-func pathIn(f *widget.Field) string {
-	if rest, ok := strings.CutPrefix(f.Value(), "~/"); ok {
+func pathIn(f *widget.Field) string { return expandHome(f.Value()) }
+
+func expandHome(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		if home, err := os.UserHomeDir(); err == nil {
 			return filepath.Join(home, rest)
 		}
 	}
-	return f.Value()
+	return path
 }

@@ -1,24 +1,20 @@
 package tui
 
 import (
-	"context"
-	"errors"
-	"os"
-	"strings"
-
 	"agentschool/internal/app"
-	"agentschool/internal/textfile"
-	"agentschool/model"
 	"agentschool/tui/internal/widget"
 )
+
+const byRequest = "any"
 
 func (f *runForm) makeLiveForm() {
 	text := &widget.Field{Label: "Task", Hint: "what is to be done, or the path of a file that says it"}
 	tests := &widget.Field{Label: "Tests", Hint: "tests that must pass, between commas; empty for all that fail"}
-	action := choiceField("Action",
-		widget.Choice{Value: model.Fix, Note: "change the code"},
-		widget.Choice{Value: model.Explain, Note: "answer a question about the code"},
-		widget.Choice{Value: model.MakePlan, Note: "turn a goal into steps"})
+	with := &widget.Field{Label: "With", Hint: "files of your own, such as a plan or a patch, between commas"}
+	action := &widget.Field{Label: "Action", Hint: turnHint, Choices: f.actionChoices}
+	pause := choiceField("Pause",
+		widget.Choice{Value: no, Note: "run to the end"},
+		widget.Choice{Value: yes, Note: "stop after each phase, until I resume the plan"})
 	approve := choiceField("Approve",
 		widget.Choice{Value: yes, Note: "if no test fails, show me the one that the teacher writes"},
 		widget.Choice{Value: no, Note: "use the teacher's test unread, marked as model-written"})
@@ -27,35 +23,30 @@ func (f *runForm) makeLiveForm() {
 		widget.Choice{Value: no, Note: "it stays with the student"})
 	f.live = &widget.Form{
 		Title: "New task in this project", Intro: "The student works on a snapshot. Your files change only when you apply the result.",
-		Fields: []*widget.Field{text, &f.student, action, tests, approve, &f.tries, &f.critic, &f.critics, &f.budget, escalate},
+		Fields: []*widget.Field{text, with, &f.student, action, tests, approve, &f.tries, &f.critic, &f.critics, &f.budget, escalate, pause},
 		Submit: func() (err error) {
-			run := app.LiveRun{Text: text.Value(), Action: action.Value(), ApproveTest: approve.Value() == yes, NoEscalate: escalate.Value() == no}
-			if run.Text == "" {
-				return errors.New(`say what is to be done, as in "fix the off-by-one in the parser"`)
+			r := &app.LiveRequest{LiveRun: app.LiveRun{
+				Text: text.Typed(), Tests: between(tests), ApproveTest: approve.Value() == yes, NoEscalate: escalate.Value() == no, OnePhase: pause.Value() == yes,
+			}}
+			if action.Value() != byRequest {
+				r.Action = action.Value()
 			}
-			if run.Crew, err = f.crew(); err != nil {
+			if r.Crew, err = f.crew(); err != nil {
 				return err
 			}
-			for test := range strings.SplitSeq(tests.Value(), ",") {
-				if test = strings.TrimSpace(test); test != "" {
-					run.Tests = append(run.Tests, test)
-				}
+			for _, path := range between(with) {
+				r.With = append(r.With, expandHome(path))
 			}
-			f.runLive(run, pathIn(text))
+			f.takeIn(r, pathIn(text))
 			return nil
 		},
 	}
 }
 
-// runLive starts a live task, whose text is that of the file at path if there is one.
-func (f *runForm) runLive(run app.LiveRun, path string) {
-	f.session.watch(batch{run.Student + " on your project", func(ctx context.Context, sink model.Sink) error {
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			if run.Text, err = textfile.Read(path); err != nil {
-				return err
-			}
-		}
-		return f.backend.RunLive(ctx, run, sink)
-	}})
-	f.started()
+func (f *runForm) actionChoices() []widget.Choice {
+	choices := []widget.Choice{{Value: byRequest, Note: "fix, unless /ACTION or your files say otherwise"}}
+	for _, action := range f.actions {
+		choices = append(choices, widget.Choice{Value: action.Name, Note: action.Description})
+	}
+	return choices
 }

@@ -36,10 +36,9 @@ func TestALiveTaskIsTypedOrReadFromAFile(t *testing.T) {
 	}
 	for typed, text := range map[string]string{"fix wrap": "fix wrap", file: "from\nthe file"} {
 		drive(t, &fake{}, func(d driver) {
-			d.press("l enter")
-			d.sees("say what is to be done")
+			d.press("l")
 			d.paste(typed)
-			d.press("tab b tab p tab")
+			d.press("tab tab b tab p tab")
 			d.paste("fits a line, edges")
 			d.press("tab tab tab j enter")
 			want := []app.LiveRun{{Crew: app.Crew{Student: "baseline", Critics: []string{"junior"}},

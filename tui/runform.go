@@ -22,6 +22,8 @@ type runFormBackend interface {
 	catalogBackend
 	Students(context.Context) ([]app.Student, error)
 	ReviewChange(context.Context, app.ReviewRun, model.Sink) (app.Reviewed, error)
+	Actions(context.Context) ([]model.Action, []error, error)
+	Intake(context.Context, *app.LiveRequest) (app.LiveRun, error)
 	RunLive(context.Context, app.LiveRun, model.Sink) error
 }
 
@@ -35,6 +37,7 @@ type runForm struct {
 	students, models []widget.Choice
 	preferred        string // the configured default, when it was last read
 	courses          catalog
+	actions          []model.Action
 
 	student, course, split, task, limit, tries, critic, critics widget.Field
 	budget, escalate                                            widget.Field
@@ -74,7 +77,9 @@ func (f *runForm) openLive() { f.load(func() { f.form = f.live }) }
 func (f *runForm) load(show func()) {
 	var students []app.Student
 	var courses catalog
+	var actions []model.Action
 	f.start("Reading students and courses", func(ctx context.Context) (err error) {
+		actions, _, _ = f.backend.Actions(ctx) // a run that needs a faulty file will name it
 		if students, err = f.backend.Students(ctx); err == nil {
 			courses, err = readCatalog(ctx, f.backend)
 		}
@@ -84,7 +89,7 @@ func (f *runForm) load(show func()) {
 			return // the user has moved on
 		}
 		f.setStudents(students)
-		f.courses = courses
+		f.courses, f.actions = courses, actions
 		show()
 	})
 }

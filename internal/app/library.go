@@ -53,6 +53,7 @@ type RoleHistory struct {
 	Source   string              `json:"source"`
 	Body     string              `json:"body"`
 	Versions []model.RoleVersion `json:"versions"`
+	library.Reach
 }
 
 // Roles lists the roles in force, then those known only from the record, and says which files were skipped.
@@ -83,6 +84,10 @@ func (a *App) histories(ctx context.Context, lib *library.Library) ([]RoleHistor
 			i, roles = len(roles), append(roles, RoleHistory{Name: v.Name, Source: v.Source, Description: "Used before; its file is not in force here."})
 		}
 		roles[i].Versions = append(roles[i].Versions, v)
+	}
+	actions, _ := lib.Actions() // a faulty one gives no role a phase
+	for i := range roles {
+		roles[i].Reach = library.ReachOf(roles[i].Name, actions)
 	}
 	return roles, nil
 }

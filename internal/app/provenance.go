@@ -32,6 +32,15 @@ func (a *App) AuditPlans(ctx context.Context, plan int64, report func(PlanAudit)
 		if err != nil {
 			return fmt.Errorf("cannot read plan %d: %w", id, err)
 		}
+		for _, link := range chain.Links {
+			if child := link.Output.Child; child != nil {
+				theirs, err := a.store.PlanAttempts(ctx, child.Plan)
+				if err != nil {
+					return fmt.Errorf("cannot read the attempts of plan %d: %w", child.Plan, err)
+				}
+				attempts = append(attempts, theirs...)
+			}
+		}
 		report(provenance.Audit(chain, attempts, conductor.Next))
 	}
 	return nil

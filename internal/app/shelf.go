@@ -52,7 +52,11 @@ func (a *App) Shelf(ctx context.Context) ([]ShelfEntry, error) {
 
 // Entry words the role.
 func (r RoleHistory) Entry() ShelfEntry {
-	var detail []string
+	detail := []string{"It is " + r.Kind + ", and fenced by:"}
+	for _, fence := range r.Fences {
+		detail = append(detail, "- "+fence)
+	}
+	detail = append(detail, "")
 	for _, key := range slices.Sorted(maps.Keys(r.Metadata)) {
 		detail = append(detail, strings.ReplaceAll(key, "-", " ")+": "+r.Metadata[key])
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentschool/internal/app"
+	"agentschool/internal/library"
 	"agentschool/model"
 )
 
@@ -16,11 +17,12 @@ type roleLine struct {
 	model.RoleVersion
 	Number  int  `json:"number"`
 	InForce bool `json:"in_force"`
+	library.Reach
 }
 
 func (c *cli) roles() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "roles", Short: "List the roles, and how each version performed", Args: cobra.NoArgs,
+		Use: "roles", Short: "List the roles, what fences each, and how each version performed", Args: cobra.NoArgs,
 		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
 			roles, skipped, err := a.Roles(ctx)
 			if err != nil {
@@ -32,12 +34,17 @@ func (c *cli) roles() *cobra.Command {
 					if v.Version == r.Current {
 						v.Source = r.Source
 					}
-					lines = append(lines, roleLine{v, i + 1, v.Version == r.Current})
+					lines = append(lines, roleLine{v, i + 1, v.Version == r.Current, r.Reach})
 				}
 			}
 			list(c.out, lines, "There are no roles.", "ROLE VERSION HASH IN-FORCE RESULTS SOURCE", func(l roleLine) []any {
 				return []any{l.Name, l.Number, l.Short(), map[bool]string{true: "yes", false: "no"}[l.InForce], l.Results(), l.Source}
 			})
+			for _, r := range roles {
+				if !c.out.json {
+					c.out.result(nil, "\n%s is %s, and fenced by\n%s", r.Name, r.Kind, indent(strings.Join(r.Fences, "\n")))
+				}
+			}
 			if len(lines) > len(roles) {
 				c.out.note("%s", app.Observation)
 			}

@@ -18,26 +18,28 @@ import (
 
 func (c *cli) run() *cobra.Command {
 	var run app.CourseRun
-	var live app.LiveRun
+	var live app.LiveRequest
 	cmd := &cobra.Command{
 		Use:   "run [TEXT | FILE | -]",
 		Short: "Have a student attempt a task in your project, or a course",
 		Long: "Have a student attempt a live task on a snapshot of your working tree, which stays as it is until `school apply`.\n" +
 			"The task is TEXT, or is read from FILE or standard input, which may hold the JSON of `gh issue list`.\n" +
+			"Material from two or more phases, or a request with no clear intent, gets choices a to d first; [direct-mode] at the very start skips them.\n" +
 			"With --course, it attempts that course's practice split, first the tasks that it has attempted least and that are near its level.\n" +
 			"After an interruption, the same command goes on where it stopped.",
 		Example: `  school run "fix the off-by-one in the parser"
+  school run "add discounts" --with plan.md
   gh issue list --json number,title,body | school run -
   school run --course starter --limit 3 --student ollama/qwen2.5-coder:3b`,
 	}
-	cmd.RunE = c.open(func(ctx context.Context, a *app.App, args []string) (err error) {
+	cmd.RunE = c.open(func(ctx context.Context, a *app.App, args []string) error {
 		w := newWatcher(c.out)
 		sink := c.attended(ctx, w.asTheyEnd)
 		if run.Course != "" {
 			if len(args) > 0 {
 				return app.Usagef("give either a task's text or --course, not both; --task names a course's task")
 			}
-			if err := notGiven(cmd, "is for a live task, not for --course", "action", "test", "approve-test", "domain", "level", "no-escalate"); err != nil {
+			if err := notGiven(cmd, "is for a live task, not for --course", "action", "with", "choice", "one-phase", "test", "approve-test", "domain", "level", "no-escalate"); err != nil {
 				return err
 			}
 			err := a.RunCourse(ctx, run, sink)
@@ -51,10 +53,11 @@ func (c *cli) run() *cobra.Command {
 			return err
 		}
 		live.Crew = run.Crew
-		if live.Text, err = requestText(args); err != nil {
+		decided, err := c.intake(ctx, a, &live, args)
+		if err != nil {
 			return err
 		}
-		return w.finishLive(a.RunLive(ctx, live, sink))
+		return w.finishLive(a.RunLive(ctx, decided, sink))
 	})
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -65,7 +68,10 @@ func (c *cli) run() *cobra.Command {
 	flags.Var(count{&run.Tries}, "tries", "tries for each task (default: tries in the config, or 3)")
 	jobsFlag(cmd, &run.Jobs)
 	budgetFlags(cmd, &run.Budget)
-	flags.StringVar(&live.Action, "action", "fix", "what a live task asks for: fix, explain or plan")
+	flags.StringVar(&live.Action, "action", "", "fix, feature, explain, plan, review or one of your own, as /ACTION at the start of TEXT does (default: fix, or by the material)")
+	flags.StringArrayVar(&live.With, "with", nil, "a `FILE` of your own material: an analysis, a plan, a patch, a review or notes; may be repeated")
+	flags.StringVar(&live.Choice, "choice", "", "the `LETTER` that answers the question which this request raises")
+	flags.BoolVar(&live.OnePhase, "one-phase", false, "stop after each phase, until the plan is resumed")
 	flags.StringArrayVar(&live.Tests, "test", nil, "a failing test that must pass (default: all that fail); may be repeated")
 	flags.BoolVar(&live.ApproveTest, "approve-test", false, "read and approve the test that the teacher writes when none fails")
 	flags.StringVar(&live.Domain, "domain", "", "a live task's domain (default: derived from the change)")

@@ -71,7 +71,7 @@ type Report struct {
 // Next is the conductor's.
 type Next func(model.Plan, []model.Record) []model.Envelope
 
-// Audit checks a plan's chain, replays it, and holds its attempts to it.
+// Audit checks a plan's chain, replays it, and holds to it the attempts of the plan and of its children.
 func Audit(c model.Chain, attempts []model.Attempt, next Next) Report {
 	r := Report{Plan: c.Plan.ID, Task: c.Plan.Task.ID, Records: len(c.Links)}
 	if c.Altered {
@@ -88,6 +88,9 @@ func Audit(c model.Chain, attempts []model.Attempt, next Next) Report {
 		if l.Broken {
 			r.find(Altered, step, "the chain breaks here: this record was changed or moved, or one before it was removed")
 		}
+		if child := l.Output.Child; child != nil && !slices.ContainsFunc(attempts, func(a model.Attempt) bool { return a.ID == child.Attempt && a.Gate == child.Gate.Decision }) {
+			r.find(Altered, step, "plan %d did it, and that plan's attempt %d is missing or changed", child.Plan, child.Attempt)
+		}
 		if w := l.Output.Work; w != nil && len(w.Beyond) > 0 {
 			r.Refused = append(r.Refused, Remark{Refused, step, fmt.Sprintf("%s went beyond its envelope with %s", l.Author, strings.Join(w.Beyond, ", "))})
 		}
@@ -95,7 +98,9 @@ func Audit(c model.Chain, attempts []model.Attempt, next Next) Report {
 	r.replay(c.Plan, records, next)
 	r.families(c.Plan, records)
 	for _, a := range attempts {
-		r.attempt(a, records)
+		if a.Plan == c.Plan.ID {
+			r.attempt(a, records)
+		}
 	}
 	r.Clean = len(r.Findings) == 0
 	return r

@@ -22,7 +22,8 @@ var (
 	// artifact matches the names under which agents leave the output of other phases.
 	artifact = regexp.MustCompile(`(?i)^(?:phase[1-6]_|(?:\.school/|reviews?/)?(?:answer|analysis|plan|(?:self.|code.)?review|verdict|grade|gate)\.(?:md|json)$)`)
 	// verdict matches a critic's verdict as JSON has it, or as a line of prose.
-	verdict = regexp.MustCompile(`(?im)^.*"verdict"\s*:\s*"pass".*$|^\W*(?:review\W+)?verdict\W+(?:pass|approve|accept).*$`)
+	verdict     = regexp.MustCompile(`(?im)^.*"verdict"\s*:\s*"pass".*$|^\W*(?:review\W+)?verdict\W+(?:pass|approve|accept).*$`)
+	testPattern = regexp.MustCompile(`\*.*(?:test|spec)|^test/\*`)
 	// codeFence matches a block that is marked as code or as a diff.
 	codeFence = regexp.MustCompile("(?ms)^[ \\t]*```(?:diff|patch|go|golang|py|python|rust|rs|[jt]sx?|javascript|typescript)\\b.*?^[ \\t]*```\\n?")
 )
@@ -33,7 +34,14 @@ func boundary(e model.Envelope) string {
 	if e.Task.Kind.Written() {
 		text = "Others review this answer and change the code: an edit or a verdict of yours is refused."
 	} else if len(e.Writable) > 0 && !slices.Contains(e.Writable, anyPath) {
-		text += " Change only " + strings.Join(e.Writable, ", ") + "; any other change is refused."
+		// A step may add tests anywhere, and the patterns for those would be most of a short prompt.
+		named := slices.DeleteFunc(slices.Clone(e.Writable), testPattern.MatchString)
+		if len(named) == 0 {
+			named = e.Writable
+		} else if len(named) < len(e.Writable) {
+			named = append(named, "new tests")
+		}
+		text += " Write only " + strings.Join(named, ", ") + "; any other change is refused."
 	}
 	if len(e.Work.Beyond) > 0 {
 		text += " Refused in your last try: " + strings.Join(e.Work.Beyond, ", ") + "."

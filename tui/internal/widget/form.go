@@ -33,6 +33,9 @@ func (f *Field) Value() string {
 	return choice.Value
 }
 
+// Typed returns a text field's value with the spaces around it.
+func (f *Field) Typed() string { return f.text().Value() }
+
 // Choose selects a choice by its value.
 func (f *Field) Choose(value string) { f.chosen = value }
 

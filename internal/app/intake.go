@@ -1,0 +1,75 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+
+	"agentschool/internal/intake"
+	"agentschool/internal/textfile"
+)
+
+// LiveRequest is a live run as the user put it, before code has decided what it asks for.
+type LiveRequest struct {
+	LiveRun
+	// With names the files of material.
+	With []string
+	// Choice is the letter that answers an IntakeQuestion, and Detail what that choice needs.
+	Choice, Detail string
+
+	read []intake.Piece
+}
+
+// IntakeQuestion is the error of a request that needs clarifying.
+type IntakeQuestion = intake.Question
+
+// Intake makes a request into a run, or fails with an *IntakeQuestion. It calls no model and no server.
+// The request keeps its files' text for when it comes back with a choice, since a pipe can be read only once.
+func (a *App) Intake(ctx context.Context, r *LiveRequest) (LiveRun, error) {
+	for _, path := range r.With[len(r.read):] {
+		text, err := readMaterial(path)
+		if err != nil {
+			return LiveRun{}, err
+		}
+		r.read = append(r.read, intake.Piece{Name: path, Text: text})
+	}
+	var names []string
+	if strings.Contains(r.Text, "/") {
+		actions, _, err := a.Actions(ctx)
+		if err != nil {
+			return LiveRun{}, err
+		}
+		for _, action := range actions {
+			names = append(names, action.Name)
+		}
+	}
+	route, err := intake.Decide(intake.Request{Text: r.Text, Action: r.Action, With: r.read, Choice: r.Choice, Detail: r.Detail}, names)
+	if q, asks := errors.AsType[*IntakeQuestion](err); asks {
+		return LiveRun{}, q
+	} else if err != nil {
+		return LiveRun{}, usageError{err}
+	}
+	run := r.LiveRun
+	run.Action, run.Text, run.Given = route.Action, route.Text, route.Given
+	return run, nil
+}
+
+func readMaterial(path string) (string, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return "", Usagef("%s is a folder; name each file of material by itself", path)
+	}
+	text, err := textfile.Read(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", Usagef("there is no file %s; material is given by the path of a file that holds it", path)
+	case err != nil:
+		return "", err
+	case strings.ContainsRune(text, 0):
+		return "", Usagef("%s is not a text file; save it as text or Markdown", path)
+	case strings.TrimSpace(text) == "":
+		return "", Usagef("%s is empty; fill it, or leave it out", path)
+	}
+	return text, nil
+}

@@ -1,0 +1,75 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strings"
+
+	"agentschool/internal/app"
+	"agentschool/internal/textfile"
+	"agentschool/model"
+	"agentschool/tui/internal/widget"
+)
+
+// takeIn starts a live task, or first asks what it is for. Its text is that of the file at path if there is one.
+func (f *runForm) takeIn(r *app.LiveRequest, path string) {
+	var run app.LiveRun
+	var question *app.IntakeQuestion
+	f.start("Reading the request", func(ctx context.Context) (err error) {
+		if info, missing := os.Stat(path); missing == nil && info.Mode().IsRegular() {
+			if r.Text, err = textfile.Read(path); err != nil {
+				return err
+			}
+		}
+		if run, err = f.backend.Intake(ctx, r); errors.As(err, &question) {
+			return nil
+		}
+		return err
+	}, func() {
+		switch {
+		case f.session.job.Running():
+			f.say("Another run has begun. Press l when it has ended: the form keeps your task.")
+		case question != nil:
+			f.askWhich(r, question)
+		default:
+			f.session.watch(batch{run.Student + " on your project", func(ctx context.Context, sink model.Sink) error {
+				return f.backend.RunLive(ctx, run, sink)
+			}})
+			f.started()
+		}
+	})
+}
+
+func (f *runForm) askWhich(r *app.LiveRequest, q *app.IntakeQuestion) {
+	letter := choiceField("Choice")
+	detail := &widget.Field{Label: "Detail", Hint: "your question or goal, if the choice needs one"}
+	form := &widget.Form{Title: "What should be done?", Intro: "No model has been called: " + q.Why + ".\n", Fields: []*widget.Field{letter}}
+	var letters []widget.Choice
+	for _, c := range q.Choices {
+		letters, form.Intro = append(letters, widget.Choice{Value: c.Letter, Note: c.Action}), form.Intro+"\n"+c.String()
+		if c.Needs != "" {
+			form.Fields = []*widget.Field{letter, detail}
+		}
+	}
+	letter.Hint, letter.Choices = "Type a letter, and press enter.", func() []widget.Choice { return letters }
+	form.Submit = func() error {
+		if c, _ := q.Find(letter.Value()); c.Needs != "" && detail.Value() == "" {
+			return errors.New("press tab, and type your " + c.Needs)
+		}
+		r.Choice, r.Detail = letter.Value(), detail.Value()
+		f.takeIn(r, "")
+		return nil
+	}
+	f.form = form
+}
+
+// between reads a field that holds values between commas.
+func between(f *widget.Field) (values []string) {
+	for value := range strings.SplitSeq(f.Value(), ",") {
+		if value = strings.TrimSpace(value); value != "" {
+			values = append(values, value)
+		}
+	}
+	return values
+}
