@@ -28,7 +28,7 @@ func (*fake) Intake(_ context.Context, r *app.LiveRequest) (app.LiveRun, error) 
 func TestTheLiveFormAsksBeforeItRuns(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
 		d.press("l")
-		d.paste(" [direct-mode] mend f")
+		d.paste("mend f [direct-mode]")
 		d.press("tab")
 		d.paste("my plan.md, fix.patch")
 		d.press("enter")

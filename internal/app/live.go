@@ -100,7 +100,11 @@ func (a *App) livePlan(ctx context.Context, run LiveRun, p project, sink model.S
 	}
 	plan.Action, plan.Purpose, plan.OnePhase = action.Name, model.Live, run.OnePhase
 	plan.Aim = model.Aim{Tests: run.Tests, Approve: run.ApproveTest}
-	if plan.Aim.Teacher, err = s.roster.Teacher(plan.Student); err != nil {
+	taught := plan.Student
+	if taught.Kind == model.Imported {
+		taught = model.Worker{} // the user is no model, and cannot be their own teacher
+	}
+	if plan.Aim.Teacher, err = s.roster.Teacher(taught); err != nil {
 		return plan, nil, err
 	}
 	plan.Task = model.Task{Tree: p.tree, Command: p.settings.Test, TaskInfo: model.TaskInfo{
