@@ -33,6 +33,11 @@ func TestOnlyACleanConfidentPassIsPassed(t *testing.T) {
 
 // TestTheGatesTruthTable tries every combination of what can be wrong with work.
 func TestTheGatesTruthTable(t *testing.T) {
+	enforce := func(status InvariantStatus) func(*Policy, *Case) {
+		return func(_ *Policy, c *Case) {
+			c.Grade.Invariants = append(c.Grade.Invariants, Enforcement{Invariant{Text: "No panic", Scope: PlanScope}, status, "a.go:3"})
+		}
+	}
 	faults := []struct {
 		reason  string
 		rejects bool
@@ -40,6 +45,8 @@ func TestTheGatesTruthTable(t *testing.T) {
 	}{
 		{"the grade failed", true, func(_ *Policy, c *Case) { c.Grade.Passed = false }},
 		{"proved a finding", true, func(_ *Policy, c *Case) { c.Panel[0].Findings = []Finding{{Severity: Minor, Evidence: Proven}} }},
+		{`breaks the plan invariant "No panic": a.go:3`, true, enforce(Broken)},
+		{"is stale", false, enforce(Stale)},
 		{"a model wrote the target", false, func(_ *Policy, c *Case) { c.Grade.ModelWritten = true }},
 		{"flagged stub at a.py:2", false, func(_ *Policy, c *Case) { c.Grade.Flags = []Flag{{Kind: "stub", Path: "a.py", Line: 2}} }},
 		{"review was not passed", false, func(_ *Policy, c *Case) { c.Panel[1].Confidence = 0.5 }},
@@ -56,6 +63,8 @@ func TestTheGatesTruthTable(t *testing.T) {
 	}
 	for chosen := range 1 << len(faults) {
 		policy, c := perfect()
+		enforce(Kept)(&policy, &c)
+		enforce(Advisory)(&policy, &c)
 		want := Auto
 		var reasons []string
 		for i, f := range faults {

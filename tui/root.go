@@ -53,8 +53,9 @@ func newRoot(ctx context.Context, b backend) *root {
 		}
 	})
 	escalations := newEscalations(r.shell, b)
-	r.tabs = []screen{r.session, r.attempts, r.profile, r.memory, r.library, escalations}
-	r.keys = slices.Concat(r.profile.keys(), r.memory.keys(), escalations.keys(), examKeys(r, b), transferKeys(r, b), keyTable(len(r.tabs)))
+	plans := newPlans(r.shell, b, r.session, toSession)
+	r.tabs = []screen{r.session, r.attempts, r.profile, r.memory, r.library, escalations, plans}
+	r.keys = slices.Concat(r.profile.keys(), r.memory.keys(), escalations.keys(), plans.keys(), examKeys(r, b), transferKeys(r, b), keyTable(len(r.tabs)))
 	toSession()
 	if b.FirstRun() {
 		r.showSetup()

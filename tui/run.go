@@ -25,6 +25,7 @@ type backend interface {
 	examBackend
 	escalationsBackend
 	transferBackend
+	plansBackend
 }
 
 // Run shows the dashboard until the user quits or ctx ends. When it returns,

@@ -135,6 +135,7 @@ func TestEveryViewFitsAndHoldsNoControlSequence(t *testing.T) {
 		tour("enter G esc 2 enter G esc / w enter 3 5 c enter esc d i")
 		d.paste(noise)
 		tour("tab esc ? G esc g e tab tab right enter w a enter h enter b esc")
+		tour("7 a esc i esc d esc j enter G esc e right esc j")
 		tour("4 enter G esc j a esc d esc G z right enter")
 		d.dream(progressed(model.Trying, 1, 2, noise), model.Event{Kind: model.Notice, Text: noise})
 		check("sleeping")

@@ -48,11 +48,13 @@ func (s *stage) chip() string {
 		return look.Accent("•") + name
 	case o.Fault != "", o.Review != nil && o.Review.Verdict == model.Abstain, o.Grade != nil && o.Grade.Passed && o.Grade.Unproven:
 		return look.Warn("!") + name
+	case o.Reconciled != nil && len(o.Reconciled.Overridden) > 0:
+		return look.Warn("!") + name
 	case o.Route != nil && o.Route.To != "":
 		return look.Warn("↑") + name
 	case o.Work != nil && len(o.Work.Wants) > 0:
 		return look.Faint("…") + " read"
-	case o.Approved != nil && !*o.Approved, o.Work != nil && o.Work.Refusal != "", o.Grade != nil && !o.Grade.Passed,
+	case o.Approved != nil && !*o.Approved, o.Work != nil && o.Work.Refusal != "", o.Grade != nil && (!o.Grade.Passed || len(o.Grade.Breaches()) > 0),
 		o.Review != nil && o.Review.Verdict == model.Fail, o.Gate != nil && o.Gate.Decision == model.Reject:
 		return look.Bad("✗") + name
 	}
@@ -73,7 +75,7 @@ func (s *stage) heading() string {
 	names := map[model.Phase]string{
 		model.ValidatePhase: "Validating the task", model.BriefPhase: "Brief", model.WorkPhase: "Work",
 		model.SurveyPhase: "Finding the targets", model.TestPhase: "The teacher's test", model.ApprovePhase: "Your approval",
-		model.AskPhase: "Can it solve this?", model.RoutePhase: "Route", model.EscalatePhase: "Escalation",
+		model.ReconcilePhase: "Invariants", model.AskPhase: "Can it solve this?", model.RoutePhase: "Route", model.EscalatePhase: "Escalation",
 		model.CheckPhase: "Visible tests", model.ReviewPhase: "Review", model.ProvePhase: "Evidence", model.GradePhase: "Grade", model.GatePhase: "Gate",
 	}
 	title, ok := names[s.step.Phase]
@@ -103,6 +105,8 @@ func (s *stage) draw(width int) string {
 		p.Text(look.Faint, 2, "This does not count against the student.")
 	case o.Checks != nil && s.step.Phase == model.SurveyPhase:
 		drawTargets(p, *o.Checks)
+	case o.Reconciled != nil:
+		drawReconciled(p, *o.Reconciled)
 	case o.Brief != nil:
 		drawBrief(p, *o.Brief)
 	case o.Route != nil:
@@ -186,8 +190,10 @@ func drawGrade(p *look.Page, g model.Grade) {
 		p.Text(look.Faint, 2, clip(test.Output))
 		explained = explained || test.Output != ""
 	}
+	drawEnforced(p, g.Invariants)
 	if !explained && !g.Passed {
-		p.Text(look.Faint, 0, clip(g.Feedback))
+		breaches := strings.Join(g.Breaches(), "\n") // which are drawn above
+		p.Text(look.Faint, 0, clip(strings.TrimPrefix(g.Feedback, breaches)))
 	}
 	if g.ModelWritten {
 		drawMark(p, model.ModelWritten)

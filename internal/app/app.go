@@ -39,6 +39,8 @@ type App struct {
 	grader  *scoring.Grader
 	trees   *repo.Trees
 	current atomic.Pointer[settings]
+	// attended is set when a person can answer questions.
+	attended atomic.Bool
 
 	backends backends
 }

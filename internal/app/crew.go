@@ -23,8 +23,9 @@ type Crew struct {
 	NoReview bool
 	Lens     string // for model critics; empty lets each task choose
 	Tries    int
-	Jobs     int    `json:"-"` // no part of what is resumed
-	Budget   Budget `json:"-"`
+	PlanInvariants
+	Jobs   int    `json:"-"` // no part of what is resumed
+	Budget Budget `json:"-"`
 	// resumes is the key of the queued batch that the request must go on with.
 	resumes string
 }

@@ -96,7 +96,7 @@ func (a *App) takeOver(ctx context.Context, attempt int64, crew Crew, sink model
 	}
 	plan.Action, plan.Purpose, plan.Learned = earlier.Action, earlier.Purpose, conductor.Learned(earlier, t.Records)
 	plan.Task, _ = conductor.Result(earlier, t.Records)
-	plan.Phase, plan.Task.ByUser = earlier.Phase, false
+	plan.Phase, plan.Task.ByUser, plan.Bounds = earlier.Phase, false, earlier.Bounds
 	item := batch.Item{Course: plan.Task.Course, Task: plan.Task.ID, Plan: plan}
 	err = s.runner.Run(ctx, batch.Request{
 		Key: model.Hash([]any{attempt, plan}), Jobs: 1,

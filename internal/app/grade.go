@@ -36,6 +36,9 @@ func (a *App) GradeAnswers(ctx context.Context, run GradeRun, sink model.Sink) e
 	}
 	plan := s.planDefaults()
 	plan.Purpose, plan.Limits.Timeout = model.Exam, run.Timeout
+	if err := a.bindOwn(ctx, &plan, PlanInvariants{}, site{}, false, sink); err != nil {
+		return err
+	}
 	if len(run.Critics) > 0 {
 		if plan.Critics, err = s.roster.Critics(run.Critics); err != nil {
 			return usageError{err}

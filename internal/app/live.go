@@ -61,6 +61,9 @@ func (a *App) RunLive(ctx context.Context, run LiveRun, sink model.Sink) error {
 	if err != nil {
 		return err
 	}
+	if err := a.bindOwn(ctx, &plan, run.PlanInvariants, p.site(), run.resumes == "", sink); err != nil {
+		return err
+	}
 	items := func(yield func(batch.Item, error) bool) {
 		for _, r := range requests {
 			plan := plan
@@ -124,7 +127,7 @@ func (a *App) livePlan(ctx context.Context, run LiveRun, p project, sink model.S
 
 // runReview is ReviewChange as a live run, of the given patch or else of what is staged.
 func (a *App) runReview(ctx context.Context, run LiveRun, sink model.Sink) error {
-	review := ReviewRun{Statement: run.Text, Critics: run.Critics, Lens: run.Lens}
+	review := ReviewRun{Statement: run.Text, Critics: run.Critics, Lens: run.Lens, PlanInvariants: run.PlanInvariants}
 	for _, m := range run.Given {
 		if m.Kind != model.Code || review.Patch != "" {
 			return Usagef("review takes one patch, and not %s; the action feature grades an analysis or a plan too", m.Name)

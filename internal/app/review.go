@@ -29,6 +29,7 @@ type ReviewRun struct {
 	Author, Family string
 	Critics        []string
 	Lens           string
+	PlanInvariants
 	// Strict also fails a change on a critic's bare word, or on a flag.
 	Strict bool
 }
@@ -41,6 +42,8 @@ type Reviewed struct {
 	Objections []string `json:"objections"`
 	// RemovedTests passed before the change, which deletes, renames or skips them.
 	RemovedTests []string `json:"removed_tests,omitempty"`
+	// Invariants tell how the change stands with each.
+	Invariants []model.Enforcement `json:"invariants,omitempty"`
 	// Outage says what kept a review or the tests from being run.
 	Outage string `json:"outage,omitempty"`
 }
@@ -64,6 +67,9 @@ func (a *App) ReviewChange(ctx context.Context, run ReviewRun, sink model.Sink) 
 	}
 	plan, err := s.reviewPlan(ctx, run, sink)
 	if err != nil {
+		return Reviewed{}, err
+	}
+	if err := a.bindChange(ctx, &plan, run.PlanInvariants, p, change.base, sink); err != nil {
 		return Reviewed{}, err
 	}
 	notify(sink, "Running the tests as they stood before the change.")
@@ -180,6 +186,11 @@ func judgeChange(attempt model.Attempt, c model.Case, removed []string, strict b
 	}
 	if c.Grade != nil && !c.Grade.Passed {
 		r.Objections = append(r.Objections, "tests fail with this change:\n"+c.Grade.Feedback)
+	}
+	if c.Grade != nil {
+		if r.Invariants = c.Grade.Invariants; c.Grade.Passed { // else the feedback above has them
+			r.Objections = append(r.Objections, c.Grade.Breaches()...)
+		}
 	}
 	for _, review := range c.Panel {
 		for _, f := range review.Findings {

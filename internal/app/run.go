@@ -35,6 +35,9 @@ func (a *App) RunCourse(ctx context.Context, run CourseRun, sink model.Sink) err
 	if err != nil {
 		return err
 	}
+	if err := a.bindOwn(ctx, &plan, run.PlanInvariants, site{}, run.resumes == "", sink); err != nil {
+		return err
+	}
 	if run.Escalate {
 		if err := s.addLadder(ctx, &plan, sink); err != nil {
 			return err

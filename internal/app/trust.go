@@ -54,5 +54,8 @@ func (a *App) untrusted(ctx context.Context, project string, ws model.Workspace)
 		return false, err
 	}
 	trusted, err := a.store.Setting(ctx, trustKey(project))
+	if err == nil && trusted != model.Hash(files) {
+		trusted, err = a.store.Setting(ctx, editedKey(project))
+	}
 	return trusted != model.Hash(files), err
 }

@@ -84,6 +84,9 @@ func (c *cli) open(act action) func(*cobra.Command, []string) error {
 			}
 			return err
 		}
+		if interactive() {
+			a.Attend()
+		}
 		return errors.Join(act(cmd.Context(), a, args), c.out.err, a.Close())
 	}
 }
@@ -109,7 +112,7 @@ func (c *cli) root() *cobra.Command {
 		c.course(), c.critic(), c.students(), c.profile(), c.escalations(), c.roles(), c.lenses(), c.anchors(), c.sleep())
 	root.AddCommand(c.memory(), c.wake(), c.rules())
 	root.AddCommand(c.audit())
-	root.AddCommand(c.plan(), c.actions())
+	root.AddCommand(c.plan(), c.actions(), c.invariant())
 	root.AddCommand(c.examCommands()...)
 	root.AddCommand(c.resultsCommands()...)
 	return root

@@ -31,11 +31,11 @@ func (c *cli) review() *cobra.Command {
 			w := newWatcher(c.out)
 			r, err := app.Reviewed{}, app.ErrNoChange
 			if len(args) == 0 || run.Commits != "" || strings.TrimSpace(run.Patch) != "" {
-				r, err = a.ReviewChange(ctx, run, func(e model.Event) {
+				r, err = a.ReviewChange(ctx, run, c.attended(ctx, func(e model.Event) {
 					if e.Kind != model.AttemptDone {
 						w.asTheyEnd(e)
 					}
-				})
+				}))
 			}
 			if errors.Is(err, app.ErrNoChange) {
 				c.out.note("Nothing to do: %v.", err)
@@ -59,6 +59,7 @@ func (c *cli) review() *cobra.Command {
 	flags.StringVar(&run.Family, "family", "", "the family of the model that wrote it, which no critic may share")
 	flags.StringVar(&run.Author, "author", "", `the name to file the attempt under (default "author")`)
 	lensFlag(cmd, &run.Lens)
+	invariantFlags(cmd, &run.PlanInvariants)
 	flags.BoolVar(&run.Strict, "strict", false, "also fail on a review that is not passed, or on a flag")
 	return cmd
 }
@@ -75,6 +76,9 @@ func describeReviewed(r app.Reviewed) string {
 	for _, review := range r.Reviews {
 		title, body := describeRecord(model.Record{Output: model.Output{Review: &review}}, false)
 		sections = append(sections, strings.TrimSpace(title+"\n"+indent(body)))
+	}
+	if len(r.Invariants) > 0 {
+		sections = append(sections, "Invariants\n"+indent(strings.Join(describeEnforced(r.Invariants), "\n")))
 	}
 	if len(r.Flags) > 0 {
 		sections = append(sections, "Flags\n"+indent(strings.Join(r.Flags, "\n")))

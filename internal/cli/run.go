@@ -64,6 +64,7 @@ func (c *cli) run() *cobra.Command {
 	flags.StringVar(&run.Student, "student", "", "a student's name, or PROVIDER/MODEL")
 	flags.StringArrayVar(&run.Critics, "critic", nil, "a critic to join prober: a name or PROVIDER/MODEL; may be repeated")
 	lensFlag(cmd, &run.Lens)
+	invariantFlags(cmd, &run.PlanInvariants)
 	flags.BoolVar(&run.NoReview, "no-review", false, "grade without any review")
 	flags.Var(count{&run.Tries}, "tries", "tries for each task (default: tries in the config, or 3)")
 	jobsFlag(cmd, &run.Jobs)

@@ -55,6 +55,8 @@ func describeRecord(r model.Record, full bool) (title, body string) {
 	switch out := r.Output; {
 	case out.Fault != "":
 		return fmt.Sprintf("Fault in the %s phase", r.Step.Phase), out.Fault
+	case out.Reconciled != nil:
+		return "Invariants", describeReconciled(*out.Reconciled)
 	case out.Route != nil:
 		return "Route", out.Route.String()
 	case out.Brief != nil:
@@ -139,6 +141,7 @@ func describeGrade(g model.Grade) string {
 	if guards > 0 {
 		lines = append(lines, fmt.Sprintf("passed   %d of the guards", guards))
 	}
+	lines = append(lines, describeEnforced(g.Invariants)...)
 	for _, flag := range g.Flags {
 		lines = append(lines, "flagged  "+flag.String())
 	}

@@ -46,6 +46,11 @@ func (w *watcher) asTheyEnd(e model.Event) {
 		if e.Step.Phase == model.SurveyPhase && e.Output.Checks != nil {
 			w.out.note("[%d/%d] %s: targets: %s", e.Position+1, e.Total, e.Task, describeChecks(*e.Output.Checks))
 		}
+		if grade := e.Output.Grade; grade != nil {
+			for _, breach := range grade.Breaches() {
+				w.out.note("[%d/%d] %s: %s", e.Position+1, e.Total, e.Task, breach)
+			}
+		}
 		if route := e.Output.Route; route != nil && (route.To != "" || route.Confidence != nil || route.Explored || route.Capped) {
 			w.out.note("[%d/%d] %s: %s: %s", e.Position+1, e.Total, e.Task, e.Student, route)
 		}
@@ -129,6 +134,9 @@ func (w *watcher) line(a model.Attempt) {
 	}
 	if why != "" {
 		why = "  (" + why + ")"
+	}
+	if a.Outcome == model.Solved && a.Gate == model.Reject {
+		why += "  (rejected at the gate)"
 	}
 	for _, flag := range a.Flags {
 		why += "\n      flagged " + flag

@@ -37,6 +37,8 @@ func (h history) episode(e model.Envelope, out model.Output) *model.Episode {
 // observed says as much of a grade as a student may know.
 func observed(g model.Grade) string {
 	switch {
+	case len(g.Breaches()) > 0:
+		return "Rejected: " + strings.Join(g.Breaches(), "\n")
 	case g.Passed && g.Unproven:
 		return "Nothing broke, and no test showed that it was done."
 	case g.Passed:

@@ -102,7 +102,7 @@ func (h history) learned() string {
 	}
 	var faults []string
 	for _, phase := range []model.Phase{model.CheckPhase, model.GradePhase} {
-		if out := h.output(step(work.Try, phase)); out != nil && out.Grade != nil && !out.Grade.Passed && !out.Grade.Sealed {
+		if out := h.output(step(work.Try, phase)); out != nil && out.Grade != nil && (!out.Grade.Passed || len(out.Grade.Breaches()) > 0) && !out.Grade.Sealed {
 			faults = []string{clip(out.Grade.Feedback)}
 		}
 	}

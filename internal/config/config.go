@@ -34,6 +34,8 @@ type Config struct {
 	Rules      Rules         `yaml:"rules"`
 	Memory     Memory        `yaml:"memory"`
 	Sleep      Sleep         `yaml:"sleep"`
+	// Reconciler names the invariants that may contradict each other.
+	Reconciler model.Reconciler `yaml:"reconciler"`
 }
 
 // Student is a named model or command. A critic may go by such a name too.

@@ -18,6 +18,8 @@ const ProjectFile = ".school/config.yaml"
 type Project struct {
 	// Test is a command that runs the tests and writes JUnit XML to $SCHOOL_JUNIT.
 	Test string `yaml:"test"`
+	// Reconciler names the invariants that may contradict each other. Its model is called only in a trusted project.
+	Reconciler model.Reconciler `yaml:"reconciler"`
 }
 
 // LoadProject reads the settings in a tree. A missing file gives none.

@@ -26,12 +26,13 @@ const (
 type shown struct {
 	Written                                     bool
 	Lens, Statement, Code, Work, Summary, Fence string
+	Invariants                                  []model.Invariant
 }
 
 func show(s Subject) shown {
 	v := shown{
 		Written: s.Task.Kind.Written(), Lens: strings.TrimSpace(s.Lens.Look),
-		Statement: strings.TrimSpace(s.Task.Statement), Summary: strings.TrimSpace(s.Summary), Fence: "```",
+		Statement: strings.TrimSpace(s.Task.Statement), Summary: strings.TrimSpace(s.Summary), Fence: "```", Invariants: s.Invariants,
 	}
 	if v.Written {
 		v.Work = strings.TrimSpace(string(s.Work[model.AnswerFile].Data))

@@ -11,6 +11,8 @@ type Subject struct {
 	Work      model.Files
 	Summary   string     // the student's own words
 	Lens      model.Lens // what a model critic looks for
+	// Invariants are the effective ones.
+	Invariants []model.Invariant
 }
 
 func abstain(why string) model.Review {

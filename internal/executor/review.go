@@ -21,7 +21,7 @@ func (x *Executor) review(ctx context.Context, e model.Envelope, ws model.Worksp
 }
 
 func (x *Executor) ask(ctx context.Context, e model.Envelope, ws model.Workspace, onText func(string)) (model.Review, model.Usage, error) {
-	subject := critic.Subject{Task: e.Task, Workspace: ws, Work: e.Work.Files, Summary: e.Work.Summary, Lens: e.Lens}
+	subject := critic.Subject{Task: e.Task, Workspace: ws, Work: e.Work.Files, Summary: e.Work.Summary, Lens: e.Lens, Invariants: e.Invariants}
 	if e.Worker.Kind == model.Prober {
 		if e.Task.Kind.Written() {
 			return model.Review{}, model.Usage{}, fmt.Errorf("prober attacks work by running it, and %s has no code to run", e.Task.Kind)

@@ -42,7 +42,7 @@ func (t TieError) Error() string {
 
 // Sorted returns the invariants once each, most specific first, in an order that does not depend on the one given.
 func Sorted(all []model.Invariant) []model.Invariant {
-	sorted := slices.Clone(all)
+	sorted := append([]model.Invariant(nil), all...)
 	for i := range sorted {
 		sorted[i].Stale = ""
 		sorted[i].Own = slices.ContainsFunc(all, func(v model.Invariant) bool { return v.Own && v.Digest() == all[i].Digest() })

@@ -6,12 +6,12 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"agentschool/internal/invariant"
 	"agentschool/internal/spell"
 	"agentschool/internal/yamlfile"
 	"agentschool/model"
@@ -95,14 +95,11 @@ func parseAction(name string, f file) (model.Action, error) {
 			return action, fmt.Errorf("%s:%d: %s", f.path, listLine(f.text, "$.phases", i, field), problem)
 		}
 	}
-	for i := range action.Invariants {
-		inv := &action.Invariants[i]
+	for i, inv := range action.Invariants {
 		inv.Scope, inv.Action, inv.Shared = model.ActionScope, name, strings.HasPrefix(f.path, ".school/")
-		if strings.TrimSpace(inv.Text) == "" {
-			return action, fmt.Errorf("%s:%d: an invariant needs text", f.path, listLine(f.text, "$.invariants", i, "text"))
-		}
-		if _, err := regexp.Compile(inv.Forbid); err != nil {
-			return action, fmt.Errorf("%s:%d: %w", f.path, listLine(f.text, "$.invariants", i, "forbid"), err)
+		var err error
+		if action.Invariants[i], err = invariant.Clean(inv); err != nil {
+			return action, fmt.Errorf("%s:%d: %w", f.path, listLine(f.text, "$.invariants", i, "text"), err)
 		}
 	}
 	return action, nil

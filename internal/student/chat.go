@@ -108,7 +108,7 @@ func workPrompt(e model.Envelope) (string, error) {
 	if mayRead(e) {
 		prompt = strings.TrimRight(prompt, "\n") + "\n" + readOffer
 	}
-	return withMemory(withLadder(prompt, e), e.Brief)
+	return withMemory(withInvariants(withLadder(prompt, e), e), e.Brief)
 }
 
 func codePrompt(e model.Envelope) (string, error) {

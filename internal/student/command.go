@@ -23,6 +23,7 @@ type Command struct {
 // Try runs the agent once, on the work so far. An error is the provider's or the set-up's.
 func (c Command) Try(ctx context.Context, e model.Envelope, start model.Workspace, onText func(string)) (model.Work, model.Usage, error) {
 	prompt, err := commandPrompt(e)
+	prompt = withInvariants(prompt, e)
 	if err == nil {
 		prompt, err = withMemory(withLadder(prompt+"\n"+boundary(e), e), e.Brief)
 	}

@@ -89,5 +89,5 @@ func humanTask(e model.Envelope, tree string) (text string, err error) {
 	if e.Learned != "" {
 		text += "\n## What came before\n\n" + codeBlock("", e.Learned) + "\n"
 	}
-	return fmt.Sprintf("# %s\n\n%s\n---\nEdit the files in %s, save them and close the editor.\nTo decline, change nothing. This file is not part of your work.\n", e.Task.ID, text, tree), err
+	return fmt.Sprintf("# %s\n\n%s\n---\nEdit the files in %s, save them and close the editor.\nTo decline, change nothing. This file is not part of your work.\n", e.Task.ID, withInvariants(text, e), tree), err
 }
