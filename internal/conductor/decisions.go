@@ -150,7 +150,9 @@ func (t *tree) describe(r model.Record) (n Node) {
 		n = t.work(r)
 	case out.Review != nil:
 		n.Type, n.Critic, n.Text = model.VerdictDecision, out.Review.Critic, fmt.Sprintf("%s: %s", out.Review.Critic, out.Review.Verdict)
-		if r.Step.Phase == model.ReviewPhase && n.Critic != string(model.Prober) {
+		if r.Step.Phase == model.ProvePhase {
+			n.Text += ", once its findings were run"
+		} else if n.Critic != string(model.Prober) {
 			n.Replace = model.ByCritic
 		}
 		if n.Note = firstLine(out.Review.Note); len(out.Review.Findings) > 0 {
