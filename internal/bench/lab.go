@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"agentschool/model"
 )
 
 // lab is a home that outlasts the benchmark, so that a run on real models goes on where it stopped.
@@ -76,4 +78,22 @@ func (l lab) importMBPP(ctx context.Context, tasks int) error {
 	}
 	_, err = step[any](ctx, l, "import", "course", "import", "mbpp.jsonl", "--name", "mbpp")
 	return err
+}
+
+func solved(attempts []model.Attempt) (n int) {
+	for _, a := range attempts {
+		if a.Outcome == model.Solved {
+			n++
+		}
+	}
+	return n
+}
+
+func tally(attempts []model.Attempt) string {
+	var spent model.Spending
+	for _, a := range attempts {
+		s := model.Output{Usage: a.Usage}.Spending()
+		spent.Seconds, spent.Tokens, spent.USD = spent.Seconds+a.Seconds, spent.Tokens+s.Tokens, spent.USD+s.USD
+	}
+	return fmt.Sprintf("solved %d of %d for %s", solved(attempts), len(attempts), spent)
 }

@@ -70,18 +70,6 @@ func sample(tasks []model.TaskInfo, split model.Split, n int) []model.TaskInfo {
 	return tasks[:min(n, len(tasks))]
 }
 
-func tally(attempts []model.Attempt) string {
-	solved, spent := 0, model.Spending{}
-	for _, a := range attempts {
-		s := model.Output{Usage: a.Usage}.Spending()
-		spent.Seconds, spent.Tokens, spent.USD = spent.Seconds+a.Seconds, spent.Tokens+s.Tokens, spent.USD+s.USD
-		if a.Outcome == model.Solved {
-			solved++
-		}
-	}
-	return fmt.Sprintf("solved %d of %d for %s", solved, len(attempts), spent)
-}
-
 // reportRoutes scores each forecast against what junior did alone, as it does not try every task on the ladder.
 func reportRoutes(attempts []model.Attempt, log []model.Escalation, alone []model.Attempt) {
 	routes, reasons := map[string]model.Route{}, map[model.Reason]int{}

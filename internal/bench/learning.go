@@ -1,8 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -71,5 +74,64 @@ func (l lab) learn(ctx context.Context, course string) error {
 	for _, trial := range sleeps[0].Trials {
 		fmt.Printf("  %s\n", trial.Summary)
 	}
+	return l.shares(ctx, course, exam, before, after)
+}
+
+// shares takes the gain apart. Grading the second exam's replies as they came takes away
+// the mends, and a third exam without the rules that have examples takes those away too.
+func (l lab) shares(ctx context.Context, course string, exam []string, before, after []model.Attempt) error {
+	rules, err := step[model.Rule](ctx, l, "active", "rules", "list", "--state", "active")
+	if err != nil || len(rules) == 0 {
+		return err
+	}
+	unmended, err := l.solvedUnmended(ctx, "unmended", course, after)
+	if err != nil {
+		return err
+	}
+	reject, words := []string{"rules", "reject"}, unmended
+	for _, r := range rules {
+		if r.Example != nil {
+			reject = append(reject, fmt.Sprint(r.Rule))
+		}
+	}
+	if len(reject) > 2 {
+		if _, err := step[any](ctx, l, "reject-examples", reject...); err != nil {
+			return err
+		}
+		third, err := step[model.Attempt](ctx, l, "exam-no-examples", exam...)
+		if err != nil {
+			return err
+		}
+		if words, err = l.solvedUnmended(ctx, "words-alone", course, third); err != nil {
+			return err
+		}
+	}
+	fmt.Printf("  tasks gained by words %+d, by examples %+d, by mends %+d\n", words-solved(before), unmended-words, solved(after)-unmended)
 	return nil
+}
+
+func (l lab) solvedUnmended(ctx context.Context, name, course string, attempts []model.Attempt) (int, error) {
+	var answers bytes.Buffer
+	for _, a := range attempts {
+		out, _, err := l.run(ctx, "show", fmt.Sprint(a.ID))
+		if err != nil {
+			return 0, err
+		}
+		var t model.Transcript
+		if err := json.Unmarshal(out.Bytes(), &t); err != nil {
+			return 0, err
+		}
+		for _, r := range t.Records {
+			if w := r.Output.Work; w != nil && w.Refusal == "" {
+				if err := json.NewEncoder(&answers).Encode(map[string]string{"task_id": a.TaskInfo.ID, "model": name, "reply": w.Reply}); err != nil {
+					return 0, err
+				}
+			}
+		}
+	}
+	if err := os.WriteFile(filepath.Join(l.dir, "replies.jsonl"), answers.Bytes(), 0o644); err != nil {
+		return 0, err
+	}
+	graded, err := step[model.Attempt](ctx, l, name, "grade", "--course", course, "replies.jsonl")
+	return solved(graded), err
 }
