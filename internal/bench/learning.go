@@ -53,6 +53,9 @@ func (l lab) learn(ctx context.Context, course string) error {
 	if err != nil {
 		return err
 	}
+	if err := l.adoptLeaders(ctx, sleeps[0]); err != nil {
+		return err
+	}
 	after, err := step[model.Attempt](ctx, l, "exam-after", exam...)
 	if err != nil {
 		return err
@@ -75,6 +78,23 @@ func (l lab) learn(ctx context.Context, course string) error {
 		fmt.Printf("  %s\n", trial.Summary)
 	}
 	return l.shares(ctx, course, exam, before, after)
+}
+
+// adoptLeaders adopts the rules that led when the quiz ran out, and says so. Without them
+// the second exam would repeat the first one's prompts, and measure nothing.
+func (l lab) adoptLeaders(ctx context.Context, sleep model.Sleep) error {
+	for _, t := range sleep.Trials {
+		if t.Kind != model.Promotion || t.Verdict != model.Undecided || t.Wins <= t.Losses {
+			continue
+		}
+		fmt.Printf("  rules %v did NOT win their trial, and are adopted unproven for the second exam\n", t.Rules)
+		for _, rule := range t.Rules {
+			if _, err := step[any](ctx, l, fmt.Sprint("adopt-", rule), "rules", "adopt", fmt.Sprint(rule)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // shares takes the gain apart. Grading the second exam's replies as they came takes away
