@@ -2,6 +2,7 @@ package tui
 
 import (
 	"agentschool/internal/app"
+	"agentschool/model"
 	"agentschool/tui/internal/widget"
 )
 
@@ -12,6 +13,7 @@ func (f *runForm) makeLiveForm() {
 	tests := &widget.Field{Label: "Tests", Hint: "tests that must pass, between commas; empty for all that fail"}
 	with := &widget.Field{Label: "With", Hint: "files of your own, such as a plan or a patch, between commas"}
 	action := &widget.Field{Label: "Action", Hint: turnHint, Choices: f.actionChoices}
+	invariant := &widget.Field{Label: "Invariant", Hint: "a constraint for this task alone"}
 	pause := choiceField("Pause",
 		widget.Choice{Value: no, Note: "run to the end"},
 		widget.Choice{Value: yes, Note: "stop after each phase, until I resume the plan"})
@@ -23,7 +25,7 @@ func (f *runForm) makeLiveForm() {
 		widget.Choice{Value: no, Note: "it stays with the student"})
 	f.live = &widget.Form{
 		Title: "New task in this project", Intro: "The student works on a snapshot. Your files change only when you apply the result.",
-		Fields: []*widget.Field{text, with, &f.student, action, tests, approve, &f.tries, &f.critic, &f.critics, &f.budget, escalate, pause},
+		Fields: []*widget.Field{text, with, &f.student, action, tests, approve, &f.tries, &f.critic, &f.critics, &f.budget, escalate, pause, invariant},
 		Submit: func() (err error) {
 			r := &app.LiveRequest{LiveRun: app.LiveRun{
 				Text: text.Typed(), Tests: between(tests), ApproveTest: approve.Value() == yes, NoEscalate: escalate.Value() == no, OnePhase: pause.Value() == yes,
@@ -33,6 +35,9 @@ func (f *runForm) makeLiveForm() {
 			}
 			if r.Crew, err = f.crew(); err != nil {
 				return err
+			}
+			if invariant.Value() != "" {
+				r.Invariants = []model.Invariant{{Text: invariant.Value()}}
 			}
 			for _, path := range between(with) {
 				r.With = append(r.With, expandHome(path))

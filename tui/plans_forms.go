@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"agentschool/internal/app"
 	"agentschool/internal/textfile"
@@ -85,11 +84,7 @@ func (s *plansScreen) addForm() *widget.Form {
 			i := model.Invariant{
 				Text: text.Value(), Scope: model.InvariantScope(scope.Value()), Action: action.Value(), Key: key.Value(), Check: check.Value(), Forbid: forbid.Value(),
 			}
-			for pattern := range strings.SplitSeq(protect.Value(), ",") {
-				if pattern = strings.TrimSpace(pattern); pattern != "" {
-					i.Protect = append(i.Protect, pattern)
-				}
-			}
+			i.Protect = between(protect)
 			switch {
 			case i.Text == "":
 				return errors.New(`say what must hold, as in "Add no dependency"`)

@@ -104,10 +104,8 @@ func TestPlansShowTheirTreeAndAudit(t *testing.T) {
 		d.fake.empty = false
 		d.press("r")
 		d.sees("Add no dependency", "go.mod may not change", "May tabs override", "open; press a")
-		d.Log("\n" + d.screen())
 		d.press("j")
 		d.sees("open, before implement", "Audit: clean, 12 records", "Indent with tabs", "OVERRIDDEN: spaces", "routing: to senior", "old routing: to junior")
-		d.Log("\n" + d.screen())
 		d.press("j c")
 		d.sees("altered record", "Select a plan that is open")
 		d.misses("Audit: clean")
@@ -123,7 +121,6 @@ func TestPlansAreResumedAndCorrected(t *testing.T) {
 		d.sees("nothing can take this decision's place")
 		d.press("backspace tab left tab")
 		d.sees("to senior", "Another student")
-		d.Log("\n" + d.screen())
 		d.paste("junior")
 		d.fake.err = errors.New("the server is down")
 		d.press("enter")
@@ -140,7 +137,6 @@ func TestInvariantsAreAddedRemovedAndAnswered(t *testing.T) {
 		d.paste("Keep it")
 		d.press("tab tab tab tab tab")
 		d.paste("go.mod, my docs/")
-		d.Log("\n" + d.screen())
 		d.fake.err = errors.New("they share a key")
 		d.press("enter")
 		d.sees("they share a key")
@@ -150,6 +146,20 @@ func TestInvariantsAreAddedRemovedAndAnswered(t *testing.T) {
 		d.made("[add Keep it project [go.mod my docs/] 0]", "[add Keep it project [go.mod my docs/] 0]")
 		d.press("a tab right enter d enter j d enter 7 i x enter")
 		d.made("[answer 9f9f9f9f true]", "[remove 1a2b3c 0]", "[remove 1a2b3c 7]", "[add x plan [] 7]")
+	})
+}
+
+func TestALiveTaskTakesAnInvariant(t *testing.T) {
+	drive(t, &fake{}, func(d driver) {
+		d.press("l")
+		d.paste("Fix wrap")
+		d.root.form.Step(-1)
+		d.paste("Be brief")
+		d.sees("a constraint for this task alone")
+		d.press("enter")
+		if live := d.fake.live; len(live) != 1 || len(live[0].Invariants) != 1 || live[0].Invariants[0].Text != "Be brief" {
+			d.Errorf("got %+v", live)
+		}
 	})
 }
 
