@@ -18,7 +18,7 @@ func (f *fake) Exam(ctx context.Context, run app.ExamRun, sink model.Sink) (app.
 	if yes, _ := model.Ask(ctx, sink, model.Question{Text: "Start?", Detail: forecast.String()}); !yes || !run.Confirm {
 		return app.ExamReport{}, errors.New("nothing was started")
 	}
-	return app.ExamReport{Change: fakeComparison(model.Better)}, nil
+	return app.ExamReport{Counted: 1, Change: fakeComparison(model.Better)}, nil
 }
 
 func (f *fake) Ablate(_ context.Context, run app.AblationRun, _ model.Sink) (app.AblationReport, error) {
