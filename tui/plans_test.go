@@ -50,7 +50,7 @@ func (f *fake) AuditPlans(_ context.Context, id int64, report func(app.PlanAudit
 }
 
 func (f *fake) asked(what ...any) error {
-	f.calls = append(f.calls, fmt.Sprint(what))
+	f.calls = append(f.calls, fmt.Sprintf("%v", what))
 	return f.err
 }
 

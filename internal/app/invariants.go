@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"agentschool/internal/invariant"
 	"agentschool/internal/repo"
@@ -19,6 +22,16 @@ type ListedInvariant struct {
 	model.Invariant
 	// Source is its file, or its plan.
 	Source string `json:"source"`
+	// Rival is the id of a more specific one with the same key, which can override it.
+	Rival string `json:"rival,omitempty"`
+}
+
+// Standing words its checks, and what can override it.
+func (l ListedInvariant) Standing() string {
+	if l.Rival == "" {
+		return l.Checks()
+	}
+	return l.Checks() + "; " + l.Rival + " has its key and comes first"
 }
 
 func (a *App) listed(i model.Invariant) ListedInvariant {
@@ -67,6 +80,9 @@ func (a *App) declared(ctx context.Context, at site) (all []ListedInvariant, _ e
 	for _, i := range invariant.Sorted(found) {
 		l := a.listed(i)
 		l.Source = cmp.Or(carrier[i.Digest()], l.Source)
+		if at := slices.IndexFunc(all, func(o ListedInvariant) bool { return i.Key != "" && o.Key == i.Key && o.Scope != i.Scope }); at >= 0 {
+			l.Rival = all[at].ID
+		}
 		all = append(all, l)
 	}
 	return all, nil
@@ -78,6 +94,13 @@ func (a *App) AddInvariant(ctx context.Context, i model.Invariant, plan int64, s
 	i, err := invariant.Clean(i)
 	if err != nil {
 		return ListedInvariant{}, usageError{err}
+	}
+	for _, pattern := range i.Protect {
+		// One leading slash anchors a pattern, as in .gitignore. A real folder after it shows that a host path was meant.
+		folder, _ := doublestar.SplitPattern(pattern)
+		if _, err := os.Stat(folder); err == nil && filepath.IsAbs(folder) && folder != "/" && strings.Count(pattern, "/") > 2 {
+			return ListedInvariant{}, Usagef("%s is a path on this machine; give it from the top of the project, such as %s", pattern, filepath.Base(pattern))
+		}
 	}
 	if i.Scope == model.PlanScope {
 		return a.listed(i), a.amendInvariants(ctx, plan, "added "+i.String(), func(p *model.Plan) error {

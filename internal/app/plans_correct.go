@@ -135,6 +135,8 @@ func chosen(nodes []conductor.Node, c Correction) (n conductor.Node, err error) 
 	switch n = nodes[0]; {
 	case n.Type == model.Superseded || n.Type == model.CorrectionDecision:
 		return n, Usagef("decision %s is history; only one that stands can be corrected", n.ID)
+	case n.Type == model.InvariantOverridden:
+		return n, Usagef("decision %s follows from two invariants; to lift the override, remove the %s decision of the one that won", n.ID, model.InvariantEnforced)
 	case c.With != "" && n.Replace == "":
 		return n, Usagef("nothing can be put in place of %s; remove it, and it is made again", describeNode(n))
 	case c.As != "" && c.As != n.Replace:

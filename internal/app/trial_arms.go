@@ -17,6 +17,9 @@ import (
 // armKeeps is how long trials share an attempt. A hosted model can change under its name.
 const armKeeps = 7 * 24 * time.Hour
 
+// mostFaults is how many ungraded attempts in a row end a sleep's trials.
+const mostFaults = 6
+
 // arms has a student attempt quiz tasks, as ordinary plans, and never twice what trials can share.
 type arms struct {
 	*App
@@ -29,6 +32,7 @@ type arms struct {
 	budget            Budget
 	began             time.Time
 	spent             model.Spending
+	faults            []string // of the ungraded attempts since the last graded one
 }
 
 func (a *App) newArms(ctx context.Context, crew Crew, sink model.Sink) (*arms, error) {
@@ -73,6 +77,9 @@ func (r *arms) Attempt(ctx context.Context, tasks []model.TaskInfo, with, withou
 	if err := r.run(ctx, items, results); err != nil {
 		return nil, err
 	}
+	if n := len(r.faults); n >= mostFaults {
+		return nil, fmt.Errorf("the trials stopped after %d ungraded attempts in a row; mend this and sleep again: %s", n, r.faults[n-1])
+	}
 	var graded []model.Pair
 	for _, p := range pairs {
 		if p.With.Attempt != 0 && p.Without.Attempt != 0 {
@@ -107,7 +114,11 @@ func (r *arms) run(ctx context.Context, items []batch.Item, results []*model.Arm
 			more := e.Output.Spending()
 			r.spent.Tokens, r.spent.USD = r.spent.Tokens+more.Tokens, r.spent.USD+more.USD
 		}
+		if e.Kind == model.AttemptDone && e.Attempt.Outcome == model.Ungraded {
+			r.faults = append(r.faults, e.Attempt.Feedback)
+		}
 		if e.Kind == model.AttemptDone && growth.Counts(*e.Attempt) {
+			r.faults = nil
 			*results[e.Position] = model.ArmResult{Attempt: e.Attempt.ID, Solved: e.Attempt.Outcome == model.Solved}
 			unkept = cmp.Or(unkept, r.store.KeepArm(context.WithoutCancel(ctx), r.key(items[e.Position].Plan.Guidance.Rules), *e.Attempt))
 		}

@@ -96,7 +96,7 @@ func (c *cli) listInvariants() *cobra.Command {
 				return err
 			}
 			list(c.out, all, "There are no invariants. `school invariant add` adds one.", "ID SCOPE KEY TEXT CHECK", func(i app.ListedInvariant) []any {
-				return []any{i.ID, strings.TrimSpace(string(i.Scope) + " " + i.Action), i.Key, i.Text, i.Checks()}
+				return []any{i.ID, strings.TrimSpace(string(i.Scope) + " " + i.Action), i.Key, i.Text, i.Standing()}
 			})
 			return nil
 		}),

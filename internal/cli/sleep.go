@@ -74,6 +74,9 @@ func (c *cli) watchSleep(e model.Event) {
 		}
 	case model.AttemptDone:
 		c.out.note("  #%-4d %-8s  %s", e.Attempt.ID, e.Attempt.Outcome, e.Task)
+		if e.Attempt.Outcome == model.Ungraded {
+			c.out.note("        %s", e.Attempt.Feedback)
+		}
 	case model.TaskSkipped:
 		c.out.note("  skipped %s: %s", e.Task, e.Text)
 	case model.SleepSummarised:

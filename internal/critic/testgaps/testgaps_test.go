@@ -83,7 +83,7 @@ func TestNothingIsNotedWithoutPassingTests(t *testing.T) {
 		t.Error("failing tests show nothing")
 	}
 	req.Task.Checks = model.Checks{}
-	find(t, nil, req, "no visible test")
+	find(t, nil, req, "no visible target")
 }
 
 // stalling lets some jobs run, and ends the time at the next.
