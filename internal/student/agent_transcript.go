@@ -47,7 +47,7 @@ const (
 func readTranscript(result model.JobResult) transcript {
 	stdout, stderr := string(result.Stdout), string(result.Stderr)
 	t := transcript{
-		output:    tail(stdout, keptOutput) + tail(stderr, keptOutput),
+		output:    tail(stdout) + tail(stderr),
 		lastLines: strings.Join(append(lastLines(stdout), lastLines(stderr)...), "\n"),
 	}
 	for _, m := range messages(stdout) {
@@ -96,13 +96,13 @@ func (t *transcript) add(m message) {
 	}
 }
 
-func tail(text string, size int) string {
-	return strings.ToValidUTF8(text[max(0, len(text)-size):], "")
+func tail(text string) string {
+	return strings.ToValidUTF8(text[max(0, len(text)-keptOutput):], "")
 }
 
 func lastLines(text string) []string {
 	var lines []string
-	for line := range strings.Lines(tail(text, keptOutput)) {
+	for line := range strings.Lines(tail(text)) {
 		if line = strings.TrimSpace(plain.Line(line)); line != "" {
 			lines = append(lines, strings.ToValidUTF8(line[:min(len(line), keptOfLine)], ""))
 		}

@@ -51,7 +51,7 @@ func (c Command) Try(ctx context.Context, e model.Envelope, start model.Workspac
 	case run.limit != "":
 		return build(w, start, nil, nil, fmt.Errorf("it was stopped at its %s limit before it had changed any file", run.limit)), run.usage, nil
 	case len(w.Beyond) > 0 && (!e.Task.Kind.Written() || run.failure != nil): // the fence may be what it failed on
-		return build(w, start, nil, nil, errBeyond(w)), run.usage, nil
+		return build(w, start, nil, nil, errBeyond(w)), run.usage, nil //nolint:nilerr // the refusal is the result
 	case run.failure != nil && len(e.Work.Files) == 0:
 		return model.Work{}, run.usage, run.failure
 	case e.Task.Kind.Written():

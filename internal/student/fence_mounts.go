@@ -18,7 +18,7 @@ var (
 
 // stoppedWrites returns the lines in which an agent tells of a write that failed. The kernel keeps no note of one.
 func stoppedWrites(result model.JobResult) []string {
-	return stoppedWrite.FindAllString(tail(string(result.Stdout), keptOutput)+"\n"+tail(string(result.Stderr), keptOutput), -1)
+	return stoppedWrite.FindAllString(tail(string(result.Stdout))+"\n"+tail(string(result.Stderr)), -1)
 }
 
 // stoppedPaths picks from those lines the paths that lie in the tree and beyond the envelope.
