@@ -53,7 +53,6 @@ CREATE TABLE plans (
 CREATE TABLE records (
     id       INTEGER PRIMARY KEY,
     plan     INTEGER NOT NULL REFERENCES plans,
-    branch   INTEGER NOT NULL DEFAULT 0,
     rung     INTEGER NOT NULL,
     try      INTEGER NOT NULL,
     phase    TEXT NOT NULL,
@@ -63,7 +62,7 @@ CREATE TABLE records (
     envelope TEXT NOT NULL,
     body     TEXT NOT NULL,
     at       INTEGER NOT NULL, -- Unix milliseconds, as in every table
-    UNIQUE (plan, branch, rung, try, phase, part)
+    UNIQUE (plan, rung, try, phase, part)
 ) STRICT;
 
 -- +goose StatementBegin
