@@ -37,18 +37,27 @@ CREATE TABLE batches (
     id       INTEGER PRIMARY KEY AUTOINCREMENT,
     request  TEXT NOT NULL, -- the hash of what was asked, by which it is resumed
     tasks    TEXT NOT NULL, -- a JSON array
-    finished INTEGER NOT NULL DEFAULT 0
+    finished INTEGER NOT NULL DEFAULT 0,
+    began    INTEGER NOT NULL DEFAULT 0,
+    resume   TEXT -- the request as JSON, if waking may ask it again
 ) STRICT;
 CREATE INDEX batches_by_request ON batches (request);
 
+-- A correction is a plan of its own, whose origin is the first of its line. A child names that first as its parent.
 CREATE TABLE plans (
-    id       INTEGER PRIMARY KEY AUTOINCREMENT,
-    batch    INTEGER NOT NULL REFERENCES batches,
-    position INTEGER NOT NULL,
-    task     TEXT NOT NULL,
-    body     TEXT NOT NULL,
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    batch      INTEGER NOT NULL REFERENCES batches,
+    position   INTEGER NOT NULL,
+    task       TEXT NOT NULL,
+    body       TEXT NOT NULL,
+    live       INTEGER NOT NULL DEFAULT 0,
+    parent     INTEGER NOT NULL DEFAULT 0,
+    origin     INTEGER NOT NULL DEFAULT 0,
+    superseded INTEGER NOT NULL DEFAULT 0,
     UNIQUE (batch, position)
 ) STRICT;
+CREATE INDEX plans_by_parent ON plans (parent) WHERE live;
+CREATE INDEX plans_by_origin ON plans (origin) WHERE live;
 
 CREATE TABLE records (
     id       INTEGER PRIMARY KEY,
@@ -62,6 +71,8 @@ CREATE TABLE records (
     envelope TEXT NOT NULL,
     body     TEXT NOT NULL,
     at       INTEGER NOT NULL, -- Unix milliseconds, as in every table
+    role     TEXT NOT NULL DEFAULT '', -- the version of the author's role
+    link     TEXT NOT NULL DEFAULT '', -- the hash of this record and of the link before it
     UNIQUE (plan, rung, try, phase, part)
 ) STRICT;
 
@@ -125,6 +136,7 @@ CREATE TABLE sleeps (
     student TEXT NOT NULL,
     body    TEXT NOT NULL
 ) STRICT;
+CREATE INDEX sleeps_by_student ON sleeps (student);
 
 -- The reviews of the work that stood when an attempt ended.
 CREATE TABLE reviews (
@@ -203,3 +215,142 @@ CREATE TABLE routes (
 ) STRICT;
 CREATE INDEX routes_by_student ON routes (student);
 CREATE INDEX routes_paid ON routes (at) WHERE paid;
+
+CREATE TABLE episodes (
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    plan         INTEGER NOT NULL REFERENCES plans,
+    try          INTEGER NOT NULL,
+    course       TEXT NOT NULL,
+    task         TEXT NOT NULL,
+    kind         TEXT NOT NULL,
+    domain       TEXT NOT NULL,
+    level        INTEGER NOT NULL,
+    split        TEXT NOT NULL CHECK (split = 'practice'),
+    language     TEXT NOT NULL,
+    siblings     TEXT NOT NULL,
+    marks        TEXT NOT NULL,
+    student      TEXT NOT NULL,
+    project      TEXT NOT NULL,
+    text         TEXT NOT NULL,
+    consolidated INTEGER NOT NULL DEFAULT 0,
+    at           INTEGER NOT NULL,
+    UNIQUE (plan, student, try)
+) STRICT;
+CREATE INDEX episodes_by_student ON episodes (student, consolidated);
+
+CREATE VIRTUAL TABLE episode_words USING fts5 (text, content = episodes, content_rowid = id, tokenize = 'porter unicode61');
+-- +goose StatementBegin
+CREATE TRIGGER episodes_indexed AFTER INSERT ON episodes BEGIN
+    INSERT INTO episode_words (rowid, text) VALUES (new.id, new.text);
+END;
+-- +goose StatementEnd
+
+-- The user's notes as each batch found them, so that an exam can read them as they stood.
+CREATE TABLE notes (
+    id    INTEGER PRIMARY KEY AUTOINCREMENT,
+    path  TEXT NOT NULL,
+    stamp TEXT NOT NULL, -- changes with the file
+    text  TEXT NOT NULL,
+    since INTEGER NOT NULL,
+    until INTEGER        -- null for the note as it is now
+) STRICT;
+CREATE UNIQUE INDEX notes_now ON notes (path) WHERE until IS NULL;
+
+CREATE VIRTUAL TABLE note_words USING fts5 (path, text, content = notes, content_rowid = id, tokenize = 'porter unicode61');
+-- +goose StatementBegin
+CREATE TRIGGER notes_indexed AFTER INSERT ON notes BEGIN
+    INSERT INTO note_words (rowid, path, text) VALUES (new.id, new.path, new.text);
+END;
+CREATE TRIGGER notes_dropped AFTER DELETE ON notes BEGIN
+    INSERT INTO note_words (note_words, rowid, path, text) VALUES ('delete', old.id, old.path, old.text);
+END;
+-- +goose StatementEnd
+
+CREATE TABLE rules (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    student    TEXT NOT NULL,
+    project    TEXT NOT NULL,
+    language   TEXT NOT NULL,
+    mistake    TEXT NOT NULL,
+    text       TEXT NOT NULL,
+    example    TEXT NOT NULL, -- JSON, as are the next three
+    signatures TEXT NOT NULL,
+    sources    TEXT NOT NULL,
+    validated  TEXT NOT NULL,
+    mend       TEXT NOT NULL,
+    basis      TEXT NOT NULL,
+    created    INTEGER NOT NULL,
+    state      TEXT NOT NULL,
+    reason     TEXT NOT NULL,
+    unproven   INTEGER NOT NULL,
+    awaiting   INTEGER NOT NULL,
+    setup      TEXT NOT NULL,
+    UNIQUE (student, project, language, mistake)
+) STRICT;
+
+CREATE TABLE rule_events (
+    id     INTEGER PRIMARY KEY,
+    rule   INTEGER NOT NULL REFERENCES rules,
+    state  TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    at     INTEGER NOT NULL
+) STRICT;
+CREATE INDEX rule_events_by_rule ON rule_events (rule, at);
+
+-- The rules that each plan outside a trial was given.
+CREATE TABLE rule_uses (
+    rule INTEGER NOT NULL,
+    plan INTEGER NOT NULL REFERENCES plans,
+    PRIMARY KEY (rule, plan)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE trials (
+    id      INTEGER PRIMARY KEY AUTOINCREMENT,
+    student TEXT NOT NULL,
+    kind    TEXT NOT NULL,
+    rules   TEXT NOT NULL, -- a JSON array
+    winner  INTEGER REFERENCES trials, -- the trial that a placebo follows
+    carried REAL NOT NULL,
+    verdict TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE trial_pairs (
+    id              INTEGER PRIMARY KEY,
+    trial           INTEGER NOT NULL REFERENCES trials,
+    cluster         TEXT NOT NULL,
+    course          TEXT NOT NULL,
+    task            TEXT NOT NULL,
+    with_attempt    INTEGER NOT NULL,
+    with_solved     INTEGER NOT NULL,
+    without_attempt INTEGER NOT NULL,
+    without_solved  INTEGER NOT NULL,
+    UNIQUE (trial, cluster)
+) STRICT;
+
+-- The key is what holds a task and its siblings to one observation for each rule.
+CREATE TABLE rule_observations (
+    rule    INTEGER NOT NULL REFERENCES rules,
+    cluster TEXT NOT NULL,
+    PRIMARY KEY (rule, cluster)
+) STRICT, WITHOUT ROWID;
+
+-- Attempts that trials share.
+CREATE TABLE trial_arms (
+    arm     TEXT NOT NULL, -- the hash of the set-up, the limits and the rules given
+    task    TEXT NOT NULL, -- the hash of the task's body
+    attempt INTEGER NOT NULL REFERENCES attempts,
+    PRIMARY KEY (arm, task)
+) STRICT, WITHOUT ROWID;
+
+-- What each model call, analysis and re-run of a sleep gave, so that none is paid for twice.
+CREATE TABLE sleep_steps (
+    key  TEXT PRIMARY KEY, -- the hash of what was asked
+    body TEXT NOT NULL
+) STRICT;
+
+-- What the user was asked about two invariants. The answer is empty until it is given.
+CREATE TABLE invariant_questions (
+    digest TEXT PRIMARY KEY,
+    text   TEXT NOT NULL,
+    answer TEXT NOT NULL DEFAULT '' CHECK (answer IN ('', 'yes', 'no'))
+) STRICT;
