@@ -18,6 +18,9 @@ import (
 //go:embed testdata/short.go
 var shortSource string
 
+// shortSeen counts the tasks whose results were known when the product's mends were designed. None of them is in the exam.
+const shortSeen = 163
+
 var shortFunction = regexp.MustCompile(`(?m)^// (.*)\n// (.*)\n(func (\w+)\(.*\) (\S+) \{\n)((?:\t.*\n)+\})`)
 
 // shortTask is one function of testdata/short.go.
@@ -53,7 +56,10 @@ func writeShortCourse(ctx context.Context, dir string) error {
 	wants := strings.Split(string(bytes.TrimSpace(printed)), "\n")
 	for i, t := range tasks {
 		t.wants, wants = wants[:len(t.calls)], wants[len(t.calls):]
-		split := []model.Split{model.PracticeSplit, model.QuizSplit, model.ExamSplit, model.QuizSplit, model.ExamSplit}[i%5]
+		split := model.ExamSplit
+		if i < shortSeen {
+			split = []model.Split{model.PracticeSplit, model.QuizSplit, model.QuizSplit, model.QuizSplit, model.QuizSplit}[i%5]
+		}
 		if err := os.WriteFile(filepath.Join(dir, t.name+".txtar"), []byte(t.file(split)), 0o644); err != nil {
 			return err
 		}

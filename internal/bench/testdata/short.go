@@ -1376,3 +1376,461 @@ func Stairs(n int) int {
 	}
 	return a
 }
+
+// Triple returns three times n.
+// 5; 0; -2
+func Triple(n int) int {
+	return 3 * n
+}
+
+// IsOdd reports whether n is odd.
+// 3; 8; -5; 0
+func IsOdd(n int) bool {
+	return n%2 != 0
+}
+
+// Smaller returns the smaller of a and b.
+// 3,8; 9,2; -1,-5
+func Smaller(a, b int) int {
+	return min(a, b)
+}
+
+// Halfway returns the mean of a and b.
+// 2,5; 0,0; -3,1
+func Halfway(a, b float64) float64 {
+	return (a + b) / 2
+}
+
+// Celsius turns degrees Fahrenheit into degrees Celsius.
+// 212; 32; -40
+func Celsius(f float64) float64 {
+	return (f - 32) * 5 / 9
+}
+
+// RoundedUp returns x rounded up to a whole number.
+// 2.1; 3; -1.5
+func RoundedUp(x float64) int {
+	return int(math.Ceil(x))
+}
+
+// WholeRoot returns the square root of n, rounded down.
+// 17; 0; 25
+func WholeRoot(n int) int {
+	return int(math.Sqrt(float64(n)))
+}
+
+// Minutes returns how many whole minutes there are in a number of seconds.
+// 150; 59; 3600
+func Minutes(seconds int) int {
+	return seconds / 60
+}
+
+// BoxVolume returns the volume of a box with the sides a, b and c.
+// 2,3,4; 1,1,1; 5,0,2
+func BoxVolume(a, b, c int) int {
+	return a * b * c
+}
+
+// SameSign reports whether a and b are both positive or both negative.
+// 2,7; -2,7; -1,-9; 0,3
+func SameSign(a, b int) bool {
+	return a > 0 && b > 0 || a < 0 && b < 0
+}
+
+// IsTeen reports whether age is from 13 to 19.
+// 15; 12; 13; 20
+func IsTeen(age int) bool {
+	return age >= 13 && age <= 19
+}
+
+// FirstDigit returns the first decimal digit of n, which is not negative.
+// 472; 7; 1000
+func FirstDigit(n int) int {
+	for n >= 10 {
+		n /= 10
+	}
+	return n
+}
+
+// DigitProduct returns the product of the decimal digits of n, which is positive.
+// 234; 7; 105
+func DigitProduct(n int) int {
+	p := 1
+	for ; n > 0; n /= 10 {
+		p *= n % 10
+	}
+	return p
+}
+
+// Hex returns n, which is not negative, in lower-case hexadecimal.
+// 255; 0; 4096
+func Hex(n int) string {
+	return strconv.FormatInt(int64(n), 16)
+}
+
+// Octal returns n, which is not negative, in octal.
+// 8; 0; 511
+func Octal(n int) string {
+	return strconv.FormatInt(int64(n), 8)
+}
+
+// IsNumber reports whether s is a decimal integer, with or without a sign.
+// "-12"; "1a"; ""; "7"
+func IsNumber(s string) bool {
+	_, err := strconv.Atoi(s)
+	return err == nil
+}
+
+// Percent returns n followed by a percent sign.
+// 40; 0; 125
+func Percent(n int) string {
+	return strconv.Itoa(n) + "%"
+}
+
+// Dollars writes cents as dollars, such as $1.05.
+// 105; 7; 2000
+func Dollars(cents int) string {
+	return fmt.Sprintf("$%d.%02d", cents/100, cents%100)
+}
+
+// SumOfOdds returns the sum of the odd numbers in nums.
+// []int{1,2,3}; nil; []int{-3,4,7}
+func SumOfOdds(nums []int) int {
+	t := 0
+	for _, n := range nums {
+		if n%2 != 0 {
+			t += n
+		}
+	}
+	return t
+}
+
+// CountZeros returns how many of nums are 0.
+// []int{0,1,0}; nil; []int{4,5}
+func CountZeros(nums []int) int {
+	c := 0
+	for _, n := range nums {
+		if n == 0 {
+			c++
+		}
+	}
+	return c
+}
+
+// AnyNegative reports whether any of nums is below 0.
+// []int{1,-2}; nil; []int{0,3}
+func AnyNegative(nums []int) bool {
+	return slices.ContainsFunc(nums, func(n int) bool { return n < 0 })
+}
+
+// AllEqual reports whether all of nums are the same, which is true if there are none.
+// []int{2,2,2}; nil; []int{2,3}
+func AllEqual(nums []int) bool {
+	return len(slices.Compact(nums)) <= 1
+}
+
+// Doubled returns each of nums times two.
+// []int{1,2,3}; []int{-4}; []int{0,5}
+func Doubled(nums []int) []int {
+	for i := range nums {
+		nums[i] *= 2
+	}
+	return nums
+}
+
+// Odds returns the odd numbers in nums, in order.
+// []int{1,2,3}; []int{-5,4}; []int{7,9}
+func Odds(nums []int) []int {
+	return slices.DeleteFunc(nums, func(n int) bool { return n%2 == 0 })
+}
+
+// Descending returns nums sorted from the largest to the smallest.
+// []int{1,3,2}; []int{5}; []int{-1,4,4}
+func Descending(nums []int) []int {
+	slices.Sort(nums)
+	slices.Reverse(nums)
+	return nums
+}
+
+// Magnitudes returns the absolute value of each of nums.
+// []int{-1,2,-3}; []int{0}; []int{-7,-7}
+func Magnitudes(nums []int) []int {
+	for i, n := range nums {
+		nums[i] = max(n, -n)
+	}
+	return nums
+}
+
+// LastIndex returns the index of the last x in nums, or -1.
+// []int{1,2,1},1; nil,3; []int{4,5},4
+func LastIndex(nums []int, x int) int {
+	for i := len(nums) - 1; i >= 0; i-- {
+		if nums[i] == x {
+			return i
+		}
+	}
+	return -1
+}
+
+// FirstOr returns the first of nums, or other if there are none.
+// []int{4,5},9; nil,9; []int{0},1
+func FirstOr(nums []int, other int) int {
+	if len(nums) == 0 {
+		return other
+	}
+	return nums[0]
+}
+
+// LastN returns the last n of nums, which has at least n.
+// []int{1,2,3},2; []int{7},1; []int{4,5,6},3
+func LastN(nums []int, n int) []int {
+	return nums[len(nums)-n:]
+}
+
+// Capped returns nums with every number above limit replaced by limit.
+// []int{1,9,4},4; []int{2},5; []int{8,7},0
+func Capped(nums []int, limit int) []int {
+	for i, n := range nums {
+		nums[i] = min(n, limit)
+	}
+	return nums
+}
+
+// Rises returns how many of nums are larger than the one before them.
+// []int{1,3,2,5}; nil; []int{4,4,1}
+func Rises(nums []int) int {
+	c := 0
+	for i := 1; i < len(nums); i++ {
+		if nums[i] > nums[i-1] {
+			c++
+		}
+	}
+	return c
+}
+
+// CountDistinct returns how many different numbers are in nums.
+// []int{1,2,1}; nil; []int{5,5,5,6,7}
+func CountDistinct(nums []int) int {
+	slices.Sort(nums)
+	return len(slices.Compact(nums))
+}
+
+// GridTotal returns the sum of all the numbers in grid.
+// [][]int{{1,2},{3}}; nil; [][]int{{-1},{},{5}}
+func GridTotal(grid [][]int) int {
+	t := 0
+	for _, row := range grid {
+		for _, n := range row {
+			t += n
+		}
+	}
+	return t
+}
+
+// Column returns the numbers at index i of each row of grid.
+// [][]int{{1,2},{3,4}},1; [][]int{{7}},0; [][]int{{1,2},{5,6}},0
+func Column(grid [][]int, i int) []int {
+	var out []int
+	for _, row := range grid {
+		out = append(out, row[i])
+	}
+	return out
+}
+
+// PowersOfTwo returns the first n powers of two, starting with 1.
+// 4; 1; 6
+func PowersOfTwo(n int) []int {
+	var out []int
+	for i := range n {
+		out = append(out, 1<<i)
+	}
+	return out
+}
+
+// Exclaim returns s with an exclamation mark at its end.
+// "hi"; ""; "go on"
+func Exclaim(s string) string {
+	return s + "!"
+}
+
+// Underscores returns s with each space replaced by an underscore.
+// "a b c"; ""; "  x"
+func Underscores(s string) string {
+	return strings.ReplaceAll(s, " ", "_")
+}
+
+// IsUpper reports whether s has no lower-case letter.
+// "AB1"; "Ab"; ""
+func IsUpper(s string) bool {
+	return s == strings.ToUpper(s)
+}
+
+// CountSpaces returns how many spaces s has.
+// "a b c"; ""; "  "
+func CountSpaces(s string) int {
+	return strings.Count(s, " ")
+}
+
+// CountLetters returns how many letters s has.
+// "a1 b!"; ""; "Go go"
+func CountLetters(s string) int {
+	c := 0
+	for _, r := range s {
+		if unicode.IsLetter(r) {
+			c++
+		}
+	}
+	return c
+}
+
+// NoDigits returns s without its decimal digits.
+// "a1b22"; "123"; "go"
+func NoDigits(s string) string {
+	out := ""
+	for _, r := range s {
+		if !unicode.IsDigit(r) {
+			out += string(r)
+		}
+	}
+	return out
+}
+
+// JoinSpaces joins words with one space between them.
+// []string{"a","b"}; nil; []string{"go"}
+func JoinSpaces(words []string) string {
+	return strings.Join(words, " ")
+}
+
+// Words returns the words of s, which are parted by white space.
+// "a  b c"; " go "; "x\ty"
+func Words(s string) []string {
+	return strings.Fields(s)
+}
+
+// WithoutPrefix returns s without prefix at its start, or s if it does not start so.
+// "golang","go"; "rust","go"; "gogo","go"
+func WithoutPrefix(s, prefix string) string {
+	return strings.TrimPrefix(s, prefix)
+}
+
+// WithSlash returns dir with a slash at its end, unless it has one already.
+// "a/b"; "a/"; ""
+func WithSlash(dir string) string {
+	return strings.TrimSuffix(dir, "/") + "/"
+}
+
+// BeforeColon returns the part of s before its first colon, or all of s if it has none.
+// "key:value"; "plain"; "a:b:c"
+func BeforeColon(s string) string {
+	before, _, _ := strings.Cut(s, ":")
+	return before
+}
+
+// IsQuestion reports whether s ends with a question mark.
+// "why?"; "so."; ""
+func IsQuestion(s string) bool {
+	return strings.HasSuffix(s, "?")
+}
+
+// Stars returns a string of n asterisks.
+// 3; 0; 6
+func Stars(n int) string {
+	return strings.Repeat("*", n)
+}
+
+// PadRight adds dots to the end of s until it has width bytes.
+// "ab",4; "long",2; "",3
+func PadRight(s string, width int) string {
+	return s + strings.Repeat(".", max(0, width-len(s)))
+}
+
+// Slug returns s in lower case, with each space replaced by a dash.
+// "Hello World"; "GO"; "a b c"
+func Slug(s string) string {
+	return strings.ReplaceAll(strings.ToLower(s), " ", "-")
+}
+
+// Position returns the index of the first part in s, or -1.
+// "banana","nan"; "go","x"; "aaa","a"
+func Position(s, part string) int {
+	return strings.Index(s, part)
+}
+
+// LowerAll returns each of words in lower case.
+// []string{"A","Go"}; []string{""}; []string{"xY"}
+func LowerAll(words []string) []string {
+	for i, w := range words {
+		words[i] = strings.ToLower(w)
+	}
+	return words
+}
+
+// CountStarting returns how many of words start with prefix.
+// []string{"ab","b","ac"},"a"; nil,"a"; []string{"go","got"},"got"
+func CountStarting(words []string, prefix string) int {
+	c := 0
+	for _, w := range words {
+		if strings.HasPrefix(w, prefix) {
+			c++
+		}
+	}
+	return c
+}
+
+// HasWord reports whether word is one of words.
+// []string{"a","go"},"go"; nil,"a"; []string{"got"},"go"
+func HasWord(words []string, word string) bool {
+	return slices.Contains(words, word)
+}
+
+// Numerals returns each of nums written in decimal.
+// []int{1,22}; []int{-3}; []int{0,100}
+func Numerals(nums []int) []string {
+	var out []string
+	for _, n := range nums {
+		out = append(out, strconv.Itoa(n))
+	}
+	return out
+}
+
+// HasKey reports whether stock has the key name.
+// map[string]int{"a":1},"a"; nil,"a"; map[string]int{"b":0},"b"
+func HasKey(stock map[string]int, name string) bool {
+	_, ok := stock[name]
+	return ok
+}
+
+// LargestValue returns the largest value in stock, or 0 if it is empty. No value is negative.
+// map[string]int{"a":1,"b":7}; nil; map[string]int{"c":3}
+func LargestValue(stock map[string]int) int {
+	m := 0
+	for _, n := range stock {
+		m = max(m, n)
+	}
+	return m
+}
+
+// LengthOfEach maps each of words to its length in bytes.
+// []string{"a","go"}; []string{""}; []string{"abc","abc"}
+func LengthOfEach(words []string) map[string]int {
+	out := map[string]int{}
+	for _, w := range words {
+		out[w] = len(w)
+	}
+	return out
+}
+
+// Parity returns "even" or "odd", as n is.
+// 4; 7; -3
+func Parity(n int) string {
+	if n%2 == 0 {
+		return "even"
+	}
+	return "odd"
+}
+
+// Quarter returns the quarter of the year, from 1 to 4, of a month from 1 to 12.
+// 5; 1; 3; 12
+func Quarter(month int) int {
+	return (month + 2) / 3
+}
