@@ -71,7 +71,7 @@ func (b Brief) Layers() []LayerUse {
 		code.Cut = append(code.Cut, fmt.Sprintf("%d more files", b.More))
 	}
 	for _, r := range b.Rules {
-		give(Archival, r.Name(), r.Text)
+		give(Archival, r.Name(), r.Told())
 		if r.Example != nil {
 			give(Archival, "the example of "+r.Name(), r.Example.Statement+r.Example.Code)
 		}

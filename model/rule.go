@@ -61,6 +61,15 @@ func (g Guardrail) Form() RuleForm {
 	return WordsForm
 }
 
+// Told is what a model is told of the guardrail. A mend's words are for people: code does
+// its work, and any words in a prompt change a small model's answers, often for the worse.
+func (g Guardrail) Told() string {
+	if g.Mend != "" {
+		return ""
+	}
+	return g.Text
+}
+
 // Example is passing work on a practice task. It is never shown on that task or its siblings.
 type Example struct {
 	Task      TaskInfo `json:"task"`

@@ -142,8 +142,8 @@ func TestAMendIsAppliedRecordedAndPartOfTheSetUp(t *testing.T) {
 	if before[0].Outcome != model.Unsolved || after[0].Outcome != model.Solved || before[0].Setup == after[0].Setup {
 		t.Errorf("without the rule %+v\nwith it %+v", before[0], after[0])
 	}
-	if want := strings.Replace(plain[0], "Make halve", "Rules:\n- Import math.\n\nMake halve", 1); prompts[0] != want {
-		t.Errorf("got the prompt\n%s\nwant\n%s", prompts[0], want)
+	if prompts[0] != plain[0] {
+		t.Errorf("a mend changed the prompt to\n%s\nfrom\n%s", prompts[0], plain[0])
 	}
 	transcript, err := c.Transcript(t.Context(), after[0].ID)
 	c.check(err)

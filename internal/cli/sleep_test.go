@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"agentschool/internal/llm/llmtest"
 	"agentschool/internal/sandbox/sandboxtest"
@@ -41,6 +42,8 @@ class Sealed(unittest.TestCase):
 def f(n):
     return int(n ** 0.5) + %[3]d
 `
+
+const promotion = "promotion"
 
 var sleepTaskName = regexp.MustCompile(`Task ([a-z]+)(\d+):`)
 
@@ -79,7 +82,7 @@ func TestASleepKilledAtAnyStageLosesNothing(t *testing.T) {
 	for _, group := range []struct {
 		split, sort string
 		count       int
-	}{{"practice", "root", 3}, {"practice", "cap", 3}, {"quiz", "quiz", 10}} {
+	}{{"practice", "root", 3}, {"practice", "cap", 3}, {"quiz", "quiz", 12}} {
 		for i := 1; i <= group.count; i++ {
 			file := filepath.Join(course, fmt.Sprint(group.sort, i, ".txtar"))
 			if err := os.WriteFile(file, fmt.Appendf(nil, sleepTask, group.split, group.sort, i), 0o644); err != nil {
@@ -125,6 +128,53 @@ func TestASleepKilledAtAnyStageLosesNothing(t *testing.T) {
 	}
 
 	sleep := []string{"sleep", "--tries", "1", "--jobs", "1"}
+	// kill starts a sleep, and ends it with SIGKILL once reached says so.
+	kill := func(stage string, reached func() bool) {
+		cmd, ended := school(sleep...), make(chan error, 1)
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
+		}
+		go func() { ended <- cmd.Wait() }()
+		for !reached() {
+			select {
+			case err := <-ended:
+				t.Fatalf("the sleep ended before its %s: %v", stage, err)
+			case <-time.After(10 * time.Millisecond):
+			}
+		}
+		if stage != promotion { // which holds the database
+			if out, err := school(sleep...).CombinedOutput(); err == nil || !strings.Contains(string(out), "running already") {
+				t.Errorf("a second sleep beside the %s: %v\n%s", stage, err, out)
+			}
+		}
+		if err := cmd.Process.Kill(); err != nil {
+			t.Error(err)
+		}
+		<-ended
+	}
+	killAt := func(stage, marker string, skip int) {
+		var seen atomic.Int32
+		killed := make(chan struct{})
+		trap.Store(new(func(prompt string) {
+			if strings.Contains(prompt, marker) && int(seen.Add(1)) == skip+1 {
+				<-killed
+			}
+		}))
+		kill(stage, func() bool { return int(seen.Load()) > skip })
+		close(killed)
+		trap.Store(nil)
+	}
+	expect := func(stage string, wantUnread, wantActive int) {
+		t.Helper()
+		episodes, unread, rules := state()
+		active := slices.DeleteFunc(slices.Clone(rules), func(r model.Rule) bool { return r.State != model.Active })
+		trials, err := st.Trials(t.Context(), "ollama/qwen3")
+		won := slices.DeleteFunc(trials, func(t model.RuleTrial) bool { return t.Kind != model.Promotion || t.Verdict != model.Won })
+		if err != nil || episodes != 6 || unread != wantUnread || len(active) != wantActive || len(won) != wantActive ||
+			slices.ContainsFunc(rules, func(r model.Rule) bool { return r.Text == "" }) {
+			t.Fatalf("after the %s: %v, %d episodes, %d unread, %d trials won, rules %+v", stage, err, episodes, unread, len(won), rules)
+		}
+	}
 	for _, stage := range []struct {
 		name, prompt string
 		skip, unread int
@@ -135,48 +185,48 @@ func TestASleepKilledAtAnyStageLosesNothing(t *testing.T) {
 		{"choice of form", "Task cap", 1, 6},
 		{"trial", "Task quiz", 7, 0},
 	} {
-		reached, killed := make(chan struct{}), make(chan struct{})
-		var seen atomic.Int32
-		trap.Store(new(func(prompt string) {
-			if strings.Contains(prompt, stage.prompt) && int(seen.Add(1)) == stage.skip+1 {
-				close(reached)
-				<-killed
-			}
-		}))
-		cmd, ended := school(sleep...), make(chan error, 1)
-		if err := cmd.Start(); err != nil {
-			t.Fatal(err)
-		}
-		go func() { ended <- cmd.Wait() }()
-		select {
-		case <-reached:
-		case err := <-ended:
-			t.Fatalf("the sleep ended before its %s: %v", stage.name, err)
-		}
-		if out, err := school(sleep...).CombinedOutput(); err == nil || !strings.Contains(string(out), "running already") {
-			t.Errorf("a second sleep beside the %s: %v\n%s", stage.name, err, out)
-		}
-		if err := cmd.Process.Kill(); err != nil {
-			t.Error(err)
-		}
-		<-ended
-		close(killed)
-		episodes, unread, rules := state()
-		if episodes != 6 || unread != stage.unread || slices.ContainsFunc(rules, func(r model.Rule) bool { return r.State == model.Active || r.Text == "" }) {
-			t.Fatalf("killed in the %s: %d episodes, %d unread, rules %+v", stage.name, episodes, unread, rules)
-		}
+		killAt(stage.name, stage.prompt, stage.skip)
+		expect(stage.name, stage.unread, 0)
 	}
 
-	trap.Store(nil)
+	// A trigger that never ends holds the promotion after the rule has changed, and before its trial has.
+	sql := func(statement string) error {
+		return exec.Command("python3", "-c", "import sqlite3, sys; sqlite3.connect(sys.argv[1], timeout=1).executescript(sys.argv[2])",
+			filepath.Join(home, "school.db"), statement).Run()
+	}
+	if err := sql(`CREATE TRIGGER stall BEFORE UPDATE ON trials WHEN new.verdict = 'won' BEGIN
+		SELECT count(*) FROM (WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n); END`); err != nil {
+		t.Fatal(err)
+	}
+	kill(promotion, func() bool {
+		trials, err := st.Trials(t.Context(), "ollama/qwen3")
+		return err == nil && len(trials) > 0 && len(trials[0].Pairs) == 7 && sql("BEGIN IMMEDIATE; ROLLBACK") != nil
+	})
+	expect(promotion, 0, 0)
+	if err := sql("DROP TRIGGER stall"); err != nil {
+		t.Fatal(err)
+	}
+
+	// The other rule's trial follows at once. Rejecting it leaves the re-test alone at the next sleep.
+	killAt("second trial", "Task quiz", 0)
+	expect("second trial", 0, 1)
+	must("rules", "reject", "2")
+	if err := sql(`UPDATE rules SET setup = 'an earlier one'`); err != nil {
+		t.Fatal(err)
+	}
+	killAt("re-test", "Task quiz", 3)
+	expect("re-test", 0, 1)
+
 	out := must(sleep...)
-	episodes, unread, rules := state()
+	expect("last sleep", 0, 1)
+	_, _, rules := state()
 	var got []string
 	for _, r := range rules {
 		got = append(got, fmt.Sprint(r.State, " ", r.Basis, " ", r.Form(), " ", len(r.Sources), " ", r.Text))
 	}
-	want := []string{"active stated mend 3 Do not use math until the file imports it.", "active shown words 3 Do not cap a number until the task gives a limit."}
-	if episodes != 6 || unread != 0 || !slices.Equal(got, want) {
-		t.Errorf("%d episodes, %d unread, rules %q\n%s", episodes, unread, got, out)
+	want := []string{"active stated mend 3 Do not use math until the file imports it.", "rejected shown words 3 Do not cap a number until the task gives a limit."}
+	if !slices.Equal(got, want) || !strings.Contains(out, "passed a re-test") {
+		t.Errorf("rules %q\n%s", got, out)
 	}
 	asked := server.Prompts()
 	if analyses := strings.Count(strings.Join(asked, "\n"), "Find the one mistake"); analyses != 4 {

@@ -10,6 +10,8 @@ type block struct {
 	// above is the last line before the fence, and info the rest of the fence's own.
 	above, info, text string
 	fenced, unclosed  bool
+	// end is the number of lines up to the fence that closes it, that one included.
+	end int
 }
 
 var (
@@ -23,9 +25,24 @@ func (b block) tag() string {
 	return strings.ToLower(tag)
 }
 
+func replyLines(reply string) []string {
+	return splitLines(oneLiner.ReplaceAllString(reply, "```\n$1\n```"))
+}
+
+// Closed returns a reply up to the end of its last closed code block, or nothing if it has none.
+func Closed(reply string) string {
+	end := 0
+	for _, b := range cutBlocks(reply) {
+		if b.fenced && !b.unclosed {
+			end = b.end
+		}
+	}
+	return strings.Join(replyLines(reply)[:end], "")
+}
+
 // cutBlocks splits a reply at its fences.
 func cutBlocks(reply string) []block {
-	lines := splitLines(oneLiner.ReplaceAllString(reply, "```\n$1\n```"))
+	lines := replyLines(reply)
 	var blocks []block
 	plain := ""
 	for i := 0; i < len(lines); i++ {
@@ -52,8 +69,9 @@ func cutBlocks(reply string) []block {
 		if isBlank(before) {
 			b.text = unindent(b.text, before)
 		}
-		blocks = append(blocks, b)
 		i += end + 1
+		b.end = i + 1
+		blocks = append(blocks, b)
 	}
 	return append(blocks, block{text: plain})
 }

@@ -11,9 +11,13 @@ import (
 	"agentschool/model"
 )
 
+// ClosedBlocks mends a reply and not files, so it is applied where replies are read.
+const ClosedBlocks = "closed-blocks"
+
 // Tool is one mend.
 type Tool struct {
-	Name     string `json:"name"`
+	Name string `json:"name"`
+	// Language is empty for a tool that serves any.
 	Language string `json:"language"`
 	// Does says in a sentence what it does.
 	Does string `json:"does"`
@@ -25,6 +29,7 @@ type Tool struct {
 // Tools lists every mend.
 func Tools() []Tool {
 	return []Tool{
+		{Name: ClosedBlocks, Does: "Takes the code blocks that were closed before a reply was cut off."},
 		{"go-imports", model.Go, "Drops the imports that a Go file does not use, and adds those of the standard library that it lacks.", ".go", tidyGoImports},
 		{"go-unused-variables", model.Go, "Discards the values of Go variables that are never read, other than errors.", ".go", discardUnused},
 		{"python-imports", model.Python, "Adds the standard-library imports that a Python file lacks.", ".py", addPythonImports},
@@ -36,7 +41,7 @@ func Tools() []Tool {
 func Apply(name string, start model.Workspace, work model.Files) (mended model.Files, changed bool) {
 	tools := Tools()
 	i := slices.IndexFunc(tools, func(t Tool) bool { return t.Name == name })
-	if i < 0 {
+	if i < 0 || tools[i].edit == nil {
 		return work, false
 	}
 	mended, ws := maps.Clone(work), start.With(work)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"agentschool/internal/mend"
+	"agentschool/internal/student"
 	"agentschool/model"
 )
 
@@ -29,7 +30,7 @@ func (n *night) bestMend(ctx context.Context, g Group) (best mending, err error)
 	slips := g.perTask()
 	slips = slips[:min(len(slips), regrades)]
 	for _, tool := range mend.Tools() {
-		if tool.Language != g.Language {
+		if tool.Language != "" && tool.Language != g.Language {
 			continue
 		}
 		m := mending{tool: tool.Name, tried: len(slips)}
@@ -45,12 +46,20 @@ func (n *night) bestMend(ctx context.Context, g Group) (best mending, err error)
 	return best, nil
 }
 
+func (t Try) mended(tool string, start model.Workspace) (work model.Files, changed bool) {
+	if tool != mend.ClosedBlocks || !t.Work.Truncated || t.Work.Refusal == "" {
+		return mend.Apply(tool, start, t.Work.Files)
+	}
+	work, err := student.ClosedEdit(t.Work.Reply, start, t.Brief)
+	return work, err == nil
+}
+
 func (n *night) regrade(ctx context.Context, s Slip, m *mending) error {
 	start, err := n.open(ctx, s.Task)
 	if err != nil {
 		return err
 	}
-	mended, changed := mend.Apply(m.tool, start, s.Tries[s.Try].Work.Files)
+	mended, changed := s.Tries[s.Try].mended(m.tool, start)
 	if !changed || s.unrun() {
 		return nil
 	}

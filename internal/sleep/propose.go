@@ -47,7 +47,7 @@ func (n *night) makeRule(ctx context.Context, g Group, c *model.Cluster) (err er
 		if err != nil {
 			return err
 		}
-		// One rule carries a mend, so that it is tried once and its words are read once.
+		// One rule carries a mend, so that it is tried once.
 		carrier := n.ruleFor(g, func(r model.Rule) bool { return m.tool != "" && r.Mend == m.tool })
 		if carrier != nil && carrier != known {
 			known, c.Why = carrier, m.String()

@@ -23,7 +23,8 @@ type Trace struct {
 
 // Try is one try that went wrong.
 type Try struct {
-	Work model.Work
+	Brief model.Brief
+	Work  model.Work
 	// Grade is the first that the work failed, and zero if it was refused or could not be run.
 	Grade model.Grade
 	// Findings are what critics said of work that nothing could grade.
@@ -132,6 +133,8 @@ func wrongTries(records []model.Record) []Try {
 			continue
 		}
 		switch t, out := &tries[r.Step.Try-1], r.Output; {
+		case out.Brief != nil:
+			t.Brief = *out.Brief
 		case r.Step.Phase == model.WorkPhase && out.Work != nil:
 			t.Work = *out.Work
 		case out.Grade != nil && !out.Grade.Passed && t.Grade.Feedback == "":

@@ -62,9 +62,11 @@ func take(w model.Work, e model.Envelope, start model.Workspace) model.Work {
 		}
 		err = errOnlyAsked
 	case w.Truncated:
-		err = errTruncated
+		w, edited, err = readCutOff(w, start.With(e.Work.Files), e.Brief)
 	default:
 		edited, err = readEdit(w.Reply, start.With(e.Work.Files), e.Brief)
+	}
+	if !e.Task.Kind.Written() {
 		if w, edited = fenced(w, e, start, edited); err == nil && len(edited) == 0 && len(w.Beyond) > 0 {
 			err = errBeyond(w)
 		}

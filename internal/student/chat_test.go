@@ -18,10 +18,10 @@ func (s scripted) Chat(_ context.Context, r llm.Request, _ func(string)) (llm.Re
 
 const fixed = "I return two now.\n```python\ndef f():\n    return 2\n```"
 
-func try(t *testing.T, m scripted) model.Work {
+func try(t *testing.T, m scripted, rules ...model.Guardrail) model.Work {
 	t.Helper()
 	ws := model.Workspace{Files: model.TextFiles(map[string]string{"a.py": "def f():\n    return 1\n"})}
-	e := model.Envelope{Brief: model.Brief{Excerpts: []model.Excerpt{{Path: "a.py", Text: "def f"}, {Path: "test_a.py", Text: "LONG", Test: true}}}}
+	e := model.Envelope{Brief: model.Brief{Rules: rules, Excerpts: []model.Excerpt{{Path: "a.py", Text: "def f"}, {Path: "test_a.py", Text: "LONG", Test: true}}}}
 	w, _, err := Chat{Model: m}.Try(t.Context(), e, ws, nil)
 	if err != nil {
 		t.Fatal(err)
@@ -45,6 +45,20 @@ func TestACutOffReplyIsRefused(t *testing.T) {
 	w := try(t, func(string) (llm.Reply, error) { return llm.Reply{Text: fixed, Truncated: true}, nil })
 	if w.Files != nil || !strings.Contains(w.Refusal, "cut off") {
 		t.Errorf("got %+v", w)
+	}
+}
+
+func TestAMendTakesTheBlocksThatClosedBeforeTheCut(t *testing.T) {
+	rule := model.Guardrail{Rule: 3, Text: "Do not ramble.", Mend: "closed-blocks"}
+	cut := func(text string) model.Work {
+		return try(t, func(string) (llm.Reply, error) { return llm.Reply{Text: text, Truncated: true}, nil }, rule)
+	}
+	w := cut(fixed + "\nOr, better:\n```python\ndef f():\n    return 3")
+	if !strings.Contains(w.Diff, "+    return 2") || len(w.Mends) != 1 || w.Mends[0].Rule != 3 || strings.Contains(w.Prompt, "ramble") {
+		t.Errorf("got %+v", w)
+	}
+	if w := cut("```python\ndef f():\n    return 3"); w.Files != nil || w.Mends != nil || !strings.Contains(w.Refusal, "cut off") {
+		t.Errorf("with no closed block, got %+v", w)
 	}
 }
 

@@ -16,7 +16,9 @@ func withMemory(prompt string, b model.Brief) (string, error) {
 		Examples, Passages []shown
 	}
 	for _, r := range b.Rules {
-		data.Rules = append(data.Rules, r.Text)
+		if r.Told() != "" {
+			data.Rules = append(data.Rules, r.Told())
+		}
 		if x := r.Example; x != nil {
 			data.Examples = append(data.Examples, shown{strings.TrimSpace(x.Statement), codeBlock(x.Path, x.Code)})
 		}

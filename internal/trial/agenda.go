@@ -75,7 +75,15 @@ func (j Judge) newTrial(kind model.TrialKind, rules ...int64) model.RuleTrial {
 
 // promotions makes one set of the new rules that the same tasks can try. A later rule
 // never joins a set that has evidence, and one that has been tried before goes alone.
+// Mends go first, in a set of their own: they leave the prompt as it is, so they seldom
+// lose a task, and words beside them would only add noise.
 func (j Judge) promotions(d docket, rules []model.Rule) (trials []model.RuleTrial) {
+	mends := slices.DeleteFunc(slices.Clone(rules), func(r model.Rule) bool { return r.Mend == "" })
+	worded := slices.DeleteFunc(slices.Clone(rules), func(r model.Rule) bool { return r.Mend != "" })
+	return append(j.sets(d, mends), j.sets(d, worded)...)
+}
+
+func (j Judge) sets(d docket, rules []model.Rule) (trials []model.RuleTrial) {
 	sets := map[[2]string]int{}
 	for _, r := range rules {
 		if !waiting(r) {

@@ -54,6 +54,15 @@ func TestALaterRuleInheritsNoEvidence(t *testing.T) {
 	}
 }
 
+func TestMendsAreTriedFirstAndApartFromWords(t *testing.T) {
+	s := newSchool(t, 1, 200, -0.4, 0.3, 0.3)
+	s.rules[1].Mend, s.rules[2].Mend = "go-imports", "closed-blocks"
+	results := s.sleep()
+	if !slices.Equal(results[0].Rules, []int64{2, 3}) || s.state(1) != model.Demoted || s.state(2) != model.Active || s.state(3) != model.Active {
+		t.Errorf("got %+v", results)
+	}
+}
+
 func TestAnInterruptedTrialEndsAsAWholeOneDoes(t *testing.T) {
 	whole, broken := newSchool(t, 3, 200, 0.2), newSchool(t, 3, 200, 0.2)
 	whole.deterministic, broken.deterministic = true, true
