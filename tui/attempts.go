@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -11,10 +12,7 @@ import (
 	"agentschool/tui/internal/work"
 )
 
-const (
-	attemptsTitle = "Attempts"
-	attemptsPage  = 500
-)
+const attemptsPage = 500
 
 type attemptsBackend interface {
 	Attempts(context.Context, model.AttemptFilter) ([]model.Attempt, error)
@@ -26,6 +24,8 @@ type attemptsScreen struct {
 	*shell
 	backend           attemptsBackend
 	limit             int
+	heading           string
+	filter            model.AttemptFilter
 	query, traceQuery work.Query
 	rows              widget.Browser[model.Attempt]
 	trace             *trace
@@ -41,6 +41,13 @@ func newAttempts(sh *shell, b attemptsBackend) *attemptsScreen {
 		Row: attemptRow, Detail: s.detail, OnSelect: s.read, ListWidth: 54,
 	}
 	return s
+}
+
+// narrowed returns another list, of the attempts that a filter selects.
+func (s *attemptsScreen) narrowed(heading string, f model.AttemptFilter) *attemptsScreen {
+	n := newAttempts(s.shell, s.backend)
+	n.heading, n.filter = heading, f
+	return n
 }
 
 func (s *attemptsScreen) title() string { return attemptsTitle }
@@ -60,7 +67,8 @@ func (s *attemptsScreen) older() {
 }
 
 func (s *attemptsScreen) refresh() {
-	filter := model.AttemptFilter{Limit: s.limit}
+	filter := s.filter
+	filter.Limit = cmp.Or(filter.Limit, s.limit)
 	work.Load(s.pool, &s.query,
 		func(ctx context.Context) ([]model.Attempt, error) { return s.backend.Attempts(ctx, filter) },
 		s.rows.SetItems)
@@ -103,7 +111,7 @@ func (s *attemptsScreen) view(width, height int) string {
 		return state
 	}
 	if n == 0 {
-		return look.Empty("No attempts yet.", "Press 1 for Session, then s or n to start a run.", width)
+		return look.Empty("No attempts yet.", "Press 2 for Session, then s or n to start a run.", width)
 	}
 	head := look.Count(n, "attempt") + ", newest first"
 	if s.more() {

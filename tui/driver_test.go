@@ -30,6 +30,9 @@ func drive(t *testing.T, f *fake, script func(d driver)) {
 		// The lexer keeps a timer goroutine, which simulated time must run out.
 		defer time.Sleep(time.Minute)
 		defer d.root.pool.Close()
+		if !f.firstRun {
+			d.root.goTo(sessionTitle)
+		}
 		d.resize(80, 24)
 		d.idle()
 		script(d)

@@ -15,7 +15,6 @@ import (
 )
 
 const (
-	escalationsTitle = "Escalations"
 	// mostEscalations is how much of the log is listed. The queue is listed whole.
 	mostEscalations = 500
 )

@@ -35,7 +35,7 @@ func (f *fake) Dismiss(_ context.Context, id int64) (model.Escalation, error) {
 func TestOnlyAWaitingTaskIsTakenOrDismissed(t *testing.T) {
 	f := &fake{}
 	drive(t, f, func(d driver) {
-		d.press("6")
+		d.press("5")
 		d.sees("so the task waits", "2/4")
 		d.press("d")
 		d.press("j")

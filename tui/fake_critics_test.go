@@ -30,7 +30,7 @@ func TestAChangeIsReviewedAndTheLibraryIsShelved(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
 		d.press("v a . . b enter")
 		d.sees("a test broke in a..b")
-		d.press("5 G")
+		d.press("8 G")
 		d.sees("Look for injection.")
 		d.press("A enter")
 		d.sees("No critic has a record yet.")

@@ -25,11 +25,11 @@ func (r *root) frame() string {
 	if r.width < minWidth || r.height < minHeight {
 		return look.Plain.Block(fmt.Sprintf("Enlarge the terminal to %dx%d, or press q.", minWidth, minHeight), 0, r.width)
 	}
-	rule := look.Faint(strings.Repeat("─", r.width))
+	rule := look.Rule(r.width)
 	bottom := slices.Concat([]string{rule}, r.status(), []string{r.footer()})
 	height := r.height - 2 - len(bottom)
 	body := look.Box(r.body(height), r.width, height)
-	return strings.Join(slices.Concat([]string{r.header(), rule}, body, bottom), "\n")
+	return strings.Join(slices.Concat(r.header(), body, bottom), "\n")
 }
 
 func (r *root) body(height int) string {
@@ -40,32 +40,6 @@ func (r *root) body(height int) string {
 		return r.help.View(r.helpText(), false, r.width, height)
 	}
 	return r.current.view(r.width, height)
-}
-
-// header names every screen if they fit, and otherwise only the current one.
-func (r *root) header() string {
-	var full, short string
-	for i, s := range r.tabs {
-		label := fmt.Sprintf(" %d %s ", i+1, s.title())
-		if s == r.current {
-			label = look.Chosen("[" + strings.TrimSpace(label) + "]")
-			short += label
-		} else {
-			short += fmt.Sprintf(" %d ", i+1)
-		}
-		full += label
-	}
-	if !slices.Contains(r.tabs, r.current) {
-		label := look.Chosen("[" + r.current.title() + "]")
-		full, short = full+label, short+label
-	}
-	if lipgloss.Width(full) > r.width {
-		return short
-	}
-	if name := look.Bold("Agent School") + "  "; lipgloss.Width(name+full) <= r.width {
-		return name + full
-	}
-	return full
 }
 
 // status draws the notice, the newest job and the filter, where there are any.
@@ -85,7 +59,7 @@ func (r *root) status() []string {
 		lines = lines[:min(len(lines), r.height/3)]
 	}
 	if r.session.question() != nil && r.current != r.session {
-		lines = append(lines, look.Warn.Line("The run waits for you. Press 1 for Session."))
+		lines = append(lines, look.Warn.Line("The run waits for you. Press 2 for Session."))
 	}
 	if job := r.newestJob(); job != nil {
 		lines = append(lines, progress(job, r.width))

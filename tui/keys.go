@@ -19,9 +19,9 @@ const (
 )
 
 // keyTable drives the keys, the footer, the help and the list in docs/dashboard.md.
-func keyTable(screens int) []binding {
-	digits := binding{scope: anyScreen, help: "Go to a screen", do: func(r *root, key string) { r.show(r.tabs[key[0]-'1']) }}
-	for i := range screens {
+func keyTable() []binding {
+	digits := binding{scope: anyScreen, help: "Go to a screen", do: func(r *root, key string) { r.goTo(tabs[key[0]-'1']) }}
+	for i := range tabs {
 		digits.keys = append(digits.keys, strconv.Itoa(i+1))
 	}
 	motion := func(keys, help string, m widget.Motion) binding {
@@ -62,8 +62,8 @@ func keyTable(screens int) []binding {
 		bind(onAttempt, "K", "keep", "Keep a solved live attempt as a task of a course", func(r *root) { r.results.keep() }).
 			guarded(func(r *root) string { return r.results.whyNotKeep() }),
 
-		bind(attemptsTitle, "o", "older", "Load older attempts", func(r *root) { r.attempts.older() }).
-			guarded(func(r *root) string { return when(!r.attempts.more(), "Every attempt is listed.") }),
+		bind(attemptsTitle, "o", "older", "Load older attempts", func(r *root) { r.current.(*attemptsScreen).older() }).
+			guarded(func(r *root) string { return when(!r.current.(*attemptsScreen).more(), "Every attempt is listed.") }),
 
 		bind(libraryTitle, "n", "run", "Run the selected course", func(r *root) { r.runForm.open(r.library.course()) }).guarded(sessionBusy),
 		bind(libraryTitle, "i", "import", "Import a course", func(r *root) { r.form = r.library.importForm }),
@@ -88,12 +88,12 @@ func keyTable(screens int) []binding {
 			guarded(func(r *root) string { return when(r.newestJob() == nil, "Nothing is running.") }),
 		bind(anyScreen, "enter", "open", "Give the detail the whole screen, to scroll it", func(r *root) { r.move(widget.In) }).
 			guarded(func(r *root) string { return when(!r.current.list().CanOpen(), "There is nothing to open.") }),
-		bind(anyScreen, "esc", "back", "Go back to the list, or clear the filter", func(r *root) { r.move(widget.Out) }).
+		bind(anyScreen, "esc", "back", "Go back to the list, clear the filter, or return to the screen before", (*root).goBack).
 			guarded(func(r *root) string {
 				if r.current == r.session && r.session.question() != nil {
 					return "The question waits for an answer. Press n for no."
 				}
-				return when(!r.current.list().CanGoBack(), "There is nothing to go back to. Press q to quit.")
+				return when(!r.current.list().CanGoBack() && len(r.trail) == 0, "There is nothing to go back to. Press q to quit.")
 			}),
 		bind(anyScreen, "m", "models", "Connect a model: open Setup", (*root).showSetup).
 			guarded(func(r *root) string { return when(r.current == r.setup, "This is Setup. Press r to look again.") }),

@@ -11,8 +11,6 @@ import (
 	"agentschool/tui/internal/work"
 )
 
-const libraryTitle = "Library"
-
 type libraryBackend interface {
 	catalogBackend
 	doctorBackend

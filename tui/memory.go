@@ -11,8 +11,6 @@ import (
 	"agentschool/tui/internal/work"
 )
 
-const memoryTitle = "Memory"
-
 type memoryBackend interface {
 	Sleeps(context.Context) ([]model.Sleep, error)
 	Rules(context.Context, model.RuleFilter) ([]model.RuleReport, error)

@@ -59,6 +59,6 @@ func (i *idler) ask() {
 			runs, reasons = append(runs, app.SleepRun{Student: d.Student, IfDue: true}), append(reasons, d.Student+": "+d.Reason)
 		}
 		s.sleep("Started by itself. "+strings.Join(reasons, "; "), runs...)
-		s.say("Sleep was due and has started. Press 4 to watch it, or x to stop it.")
+		s.say("Sleep was due and has started. Press 6 to watch it, or x to stop it.")
 	})
 }

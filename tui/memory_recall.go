@@ -128,7 +128,7 @@ func (s *memoryScreen) wake(session *sessionScreen) {
 		s.reveal(wokenID)
 		if !session.job.Running() && slices.ContainsFunc(woken.Queued, func(q app.Queued) bool { return q.Elsewhere == "" }) {
 			session.watch(batch{"Queued tasks", func(ctx context.Context, sink model.Sink) error { return s.backend.Resume(ctx, "", asOneBatch(sink)) }})
-			s.say("The queued tasks go on. Press 1 to watch them.")
+			s.say("The queued tasks go on. Press 2 to watch them.")
 		}
 	})
 }

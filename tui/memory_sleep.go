@@ -25,7 +25,7 @@ func (s *memoryScreen) sleeping() bool { return s.night != nil && s.night.job.Ru
 func sleepKey(scope string) binding {
 	return bind(scope, "z", "sleep", "Show what sleep would take, and then start it", func(r *root) { r.show(r.memory); r.memory.sleepForm.open() }).
 		guarded(func(r *root) string {
-			return when(r.memory.sleeping(), "Sleep is already running. Press 4 to watch it, or x to stop it.")
+			return when(r.memory.sleeping(), "Sleep is already running. Press 6 to watch it, or x to stop it.")
 		})
 }
 
@@ -63,7 +63,7 @@ func (f *sleepForm) open() {
 		return err
 	}, func() {
 		if f.forecasts = forecasts; len(forecasts) == 0 {
-			s.say("There are no practice attempts to sleep on. Press 1 for Session and start a run.")
+			s.say("There are no practice attempts to sleep on. Press 2 for Session and start a run.")
 		} else if s.current == s && s.form == nil {
 			s.form = &widget.Form{Title: "Sleep", Lead: f.estimate, Fields: []*widget.Field{&f.student, &f.trials, &f.placebo, &f.tries, &f.budget}, Submit: f.submit}
 		}
@@ -124,7 +124,7 @@ func (s *memoryScreen) sleep(why string, runs ...app.SleepRun) {
 	}, func(err error) {
 		n.end(slept, err)
 		if s.stale = true; s.current != s {
-			s.say("Sleep " + n.ending() + ". Press 4 for what changed.")
+			s.say("Sleep " + n.ending() + ". Press 6 for what changed.")
 		}
 	})
 	s.night = n

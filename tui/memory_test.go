@@ -13,7 +13,7 @@ import (
 func TestSleepShowsItsEstimateThenItsStagesThenWhatChanged(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
 		d.press("z")
-		d.sees("[4 Memory]", "junior", "senior")
+		d.sees("[6 Memory]", "junior", "senior")
 		d.press("right")
 		d.misses("senior")
 		d.press("tab tab right tab tab x enter")
@@ -55,7 +55,7 @@ func TestSleepThatStopsOrFailsSaysHowToGoOn(t *testing.T) {
 
 func TestRulesShowTheirEvidenceAndOnlyAWinnerIsApprovedUnasked(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
-		d.press("4")
+		d.press("6")
 		d.sees(">  2 won", "attempts 1 3", "9 won and 0 lost")
 		d.press("a")
 		d.sees("Rule 2 is active", ">  2 active")
@@ -76,7 +76,7 @@ func TestRulesShowTheirEvidenceAndOnlyAWinnerIsApprovedUnasked(t *testing.T) {
 
 func TestSearchStandsInForTheListUntilEsc(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
-		d.press("4 s enter")
+		d.press("6 s enter")
 		d.sees("give some words")
 		d.press("w enter")
 		d.sees("1 result", "TestFits failed", "attempt 3")
@@ -91,12 +91,12 @@ func TestSearchStandsInForTheListUntilEsc(t *testing.T) {
 
 func TestWakeShowsTheNoteAndResumesEveryQueuedBatch(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
-		d.press("4 w")
+		d.press("6 w")
 		d.sees("Mind the imports", "AGENTS.md", "Nothing.")
 		d.fake.memory.queued = []app.Queued{{What: "practice on starter"}, {What: "the exam on starter"}}
 		d.press("w")
 		d.sees("the exam on starter")
-		d.press("1")
+		d.press("2")
 		d.sees("Queued tasks", "1 failed, 1 ungraded")
 		if n := len(d.root.session.rows.Items()); n != 2 {
 			d.Errorf("Session has %d rows", n)
@@ -120,16 +120,16 @@ func TestADueSleepStartsWhenIdleOrAfterARunAndNeverBesideOne(t *testing.T) {
 		due := []app.DueSleep{{Student: "junior", Reason: "its window is full"}}
 		m.due = due
 		pass(10, 0, 0)
-		d.press("2")
+		d.press("9")
 		pass(14, 0, 0)
 		pass(1, 1, 1)
-		d.sees("[2 Attempts]", "Sleep was due")
-		d.press("4")
+		d.sees("[9 Attempts]", "Sleep was due")
+		d.press("6")
 		d.sees("Started by itself. junior: its window")
 		d.press("x")
 		pass(60, 5, 1)
 		m.due = due
-		d.press("1 s")
+		d.press("2 s")
 		pass(60, 5, 1)
 		close(d.fake.events)
 		d.idle()

@@ -13,10 +13,7 @@ import (
 	"agentschool/tui/internal/work"
 )
 
-const (
-	plansTitle = "Plans"
-	mostPlans  = 200
-)
+const mostPlans = 200
 
 type plansBackend interface {
 	Plans(ctx context.Context, limit int) ([]model.PlanInfo, error)

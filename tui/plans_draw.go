@@ -31,7 +31,7 @@ func (s *plansScreen) detail(row model.PlanInfo, width int) string {
 	s.shown.drawDeclared(p)
 	if len(s.rows.Items()) == 1 {
 		p.Section("Plans")
-		p.Text(look.Plain, 0, "No plans yet. Press 1 for Session, then l to type a task.")
+		p.Text(look.Plain, 0, "No plans yet. Press 2 for Session, then l to type a task.")
 	}
 	return p.String()
 }

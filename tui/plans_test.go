@@ -115,7 +115,7 @@ func TestPlansShowTheirTreeAndAudit(t *testing.T) {
 func TestPlansAreResumedAndCorrected(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
 		d.press("7 j p 7 c")
-		d.sees("[1 Session]")
+		d.sees("[2 Session]")
 		d.made("[resume 7 true]", "[resume 7 false]")
 		d.press("7 e tab x enter")
 		d.sees("nothing can take this decision's place")

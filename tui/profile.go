@@ -51,7 +51,7 @@ func newProfile(sh *shell, b profileBackend) *profileScreen {
 	return s
 }
 
-func (s *profileScreen) title() string { return "Profile" }
+func (s *profileScreen) title() string { return profileTitle }
 func (s *profileScreen) list() list    { return &s.rows }
 
 func (s *profileScreen) refresh() {
@@ -88,7 +88,7 @@ func (s *profileScreen) detail(st app.Student, width int) string {
 	p := &look.Page{Width: width}
 	p.Add(look.Flow([]string{look.Bold.Line(st.Name), look.Faint.Line(describeStudent(st))}, "  ", width))
 	if s.profile.Attempted == 0 {
-		p.Add(look.Empty("No graded attempts yet.", "Press E for a placement exam, or 1 for Session and then n to run this student.", width))
+		p.Add(look.Empty("No graded attempts yet.", "Press E for a placement exam, or 2 for Session and then n to run this student.", width))
 	} else {
 		drawProfile(p, s.profile)
 	}

@@ -52,12 +52,12 @@ func TestALiveTaskIsTypedOrReadFromAFile(t *testing.T) {
 
 func TestQuestionsQueueAndTakeNoKeysOutOfSight(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
-		d.press("s 2")
+		d.press("s 9")
 		first := d.ask(model.Question{Text: "Is this right?", Detail: "func TestWrap\x1b[2J"})
 		second := d.ask(model.Question{Text: "Your turn", Edit: []string{"/copy/wrap.go"}})
 		d.press("y")
 		d.sees("The run waits for you")
-		d.press("1 enter")
+		d.press("2 enter")
 		d.sees("Is this right?", "func TestWrap", "1 more waiting", "Answer with y or n")
 		d.press("y y")
 		d.sees("Your turn", "wrap.go")
@@ -81,9 +81,9 @@ func TestQuestionsQueueAndTakeNoKeysOutOfSight(t *testing.T) {
 
 func TestApplyUndoAndKeep(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
-		d.press("2 a")
+		d.press("9 a")
 		d.sees("Select a finished fix")
-		d.press("1 s")
+		d.press("2 s")
 		a := model.Attempt{ID: 7, Purpose: model.Live, Outcome: model.Unsolved, Gate: model.Reject}
 		d.emit(model.Event{Kind: model.AttemptDone, Attempt: &a})
 		d.press("K")
@@ -120,7 +120,7 @@ func TestALiveAttemptShowsItsStagesAndCaveats(t *testing.T) {
 
 func TestLibraryMakesEditsAndExports(t *testing.T) {
 	drive(t, &fake{block: blocking("mine")}, func(d driver) {
-		d.press("5 h o l d enter b")
+		d.press("8 h o l d enter b")
 		d.sees("1 kept · trying commits", "25%", "A course is being made")
 		d.release("mine")
 		d.sees("> old", "3 tasks added to old", "2 dropped: no target", "1 marked vague")

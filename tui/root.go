@@ -23,7 +23,6 @@ type root struct {
 	results  *results
 	idler    *idler
 
-	tabs []screen // in the order of their digits
 	keys []binding
 
 	filter        *widget.Input // set while a filter is being typed
@@ -54,27 +53,18 @@ func newRoot(ctx context.Context, b backend) *root {
 	})
 	escalations := newEscalations(r.shell, b)
 	plans := newPlans(r.shell, b, r.session, toSession)
-	r.tabs = []screen{r.session, r.attempts, r.profile, r.memory, r.library, escalations, plans}
-	r.keys = slices.Concat(r.profile.keys(), r.memory.keys(), escalations.keys(), plans.keys(), examKeys(r, b), transferKeys(r, b), keyTable(len(r.tabs)))
-	toSession()
+	r.add(&overviewScreen{shell: r.shell}, r.session, r.profile, escalations, r.memory, plans, r.library, r.attempts)
+	r.keys = slices.Concat(r.profile.keys(), r.memory.keys(), escalations.keys(), plans.keys(), examKeys(r, b), transferKeys(r, b), keyTable())
+	r.goTo(overviewTitle)
 	if b.FirstRun() {
 		r.showSetup()
 	}
 	return r
 }
 
-func (r *root) show(s screen) {
-	r.current = s
-	s.refresh()
-}
-
 func (r *root) showSetup() {
 	r.show(r.setup)
 	r.setup.look()
-}
-
-func (r *root) turn(by int) {
-	r.show(r.tabs[(slices.Index(r.tabs, r.current)+by+len(r.tabs))%len(r.tabs)])
 }
 
 func (r *root) Init() tea.Cmd { return r.listen() }
@@ -183,6 +173,15 @@ func (r *root) typeIn(msg tea.Msg) {
 	case r.filter != nil:
 		r.filter.Type(msg)
 		r.current.list().SetFilter(r.filter.Value())
+	}
+}
+
+// goBack closes a detail or clears a filter, or else returns to the screen that opened this one.
+func (r *root) goBack() {
+	if r.current.list().CanGoBack() {
+		r.move(widget.Out)
+	} else {
+		r.back()
 	}
 }
 

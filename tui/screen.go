@@ -30,8 +30,8 @@ type list interface {
 
 // shell is what the frame lends to every screen.
 type shell struct {
-	pool    *work.Pool
-	current screen
+	router
+	pool *work.Pool
 	// form, while set, covers the screen and takes the keys.
 	form *widget.Form
 	// notice is shown above the footer until the next key.
@@ -41,7 +41,9 @@ type shell struct {
 	stale bool
 }
 
-func newShell(ctx context.Context) *shell { return &shell{pool: work.NewPool(ctx)} }
+func newShell(ctx context.Context) *shell {
+	return &shell{router: router{screens: map[string]screen{}}, pool: work.NewPool(ctx)}
+}
 
 func (s *shell) say(text string) { s.notice, s.failed = text, false }
 func (s *shell) fail(err error)  { s.notice, s.failed = err.Error(), true }

@@ -24,7 +24,7 @@ func TestSetupAsksBeforePullingAndShowsProgress(t *testing.T) {
 		d.sees("Cancelled")
 		d.press("j enter")
 		d.release("accept")
-		d.sees("[1 Session]", "Saved: baseline")
+		d.sees("[2 Session]", "Saved: baseline")
 		if len(d.fake.accepted) != 1 {
 			d.Errorf("accepted %v", d.fake.accepted)
 		}
@@ -34,10 +34,10 @@ func TestSetupAsksBeforePullingAndShowsProgress(t *testing.T) {
 func TestEmptyStatesNameTheNextStep(t *testing.T) {
 	drive(t, &fake{empty: true, block: blocking("attempts")}, func(d driver) {
 		d.sees("Nothing has run", "Press n")
-		d.press("2")
+		d.press("9")
 		d.sees("Loading the attempts")
 		d.release("attempts")
-		d.sees("No attempts yet", "Press 1")
+		d.sees("No attempts yet", "Press 2")
 		d.fake.err = errors.New("the disk is full")
 		d.press("r")
 		d.sees("Could not read the attempts", "the disk is full", "Press r")
@@ -49,14 +49,14 @@ func TestEmptyStatesNameTheNextStep(t *testing.T) {
 		d.press("j")
 		d.sees("not a model", "No graded attempts yet")
 		d.fake.empty = true
-		d.press("4 z")
+		d.press("6 z")
 		d.sees("No sleep yet", "no practice attempts")
 	})
 }
 
 func TestAttemptsFilterAndOpen(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
-		d.press("2 / u n g r enter")
+		d.press("9 / u n g r enter")
 		d.misses("wrap")
 		d.press("enter")
 		d.sees("Fix clamp", "! ungraded")
@@ -70,7 +70,7 @@ func TestAttemptsFilterAndOpen(t *testing.T) {
 
 func TestLibrary(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
-		d.press("5 c")
+		d.press("8 c")
 		d.sees("✗ clamp", "the reference fails", "flaky: TestLuck", "0 valid, 1 invalid")
 		d.press("j")
 		d.sees("python: not found", "install it", "No server was called")
@@ -93,7 +93,7 @@ func TestLibrary(t *testing.T) {
 		d.press("a")
 		d.paste("answers.jsonl")
 		d.press("enter")
-		d.sees("[1 Session]", "answers.jsonl on mine")
+		d.sees("[2 Session]", "answers.jsonl on mine")
 		if g := d.fake.graded; len(g) != 1 || g[0].Course != "mine" || g[0].Path != "answers.jsonl" {
 			d.Errorf("graded %+v", g)
 		}
@@ -132,11 +132,11 @@ func TestEveryViewFitsAndHoldsNoControlSequence(t *testing.T) {
 		d.emit(model.Event{Kind: model.Notice, Text: noise}, streamed(0, noise, noise))
 		check("streaming")
 		d.finishAttempt()
-		tour("enter G esc 2 enter G esc / w enter 3 5 c enter esc d i")
+		tour("enter G esc 9 enter G esc / w enter 3 8 c enter esc d i")
 		d.paste(noise)
 		tour("tab esc ? G esc g e tab tab right enter w a enter h enter b esc")
 		tour("7 a esc i esc d esc j enter G esc e right esc j")
-		tour("4 enter G esc j a esc d esc G z right enter")
+		tour("6 enter G esc j a esc d esc G z right enter")
 		d.dream(progressed(model.Trying, 1, 2, noise), model.Event{Kind: model.Notice, Text: noise})
 		check("sleeping")
 		tour("x enter G esc s w enter enter esc esc e enter")
@@ -144,6 +144,6 @@ func TestEveryViewFitsAndHoldsNoControlSequence(t *testing.T) {
 		d.idle()
 		tour("w")
 		d.fake.err = errors.New(noise)
-		tour("2 4 z")
+		tour("9 6 z")
 	})
 }

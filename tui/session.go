@@ -17,10 +17,7 @@ import (
 	"agentschool/tui/internal/work"
 )
 
-const (
-	sessionTitle = "Session"
-	mostNotices  = 4
-)
+const mostNotices = 4
 
 type sessionBackend interface {
 	RunCourse(context.Context, app.CourseRun, model.Sink) error
@@ -99,7 +96,7 @@ func (s *sessionScreen) watch(b batch) {
 			a.stop()
 		}
 		if s.current != s {
-			s.say(b.title + ": " + s.ending() + ". Press 1 for Session.")
+			s.say(b.title + ": " + s.ending() + ". Press 2 for Session.")
 		}
 	})
 }

@@ -34,7 +34,7 @@ func TestOneKeyStartsWhileTheSurveyIsRunning(t *testing.T) {
 		d.press("s")
 		d.ran(quickRun)
 		d.release("survey")
-		d.sees("[1 Session]", "baseline on starter")
+		d.sees("[2 Session]", "baseline on starter")
 	})
 }
 
@@ -99,7 +99,7 @@ func TestFailedRunSaysWhy(t *testing.T) {
 
 func TestRunThatEndsOutOfSightSaysSo(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
-		d.press("s 2")
+		d.press("s 9")
 		close(d.fake.events)
 		d.idle()
 		d.sees("baseline on starter: finished")
@@ -139,8 +139,8 @@ func TestRunForm(t *testing.T) {
 		d.ran()
 	})
 	drive(t, &fake{}, func(d driver) {
-		d.press("5 n tab tab tab c l tab tab 2 tab n o n e enter")
+		d.press("8 n tab tab tab c l tab tab 2 tab n o n e enter")
 		d.ran(app.CourseRun{Crew: app.Crew{Student: "junior", Tries: 2, NoReview: true}, Course: "starter", Split: model.PracticeSplit, Tasks: []string{"clamp"}})
-		d.sees("[1 Session]")
+		d.sees("[2 Session]")
 	})
 }

@@ -89,10 +89,13 @@ func Flow(items []string, gap string, width int) string {
 	return strings.Join(lines, "\n")
 }
 
+// Rule draws a line across width cells.
+func Rule(width int) string { return Faint(strings.Repeat("─", max(width, 0))) }
+
 // Heading draws a title with a rule after it.
 func Heading(title string, width int) string {
 	title = Bold.Line(title) + " "
-	return title + Faint(strings.Repeat("─", max(width-ansi.StringWidth(title), 0)))
+	return title + Rule(width-ansi.StringWidth(title))
 }
 
 // Bar draws part of a whole in width cells. Only the whole fills it.

@@ -27,6 +27,7 @@ type Browser[T any] struct {
 
 	all, shown  []T
 	filter, id  string
+	sought      string
 	at, top     int
 	height      int
 	pane        Pane
@@ -40,7 +41,18 @@ func (b *Browser[T]) SetItems(items []T) {
 		b.shown = slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !b.matches(item, words) })
 	}
 	b.open = b.open && len(b.shown) > 0
-	b.Select(b.id)
+	if b.sought != "" && slices.ContainsFunc(b.shown, func(item T) bool { return b.ID(item) == b.sought }) {
+		b.Select(b.sought)
+		b.sought = ""
+	} else {
+		b.Select(b.id)
+	}
+}
+
+// Seek selects the item with an id, now or when it is listed, unless the user moves first.
+func (b *Browser[T]) Seek(id string) {
+	b.sought, b.open = id, false
+	b.SetFilter("")
 }
 
 func (b *Browser[T]) matches(item T, words []string) bool {
@@ -106,7 +118,7 @@ func (b *Browser[T]) CanFilter() bool { return !b.open && len(b.all) > 0 }
 
 // Move moves the selection, or scrolls the open detail.
 func (b *Browser[T]) Move(m Motion) {
-	b.moved = true
+	b.moved, b.sought = true, ""
 	switch {
 	case m == In:
 		b.open = b.open || b.CanOpen()
