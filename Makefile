@@ -1,4 +1,4 @@
-.PHONY: build test test-live bench lint
+.PHONY: build test test-live bench demo lint
 
 build:
 	go build -o school ./cmd/school
@@ -14,6 +14,10 @@ test-live:
 # SCHOOL_DATA names the folder of public data sets; see docs/performance.md.
 bench:
 	go run ./internal/bench $(ONLY)
+
+# Records `school demo` anew, on the models in SCHOOL_LAB/config.yaml; see docs/experiments.md.
+demo:
+	go run ./internal/bench demo
 
 lint:
 	go build ./...

@@ -41,6 +41,8 @@ type App struct {
 	current atomic.Pointer[settings]
 	// attended is set when a person can answer questions.
 	attended atomic.Bool
+	// recording labels the throw-away home of the demo.
+	recording string
 
 	backends backends
 }
@@ -96,5 +98,5 @@ func (a *App) FirstRun() bool {
 // Close closes the application once its work has ended.
 func (a *App) Close() error {
 	a.backends.close()
-	return errors.Join(a.sandbox.Close(), a.store.Close())
+	return errors.Join(a.sandbox.Close(), a.store.Close(), a.removeRecording())
 }

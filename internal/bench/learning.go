@@ -13,17 +13,22 @@ import (
 )
 
 func (s *session) learnGo(ctx context.Context) error {
-	l, err := s.openLab(ctx, "learn-go")
+	l, err := s.openShortLab(ctx)
 	if err != nil {
 		return err
 	}
-	if err := writeShortCourse(ctx, filepath.Join(l.dir, "short")); err != nil {
-		return err
-	}
-	if _, err := step[any](ctx, l, "import", "course", "import", "short", "--name", "short"); err != nil {
-		return err
-	}
 	return l.learn(ctx, "short")
+}
+
+func (s *session) openShortLab(ctx context.Context) (lab, error) {
+	l, err := s.openLab(ctx, "learn-go")
+	if err == nil {
+		err = writeShortCourse(ctx, filepath.Join(l.dir, "short"))
+	}
+	if err == nil {
+		_, err = step[any](ctx, l, "import", "course", "import", "short", "--name", "short")
+	}
+	return l, err
 }
 
 func (s *session) learnMBPP(ctx context.Context) error {

@@ -39,6 +39,11 @@ var benchmarks = []benchmark{
 	{"learn-mbpp", (*session).learnMBPP},
 }
 
+// recorders rewrite files of the repository, so they run only when they are named.
+var recorders = []benchmark{
+	{"demo", (*session).recordDemo},
+}
+
 // session is what the benchmarks of one run share.
 type session struct {
 	scratch string
@@ -94,7 +99,8 @@ func choose(names []string) ([]benchmark, error) {
 		return benchmarks, nil
 	}
 	var known []string
-	for _, b := range benchmarks {
+	all := slices.Concat(benchmarks, recorders)
+	for _, b := range all {
 		known = append(known, b.name)
 	}
 	var chosen []benchmark
@@ -103,7 +109,7 @@ func choose(names []string) ([]benchmark, error) {
 		if i < 0 {
 			return nil, fmt.Errorf("there is no benchmark %q; choose from %v", name, known)
 		}
-		chosen = append(chosen, benchmarks[i])
+		chosen = append(chosen, all[i])
 	}
 	return chosen, nil
 }

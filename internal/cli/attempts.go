@@ -15,15 +15,7 @@ func (c *cli) attempts() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "attempts", Short: "List past attempts, newest first", Args: named(),
 		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
-			attempts, err := a.Attempts(ctx, filter)
-			if err != nil {
-				return err
-			}
-			list(c.out, attempts, "No attempts found. Start some with `school run --course starter --limit 3`.",
-				"ATTEMPT WHEN COURSE TASK STUDENT OUTCOME SCORE VERDICT GATE", func(a model.Attempt) []any {
-					return []any{a.ID, a.At.Format(time.DateTime), a.Course, a.TaskInfo.ID, a.Student, a.Outcome, number(a.Score), a.Verdict, a.Gate}
-				})
-			return nil
+			return c.listAttempts(ctx, a, filter)
 		}),
 	}
 	flags := cmd.Flags()
@@ -32,4 +24,16 @@ func (c *cli) attempts() *cobra.Command {
 	flags.StringVar(&filter.Task, "task", "", "only on this task")
 	flags.Var(count{&filter.Limit}, "limit", "at most this many")
 	return cmd
+}
+
+func (c *cli) listAttempts(ctx context.Context, a *app.App, filter model.AttemptFilter) error {
+	attempts, err := a.Attempts(ctx, filter)
+	if err != nil {
+		return err
+	}
+	list(c.out, attempts, "No attempts found. Start some with `school run --course starter --limit 3`.",
+		"ATTEMPT WHEN COURSE TASK STUDENT OUTCOME SCORE VERDICT GATE", func(a model.Attempt) []any {
+			return []any{a.ID, a.At.Format(time.DateTime), a.Course, a.TaskInfo.ID, a.Student, a.Outcome, number(a.Score), a.Verdict, a.Gate}
+		})
+	return nil
 }

@@ -108,7 +108,7 @@ func (c *cli) root() *cobra.Command {
 		}),
 	}
 	root.PersistentFlags().BoolVar(&c.out.json, "json", false, "write JSON Lines to standard output")
-	root.AddCommand(c.setup(), c.doctor(), c.trust(), c.run(), c.grade(), c.review(), c.attempts(), c.show(), c.apply(), c.undo(), c.keep(),
+	root.AddCommand(c.setup(), c.doctor(), c.demo(), c.trust(), c.run(), c.grade(), c.review(), c.attempts(), c.show(), c.apply(), c.undo(), c.keep(),
 		c.course(), c.critic(), c.students(), c.profile(), c.escalations(), c.roles(), c.lenses(), c.anchors(), c.sleep())
 	root.AddCommand(c.memory(), c.wake(), c.rules())
 	root.AddCommand(c.audit())
