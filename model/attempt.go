@@ -74,6 +74,7 @@ type AttemptFilter struct {
 type Transcript struct {
 	Attempt   Attempt  `json:"-"`
 	Statement string   `json:"statement"`
+	Hint      string   `json:"hint,omitempty"`
 	Records   []Record `json:"records"`
 }
 

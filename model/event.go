@@ -8,7 +8,7 @@ type EventKind string
 // The kinds of event.
 const (
 	BatchStarted EventKind = "batch"    // Total is set
-	StepStarted  EventKind = "started"  // Step is set
+	StepStarted  EventKind = "started"  // Step is set, and Text may be the statement that it works to
 	StepText     EventKind = "text"     // Text continues what Step is writing
 	StepFinished EventKind = "finished" // Output is set, and stored
 	AttemptDone  EventKind = "attempt"  // Attempt is set, and stored

@@ -108,6 +108,16 @@ type Plan struct {
 	// Holds are reasons from outside the plan for which it cannot earn auto.
 	Holds []string `json:"holds,omitempty"`
 	Lineage
+	Tutoring
+}
+
+// Tutoring is what a plan is given when the user has an attempt's task tried again.
+type Tutoring struct {
+	// Retries is the attempt with which the retries began.
+	Retries int64 `json:"retries,omitempty"`
+	// Hint is the user's advice, and Draft another's work that the first try builds on. Either makes the attempt hinted.
+	Hint  string `json:"hint,omitempty"`
+	Draft Files  `json:"draft,omitempty"`
 }
 
 // Limits bound a plan.

@@ -16,6 +16,11 @@ import (
 // firstTimeout bounds a run of a suite of whose length nothing is known.
 const firstTimeout = 10 * time.Minute
 
+// NamingError says why a test that was named cannot be a target.
+type NamingError string
+
+func (e NamingError) Error() string { return string(e) }
+
 // Aim finds the checks of a task that has no reference. Its targets are the
 // named tests, or with no names all that fail, twice. There may be none, and
 // where there are no tests at all the Runner is model.NoRunner.
@@ -35,11 +40,11 @@ func (g *Grader) Aim(ctx context.Context, ws model.Workspace, task model.Task, n
 		case len(failing) > 0:
 			targets = append(targets, failing...)
 		case slices.ContainsFunc(checks.All.Guards, is):
-			return checks, fmt.Errorf("the test %q passes already, so it cannot show that the task is done; name one that fails", name)
+			return checks, NamingError(fmt.Sprintf("the test %q passes already, so it cannot show that the task is done; name one that fails", name))
 		case len(report.Broken) > 0:
-			return checks, fmt.Errorf("the test %q did not run, as some tests do not build or load; name no test, and those become the targets", name)
+			return checks, NamingError(fmt.Sprintf("the test %q did not run, as some tests do not build or load; name no test, and those become the targets", name))
 		default:
-			return checks, fmt.Errorf("no test that ran is called %q; those that fail are %q", name, checks.All.Targets)
+			return checks, NamingError(fmt.Sprintf("no test that ran is called %q; those that fail are %q", name, checks.All.Targets))
 		}
 	}
 	if len(named) > 0 {

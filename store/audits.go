@@ -54,13 +54,14 @@ func (s *Store) SetStanding(ctx context.Context, setup string, standing model.St
 type CheckedReview struct {
 	model.Judgement
 	Solved bool
+	Times  int // that such a review was made
 }
 
 // CheckedReviews lists such reviews by critic and lens. Live work has no hidden tests, so it is left out.
 func (s *Store) CheckedReviews(ctx context.Context) ([]CheckedReview, error) {
 	return list(ctx, s.db, func(r *CheckedReview) []any {
-		return []any{&r.Critic, &r.Lens, &r.Role, &r.Verdict, &r.Passed, &r.Evidence, &r.Lowered, &r.Solved}
-	}, `SELECT r.critic, r.lens, r.role, r.verdict, r.passed, r.evidence, r.lowered, a.outcome = ?1
+		return []any{&r.Critic, &r.Lens, &r.Role, &r.Verdict, &r.Passed, &r.Evidence, &r.Lowered, &r.Solved, &r.Times}
+	}, `SELECT r.critic, r.lens, r.role, r.verdict, r.passed, r.evidence, r.lowered, a.outcome = ?1, count(*)
 		FROM reviews r JOIN attempts a ON a.id = r.attempt
-		WHERE a.outcome IN (?1, ?2) AND a.purpose != ?3 ORDER BY r.critic, r.lens`, model.Solved, model.Unsolved, model.Live)
+		WHERE a.outcome IN (?1, ?2) AND a.purpose != ?3 GROUP BY 1, 2, 3, 4, 5, 6, 7, 8 ORDER BY r.critic, r.lens`, model.Solved, model.Unsolved, model.Live)
 }

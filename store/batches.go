@@ -54,6 +54,12 @@ func (s *Store) OpenBatch(ctx context.Context, request string, tasks []string) (
 	return opened, err
 }
 
+// DoneOf counts the attempts of the newest unfinished batch of a request.
+func (s *Store) DoneOf(ctx context.Context, request string) (int, error) {
+	return one(ctx, s.db, func(n *int) []any { return []any{n} }, `SELECT count(*) FROM plans p JOIN attempts a ON a.plan = p.id
+		WHERE p.batch = (SELECT max(id) FROM batches WHERE request = ? AND NOT finished)`, request)
+}
+
 func batchLease(id int64) string { return fmt.Sprintf("batch-%d", id) }
 
 // FinishBatch marks a batch as never to be resumed.

@@ -22,3 +22,15 @@ func (s *Store) AnyOnTask(ctx context.Context, attempts []int64, task model.Task
 	return one(ctx, s.db, boolField, `SELECT EXISTS (SELECT 1 FROM attempts a WHERE `+onTask+` AND a.id IN (SELECT value FROM json_each(?3)))`,
 		task.ID, task.Cluster(), asJSON{attempts})
 }
+
+// AddHint notes that the user has helped a student with a task.
+func (s *Store) AddHint(ctx context.Context, student string, task model.Task) error {
+	_, err := s.db.ExecContext(ctx, `INSERT OR IGNORE INTO hints VALUES (?, ?, ?, ?)`, student, task.Tree.Project, task.Course, task.Cluster())
+	return err
+}
+
+// HintedBefore reports whether the user has helped a student with a task or a sibling.
+func (s *Store) HintedBefore(ctx context.Context, student string, task model.Task) (bool, error) {
+	return one(ctx, s.db, boolField, `SELECT EXISTS (SELECT 1 FROM hints WHERE (student, project, course, cluster) = (?, ?, ?, ?))`,
+		student, task.Tree.Project, task.Course, task.Cluster())
+}

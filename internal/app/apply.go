@@ -103,7 +103,7 @@ func (a *App) change(ctx context.Context, r result, undo bool) (Applied, error) 
 	if applied.Changed = err == nil; err != nil && !errors.Is(err, repo.ErrAlready) {
 		return applied, fmt.Errorf("%w\n%s; `school show %d` has the diff", err, next, r.attempt.ID)
 	}
-	return applied, nil
+	return applied, a.store.SettlePatch(context.WithoutCancel(ctx), r.attempt.ID, !undo)
 }
 
 // Keep makes a solved live attempt a practice task of a course: its snapshot is

@@ -189,7 +189,9 @@ func (a *App) CriticRecords(ctx context.Context) ([]CriticRecord, error) {
 		if i == 0 || r.Critic != reviews[i-1].Critic || r.Lens != reviews[i-1].Lens {
 			records = append(records, CriticRecord{Critic: r.Critic, Lens: r.Lens, Source: audit.FromEveryday})
 		}
-		records[len(records)-1].Checked.Add(r.Judgement, r.Solved)
+		for range r.Times {
+			records[len(records)-1].Checked.Add(r.Judgement, r.Solved)
+		}
 	}
 	return records, err
 }

@@ -3,10 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
-	"iter"
 
-	"agentschool/internal/batch"
-	"agentschool/internal/conductor"
 	"agentschool/model"
 	"agentschool/store"
 )
@@ -72,41 +69,17 @@ func (a *App) Take(ctx context.Context, id int64, crew Crew, sink model.Sink) er
 	if err != nil {
 		return err
 	}
-	crew.Student = cmp.Or(crew.Student, string(model.Human))
-	taken, err := a.takeOver(ctx, e.Attempt, crew, sink)
-	if err != nil || taken.Outcome != model.Solved || taken.Gate == model.Reject {
+	t, earlier, err := a.transcript(ctx, e.Attempt)
+	if err != nil {
 		return err
 	}
-	return a.store.CloseEscalation(ctx, id, model.Solved)
-}
-
-// takeOver runs a new plan on an attempt's task, with its targets and what it showed.
-func (a *App) takeOver(ctx context.Context, attempt int64, crew Crew, sink model.Sink) (taken model.Attempt, err error) {
-	t, earlier, err := a.transcript(ctx, attempt)
-	if err != nil {
-		return taken, err
-	}
+	crew.Student = cmp.Or(crew.Student, string(model.Human))
 	if earlier.Parent != 0 { // the correction takes it out of the queue
-		return taken, a.takeStep(ctx, earlier, t.Attempt, crew.Student, sink)
+		return a.takeStep(ctx, earlier, t.Attempt, crew.Student, sink)
 	}
-	s := a.settings()
-	plan, err := s.newPlan(ctx, crew, sink)
+	plan, err := a.successor(ctx, t, earlier, crew, sink)
 	if err != nil {
-		return taken, err
+		return err
 	}
-	plan.Action, plan.Purpose, plan.Learned = earlier.Action, earlier.Purpose, conductor.Learned(earlier, t.Records)
-	plan.Task, _ = conductor.Result(earlier, t.Records)
-	plan.Phase, plan.Task.ByUser, plan.Bounds = earlier.Phase, false, earlier.Bounds
-	item := batch.Item{Course: plan.Task.Course, Task: plan.Task.ID, Plan: plan}
-	err = s.runner.Run(ctx, batch.Request{
-		Key: model.Hash([]any{attempt, plan}), Jobs: 1,
-		Items: func([]string) (int, iter.Seq2[batch.Item, error]) {
-			return 1, func(yield func(batch.Item, error) bool) { yield(item, nil) }
-		},
-	}, func(e model.Event) {
-		if sink(e); e.Kind == model.AttemptDone {
-			taken = *e.Attempt
-		}
-	})
-	return taken, err
+	return a.runSuccessor(ctx, e.Attempt, plan, sink)
 }

@@ -21,6 +21,8 @@ type Forecast struct {
 	CostUSD *float64 `json:"cost_usd"`
 	// Detectable is the smallest gain in the share solved that would be found four times in five, or nil if none would.
 	Detectable *float64 `json:"detectable_gain"`
+
+	done int // attempts of an interrupted sitting, which Seconds and CostUSD leave out
 }
 
 func (t *sitting) forecast(ctx context.Context) (Forecast, error) {
@@ -63,6 +65,17 @@ func (a *App) expense(ctx context.Context, student, course string, attempts, job
 	return wall, usd, err
 }
 
+// less is the forecast of a sitting that goes on after so many attempts.
+func (f Forecast) less(done int) Forecast {
+	f.done = min(done, f.Attempts)
+	for _, figure := range []**float64{&f.Seconds, &f.CostUSD} {
+		if *figure != nil && f.done > 0 {
+			*figure = new(**figure * float64(f.Attempts-f.done) / float64(f.Attempts))
+		}
+	}
+	return f
+}
+
 func (f Forecast) String() string {
 	took, cost := "unknown until this student has attempted something", "unknown, as no attempt has reported one"
 	if f.Seconds != nil {
@@ -75,6 +88,10 @@ func (f Forecast) String() string {
 	if f.Detectable != nil {
 		gain = fmt.Sprintf("%.0f points of solve rate", 100**f.Detectable)
 	}
-	return fmt.Sprintf("%s on %s. Tasks: %d, repeats: %d, attempts: %d.\nEstimated time: %s.\nEstimated cost: %s.\nSmallest gain that it could detect: %s.",
-		f.Student, f.Course, f.Tasks, f.Repeats, f.Attempts, took, cost, gain)
+	resumed := ""
+	if f.done > 0 {
+		resumed = fmt.Sprintf(" Done: %d; the estimates are for the other %d.", f.done, f.Attempts-f.done)
+	}
+	return fmt.Sprintf("%s on %s. Tasks: %d, repeats: %d, attempts: %d.%s\nEstimated time: %s.\nEstimated cost: %s.\nSmallest gain that it could detect: %s.",
+		f.Student, f.Course, f.Tasks, f.Repeats, f.Attempts, resumed, took, cost, gain)
 }

@@ -64,6 +64,9 @@ func (a *App) RunLive(ctx context.Context, run LiveRun, sink model.Sink) error {
 	if err := a.bindOwn(ctx, &plan, run.PlanInvariants, p.site(), run.resumes == "", sink); err != nil {
 		return err
 	}
+	if err := a.checkNamed(ctx, plan.Task, p.workspace, run, sink); err != nil {
+		return err
+	}
 	items := func(yield func(batch.Item, error) bool) {
 		for _, r := range requests {
 			plan := plan
@@ -81,6 +84,19 @@ func (a *App) RunLive(ctx context.Context, run LiveRun, sink model.Sink) error {
 		Again: queue(request{Live: &run}, plan.Student), Resumes: run.resumes,
 		Items: func([]string) (int, iter.Seq2[batch.Item, error]) { return len(requests), items },
 	}, a.following(ctx, true, sink))
+}
+
+// checkNamed refuses a named test that cannot be a target, before anything is stored or any model is called.
+func (a *App) checkNamed(ctx context.Context, task model.Task, ws model.Workspace, run LiveRun, sink model.Sink) error {
+	if len(run.Tests) == 0 || run.resumes != "" {
+		return nil
+	}
+	notify(sink, "Looking for the tests that you named.")
+	_, err := a.grader.Aim(ctx, ws, task, run.Tests)
+	if _, misnamed := errors.AsType[scoring.NamingError](err); misnamed {
+		return usageError{err}
+	}
+	return ctx.Err() // any other failure is the plan's to record
 }
 
 // livePlan returns what the plans of a run share, and the stages of their action.

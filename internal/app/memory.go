@@ -66,9 +66,12 @@ func (a *App) guardrails(ctx context.Context, student, project string, asOf time
 	return slices.CompactFunc(all, func(x, y model.Guardrail) bool { return x.Rule == y.Rule }), err
 }
 
-// hinted reports whether something sealed about the task or a sibling has reached the student: a
-// person reads all feedback, and a rule may have been drawn from hidden tests or the reference.
+// hinted reports whether something sealed about the task or a sibling has reached the student: the user
+// may have given a hint, a person reads all feedback, and a rule may have been drawn from hidden tests or the reference.
 func (a *App) hinted(ctx context.Context, plan *model.Plan) (bool, error) {
+	if given, err := a.store.HintedBefore(ctx, plan.Student.Name, plan.Task); given || err != nil {
+		return given, err
+	}
 	if plan.Student.Kind == model.Human && len(plan.Task.Hidden) > 0 {
 		return a.store.SealedBefore(ctx, plan.Student.Name, plan.Task.TaskInfo)
 	}

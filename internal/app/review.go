@@ -78,7 +78,7 @@ func (a *App) ReviewChange(ctx context.Context, run ReviewRun, sink model.Sink) 
 		return Reviewed{}, err
 	}
 	if red := plan.Task.Checks.All.Ignored; len(red) > 0 {
-		notify(sink, "Tests that failed before the change count neither for nor against it: %d, such as %s.", len(red), red[0])
+		notify(sink, "Tests that fail with and without the change count neither for nor against it: %d, such as %s.", len(red), red[0])
 	}
 	plan.Task.Statement = cmp.Or(run.Statement, change.message, "This change must break nothing.")
 	var ended model.Event
@@ -128,7 +128,7 @@ func (s *settings) reviewPlan(ctx context.Context, run ReviewRun, sink model.Sin
 
 // planChange makes a change into a plan's task and answer. Unlike a student's,
 // the change's own tests count, so they go into the starting tree. Tests that
-// failed before the change are not held against it, and those that it removes are returned.
+// fail with or without it are not held against it, and those that it removes are returned.
 func (a *App) planChange(ctx context.Context, plan *model.Plan, change proposal) (removed []string, err error) {
 	ws, err := a.trees.Open(ctx, change.base)
 	if err != nil {
@@ -161,6 +161,12 @@ func (a *App) planChange(ctx context.Context, plan *model.Plan, change proposal)
 	if task.Tree.Files = tests; len(tests) > 0 {
 		if task.Checks, err = a.grader.Aim(ctx, ws.With(tests), task, nil); err != nil {
 			return nil, err
+		}
+	}
+	if len(red) > 0 {
+		// Those that the change mends are its targets. If no test can run with it, the grade will say so.
+		if after, err := a.grader.Aim(ctx, ws.With(change.files), task, nil); err == nil {
+			red = slices.DeleteFunc(slices.Clone(red), func(test string) bool { return slices.Contains(after.All.Guards, test) })
 		}
 	}
 	all := &task.Checks.All

@@ -93,14 +93,19 @@ func (t *sitting) sit(ctx context.Context, f Forecast, sink model.Sink) ([][]mod
 		return nil, err
 	}
 	plan.Purpose = t.purpose
-	if !t.run.Confirm {
+	key := model.Hash([]any{t.run, t.split, t.arms, plan})
+	done, err := t.store.DoneOf(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	if f = f.less(done); !t.run.Confirm {
 		notify(sink, "%s", f)
 	} else if yes, err := model.Ask(ctx, sink, model.Question{Text: "Start?", Detail: f.String()}); err != nil || !yes {
 		return nil, cmp.Or(err, errors.New("nothing was started"))
 	}
 	results := make([][]model.Attempt, len(t.arms))
 	err = t.s.runner.Run(ctx, batch.Request{
-		Key: model.Hash([]any{t.run, t.split, t.arms, plan}), Tasks: ids(t.tasks), Jobs: t.s.jobs(t.run.Crew, plan), Budget: t.run.Budget,
+		Key: key, Tasks: ids(t.tasks), Jobs: t.s.jobs(t.run.Crew, plan), Budget: t.run.Budget,
 		Again: queue(t.request(), plan.Student), Resumes: t.run.resumes,
 		Items: func(chosen []string) (int, iter.Seq2[batch.Item, error]) {
 			total := t.run.Repeats * len(chosen) * len(t.arms)

@@ -43,6 +43,9 @@ func describeTranscript(t model.Transcript, full bool) string {
 	if a.Plan == 0 {
 		sections[1] = "This result was imported, so it has no transcript."
 	}
+	if t.Hint != "" {
+		sections = append(sections, "Hint, so this attempt does not count toward ability\n"+indent(t.Hint))
+	}
 	for _, r := range t.Records {
 		if title, body := describeRecord(r, full); title != "" {
 			sections = append(sections, strings.TrimSpace(title+"\n"+indent(body)))

@@ -126,7 +126,7 @@ func (c *Conductor) step(ctx context.Context, h history, e model.Envelope, emit 
 		event.Step = e.Step
 		emit(event)
 	}
-	within(model.Event{Kind: model.StepStarted})
+	within(model.Event{Kind: model.StepStarted, Text: e.Task.Statement})
 	var out model.Output
 	var err error
 	switch e.Step.Phase {

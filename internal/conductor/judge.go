@@ -86,7 +86,7 @@ func objection(r model.Review) string {
 
 // hinted reports whether the student was told of a finding that the reference proved, or began with a hint.
 func (h history) hinted() bool {
-	return h.plan.Guidance.Hinted || slices.ContainsFunc(h.records, func(r model.Record) bool {
+	return h.plan.Guidance.Hinted || h.plan.Hint != "" || len(h.plan.Draft) > 0 || slices.ContainsFunc(h.records, func(r model.Record) bool {
 		return r.Step.Phase == model.WorkPhase && slices.ContainsFunc(r.Inputs, func(s model.Step) bool {
 			review := h.output(s).Review
 			return review != nil && slices.ContainsFunc(review.Findings, func(f model.Finding) bool { return f.ByReference })

@@ -116,7 +116,7 @@ func (h history) work(try int, inputs []model.Step) (model.Step, []model.Envelop
 		given := inputs
 		if h.plan.Answer == nil {
 			if h.output(brief) == nil {
-				e := h.envelope(brief, inputs...)
+				e := h.tutored(h.envelope(brief, inputs...))
 				e.Wants = wants
 				return work, []model.Envelope{e}
 			}
@@ -124,7 +124,7 @@ func (h history) work(try int, inputs []model.Step) (model.Step, []model.Envelop
 		}
 		made := h.output(work)
 		if made == nil {
-			e := h.envelope(work, given...)
+			e := h.tutored(h.envelope(work, given...))
 			e.Worker, e.Answer, e.Writable = h.plan.Student, h.plan.Answer, writable(h.plan)
 			e.Role, e.Limits.Reads = h.plan.Guidance.Student, e.Limits.Reads-reads
 			e.Learned, e.MayDecline = h.plan.Learned, len(h.plan.Ladder) > 0
@@ -135,6 +135,17 @@ func (h history) work(try int, inputs []model.Step) (model.Step, []model.Envelop
 		}
 		wants = append(wants, made.Work.Wants...)
 	}
+}
+
+// tutored adds the user's help to what the student is given. Critics get none of it: they judge by the task alone.
+func (h history) tutored(e model.Envelope) model.Envelope {
+	if h.plan.Hint != "" {
+		e.Task.Statement += "\n\nHint: " + h.plan.Hint
+	}
+	if len(e.Work.Files) == 0 && len(h.plan.Draft) > 0 {
+		e.Work.Files = h.plan.Draft
+	}
+	return e
 }
 
 func writable(plan model.Plan) []string {

@@ -150,6 +150,29 @@ CREATE TABLE reviews (
     lowered  INTEGER NOT NULL,
     PRIMARY KEY (attempt, critic)
 ) STRICT;
+CREATE INDEX reviews_by_critic ON reviews (critic, attempt);
+CREATE INDEX reviews_by_lens ON reviews (lens, attempt);
+CREATE INDEX reviews_by_verdict ON reviews (verdict, attempt);
+CREATE INDEX reviews_by_evidence ON reviews (evidence, attempt);
+-- The conditions must stay the same as `judged` and `flagged` in verdicts.go, or no query uses the indexes.
+CREATE INDEX attempts_judged ON attempts (id) WHERE verdict != 'none' OR length(flags) > 4;
+CREATE INDEX attempts_flagged ON attempts (id) WHERE length(flags) > 4;
+
+-- The tasks on which the user has helped a student, each by the id that it shares with its siblings.
+CREATE TABLE hints (
+    student TEXT NOT NULL,
+    project TEXT NOT NULL,
+    course  TEXT NOT NULL,
+    cluster TEXT NOT NULL,
+    PRIMARY KEY (student, project, course, cluster)
+) STRICT, WITHOUT ROWID;
+
+-- The live work on which the user has decided: it is in their files, or was undone or discarded.
+CREATE TABLE patches (
+    attempt INTEGER PRIMARY KEY REFERENCES attempts,
+    applied INTEGER NOT NULL
+) STRICT;
+CREATE INDEX attempts_offered ON attempts (project) WHERE purpose = 'live' AND kind = 'code' AND gate != 'reject';
 
 CREATE TABLE role_versions (
     id      INTEGER PRIMARY KEY,

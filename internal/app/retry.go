@@ -1,0 +1,149 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"strings"
+
+	"agentschool/internal/batch"
+	"agentschool/internal/conductor"
+	"agentschool/model"
+)
+
+// Retry asks for an attempt's task to be tried again, by default by the same student before the same critics.
+type Retry struct {
+	Crew
+	Attempt int64
+	// Hint is advice for the student. Neither this attempt nor its later ones on the task or a sibling count toward its ability.
+	Hint string
+	// Escalate gives the task to the next student on the ladder.
+	Escalate bool
+}
+
+// Retry makes another attempt, whose student is told what the earlier one showed. The person begins with that attempt's work in the files.
+func (a *App) Retry(ctx context.Context, r Retry, sink model.Sink) error {
+	t, earlier, err := a.transcript(ctx, r.Attempt)
+	if err != nil {
+		return err
+	}
+	hint := strings.TrimSpace(r.Hint)
+	if err := checkRetry(t.Attempt, earlier, hint); err != nil {
+		return err
+	}
+	if r.Student, err = a.retrier(r, earlier.Student); err != nil {
+		return err
+	}
+	if earlier.Parent != 0 {
+		return a.takeStep(ctx, earlier, t.Attempt, r.Student, sink)
+	}
+	if len(r.Critics) == 0 && !r.NoReview {
+		r.NoReview = len(earlier.Critics) == 0
+		for _, critic := range earlier.Critics {
+			r.Critics = append(r.Critics, critic.Name)
+		}
+	}
+	plan, err := a.successor(ctx, t, earlier, r.Crew, sink)
+	if err != nil {
+		return err
+	}
+	if hint != "" && plan.Student.Kind == model.Baseline {
+		return Usagef("baseline is not a model and reads no hint; give the task to another student with --student")
+	}
+	plan.Hint = strings.TrimSpace(plan.Hint + "\n" + hint)
+	if _, work := conductor.Result(earlier, t.Records); plan.Student.Kind == model.Human && len(work.Files) > 0 {
+		plan.Draft, plan.Learned = work.Files, strings.TrimSpace("The files hold the work of "+t.Attempt.Student+".\n"+t.Attempt.Feedback)
+	}
+	if plan.Purpose == model.Live {
+		sink = a.following(ctx, true, sink)
+	}
+	return a.runSuccessor(ctx, r.Attempt, plan, sink)
+}
+
+func checkRetry(attempt model.Attempt, plan model.Plan, hint string) error {
+	switch {
+	case attempt.Plan == 0:
+		return Usagef("attempt %d is an imported result, and has no task to try again", attempt.ID)
+	case plan.Action == model.ReviewAction:
+		return Usagef("attempt %d reviews a change of yours; mend the change, and review it again", attempt.ID)
+	case attempt.Split != model.PracticeSplit || plan.Purpose == model.Trial || plan.Purpose == model.Exam:
+		return Usagef("attempt %d measures its student, and help would spoil the measure; tutor practice or live work", attempt.ID)
+	case plan.Parent != 0 && hint != "":
+		return Usagef("attempt %d is a part of plan %d; steer that with an invariant: `school invariant add TEXT --plan %[2]d`", attempt.ID, plan.Parent)
+	}
+	return nil
+}
+
+// retrier names who tries again.
+func (a *App) retrier(r Retry, earlier model.Worker) (string, error) {
+	next := a.settings().Students[earlier.Name].EscalateTo
+	switch {
+	case r.Escalate && r.Student != "":
+		return "", Usagef("--escalate and --student both say who is next; leave one out")
+	case r.Escalate && next == "":
+		return "", Usagef("nobody is above %s; name a student with --student, or give it an `escalate_to` in config.yaml", earlier.Name)
+	case r.Escalate:
+		return next, nil
+	case r.Student == "" && earlier.Kind == model.Imported:
+		return "", Usagef("the work of %s was made elsewhere; say who tries again with --student", earlier.Name)
+	}
+	return cmp.Or(r.Student, earlier.Name), nil
+}
+
+// successor is a new plan on an attempt's task, with its targets, what it showed and the hints that it had.
+func (a *App) successor(ctx context.Context, t model.Transcript, earlier model.Plan, crew Crew, sink model.Sink) (model.Plan, error) {
+	plan, err := a.settings().newPlan(ctx, crew, sink)
+	if err != nil {
+		return plan, err
+	}
+	plan.Action, plan.Purpose, plan.Learned = earlier.Action, earlier.Purpose, conductor.Learned(earlier, t.Records)
+	plan.Task, _ = conductor.Result(earlier, t.Records)
+	plan.Phase, plan.Task.ByUser, plan.Bounds = earlier.Phase, false, earlier.Bounds
+	plan.Retries, plan.Hint = cmp.Or(earlier.Retries, t.Attempt.ID), earlier.Hint
+	// To be shown a solution, or a person's work, is a hint too.
+	plan.Guidance.Hinted = t.Attempt.Outcome == model.Solved && t.Attempt.Gate != model.Reject || earlier.Student.Kind == model.Human && plan.Student.Kind != model.Human
+	if plan.Purpose == model.Live && plan.Task.Checks.Runner == "" { // it never found its targets
+		plan.Aim = earlier.Aim
+	}
+	_, err = a.runnable(ctx, []model.TaskInfo{plan.Task.TaskInfo}, plan.Student, sink)
+	return plan, err
+}
+
+// runSuccessor runs the plan that follows an attempt. If it solves the task, that leaves the user's queue.
+func (a *App) runSuccessor(ctx context.Context, attempt int64, plan model.Plan, sink model.Sink) error {
+	if plan.Hint != "" || len(plan.Draft) > 0 || plan.Guidance.Hinted {
+		if err := a.store.AddHint(ctx, plan.Student.Name, plan.Task); err != nil {
+			return err
+		}
+	}
+	solved := false
+	item := batch.Item{Course: plan.Task.Course, Task: plan.Task.ID, Plan: plan}
+	err := a.settings().runner.Run(ctx, batch.Request{
+		Key: model.Hash([]any{attempt, plan}), Jobs: 1,
+		Items: func([]string) (int, iter.Seq2[batch.Item, error]) {
+			return 1, func(yield func(batch.Item, error) bool) { yield(item, nil) }
+		},
+	}, func(e model.Event) {
+		if sink(e); e.Kind == model.AttemptDone {
+			solved = e.Attempt.Outcome == model.Solved && e.Attempt.Gate != model.Reject
+		}
+	})
+	if err != nil || !solved {
+		return err
+	}
+	return a.leaveQueue(ctx, plan.Retries, model.Solved)
+}
+
+// leaveQueue closes the escalation that waits on an attempt, if one does.
+func (a *App) leaveQueue(ctx context.Context, attempt int64, how model.Outcome) error {
+	waiting, err := a.store.Escalations(ctx, EscalationFilter{Waiting: true})
+	for _, e := range waiting {
+		if e.Attempt == attempt {
+			return a.store.CloseEscalation(ctx, e.ID, how)
+		}
+	}
+	return err
+}
+
+// NextUp names the student above another on its ladder, or nobody.
+func (a *App) NextUp(student string) string { return a.settings().Students[student].EscalateTo }

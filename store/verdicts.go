@@ -1,0 +1,59 @@
+package store
+
+import (
+	"cmp"
+	"context"
+
+	"agentschool/model"
+)
+
+// These are the conditions of two partial indexes on attempts. No flags are stored as [] or null.
+const (
+	flagged = `length(flags) > 4`
+	judged  = `(verdict != 'none' OR ` + flagged + `)`
+)
+
+// Verdicts lists the attempts that a filter selects, with their reviews and their gates' reasons.
+func (s *Store) Verdicts(ctx context.Context, f model.VerdictFilter) ([]model.Judged, error) {
+	page, args := verdictPage(f)
+	return list(ctx, s.db, func(j *model.Judged) []any {
+		j.Reasons = []string{}
+		return append(attemptFields(&j.Attempt), asJSON{&j.Reviews}, asJSON{&j.Reasons})
+	}, `SELECT `+attemptColumns+`, id,
+			(SELECT json_group_array(json_object('critic', critic, 'lens', lens, 'role', role, 'verdict', r.verdict, 'evidence', evidence,
+				'passed', json(iif(passed, 'true', 'false')), 'lowered', json(iif(lowered, 'true', 'false')))) FROM reviews r WHERE attempt = a.id),
+			(SELECT CAST(b.body AS TEXT) -> '$.gate.reasons' FROM records g JOIN blobs b ON b.hash = g.body
+				WHERE g.plan = a.plan AND g.phase = 'gate' AND g.at = a.at)
+		FROM attempts a WHERE id IN (`+page+`) ORDER BY id DESC`, args...)
+}
+
+// verdictPage is the query for a page's ids. It walks an index backwards, and stops when the page is full.
+func verdictPage(f model.VerdictFilter) (query string, args []any) {
+	where := ""
+	and := func(set bool, condition string, arg ...any) {
+		if set {
+			where, args = where+" AND "+condition, append(args, arg...)
+		}
+	}
+	and(f.Critic != "", "r.critic = ?", f.Critic)
+	and(f.Lens != "", "r.lens = ?", f.Lens)
+	and(f.Verdict != "", "r.verdict = ?", f.Verdict)
+	and(f.Evidence != "", "r.evidence = ?", f.Evidence)
+	id, from := "r.attempt", `reviews r CROSS JOIN attempts a ON a.id = r.attempt WHERE true`
+	if where == "" {
+		id, from = "a.id", `attempts a WHERE `+judged
+	}
+	and(f.Student != "", "student = ?", f.Student)
+	and(f.Flagged, flagged)
+	and(f.Before > 0, id+" < ?", f.Before)
+	return `SELECT DISTINCT ` + id + ` FROM ` + from + where + ` ORDER BY 1 DESC LIMIT ?`, append(args, cmp.Or(f.Limit, -1))
+}
+
+// Reviewers lists by name the critics that have reviewed, and the lenses that they used.
+func (s *Store) Reviewers(ctx context.Context) (critics, lenses []string, err error) {
+	name := func(n *string) []any { return []any{n} }
+	if critics, err = list(ctx, s.db, name, `SELECT DISTINCT critic FROM reviews ORDER BY 1`); err == nil {
+		lenses, err = list(ctx, s.db, name, `SELECT DISTINCT lens FROM reviews WHERE lens != '' ORDER BY 1`)
+	}
+	return critics, lenses, err
+}
