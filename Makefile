@@ -1,4 +1,4 @@
-.PHONY: build test test-live bench demo lint
+.PHONY: build test test-live bench demo lint api
 
 build:
 	go build -o school ./cmd/school
@@ -18,6 +18,10 @@ bench:
 # Records `school demo` anew, on the models in SCHOOL_LAB/config.yaml; see docs/experiments.md.
 demo:
 	go run ./internal/bench demo
+
+# Records what is newly exported, which promises it for good.
+api:
+	go test ./internal/release -run ExportedAPI -update
 
 lint:
 	go build ./...

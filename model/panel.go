@@ -41,5 +41,5 @@ func (p Panel) Passes(minConfidence float64) bool {
 
 // Proven reports whether any critic has a proven finding.
 func (p Panel) Proven() bool {
-	return slices.ContainsFunc(p, func(r Review) bool { return r.Strongest() == Proven })
+	return slices.ContainsFunc(p, func(r Review) bool { return r.strongest() == Proven })
 }

@@ -37,6 +37,6 @@ func (w Weights) Rating(score int, panel Panel) int {
 func (p Policy) Judge(r Review) Judgement {
 	return Judgement{
 		Critic: r.Critic, Lens: r.Lens, Role: r.Role, Verdict: r.Verdict, Passed: r.Passes(p.MinConfidence),
-		Evidence: r.Strongest(), Lowered: p.Weights.Rating(100, Panel{r}) < 100,
+		Evidence: r.strongest(), Lowered: p.Weights.Rating(100, Panel{r}) < 100,
 	}
 }

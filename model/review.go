@@ -99,8 +99,8 @@ func (r Review) Passes(minConfidence float64) bool {
 		len(r.Unsupported) == 0 && r.Confidence >= minConfidence && !slices.ContainsFunc(r.Findings, Finding.Executed)
 }
 
-// Strongest returns the best evidence among the review's findings, or "" if it has none but notes.
-func (r Review) Strongest() Evidence {
+// strongest returns the best evidence among the review's findings, or "" if it has none but notes.
+func (r Review) strongest() Evidence {
 	for _, e := range []Evidence{Proven, Reproduced, Quoted, Discarded} {
 		if slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Severity != Note && f.Evidence == e }) {
 			return e

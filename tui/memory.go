@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"agentschool/internal/app"
+	"agentschool/internal/readout"
 	"agentschool/model"
 	"agentschool/tui/internal/look"
 	"agentschool/tui/internal/widget"
@@ -13,7 +14,7 @@ import (
 
 type memoryBackend interface {
 	Sleeps(context.Context) ([]model.Sleep, error)
-	Rules(context.Context, model.RuleFilter) ([]model.RuleReport, error)
+	Rules(context.Context, model.RuleFilter) ([]readout.RuleReport, error)
 	sleepBackend
 	rulesBackend
 	recallBackend
@@ -24,7 +25,7 @@ type memoryItem struct {
 	id, words string
 	row       func(width int) string
 	detail    func(width int) string
-	rule      *model.RuleReport
+	rule      *readout.RuleReport
 }
 
 // memoryScreen lists this session's sleep and waking, then the rules, then the stored sleeps.
@@ -42,7 +43,7 @@ type memoryScreen struct {
 }
 
 type storedMemory struct {
-	rules  []model.RuleReport
+	rules  []readout.RuleReport
 	sleeps []model.Sleep
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"agentschool/internal/app"
+	"agentschool/internal/readout"
 	"agentschool/model"
 	"agentschool/tui/internal/look"
 	"agentschool/tui/internal/work"
@@ -91,7 +92,7 @@ func (n *night) item(stored *storedMemory) memoryItem {
 	}
 }
 
-func (n *night) detail(rules []model.RuleReport, width int) string {
+func (n *night) detail(rules []readout.RuleReport, width int) string {
 	p := look.Page{Width: width}
 	p.Text(look.Faint, 0, n.why)
 	switch {
@@ -146,7 +147,7 @@ func (n *night) drawStages(p *look.Page) {
 }
 
 // drawChanges lists the rules that entered a state during the sleep.
-func (n *night) drawChanges(p *look.Page, rules []model.RuleReport) {
+func (n *night) drawChanges(p *look.Page, rules []readout.RuleReport) {
 	changed := 0
 	for _, r := range slices.SortedStableFunc(slices.Values(rules), byUrgency) {
 		for _, e := range slices.Backward(r.History) {

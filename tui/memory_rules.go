@@ -8,21 +8,22 @@ import (
 	"strings"
 
 	"agentschool/internal/app"
+	"agentschool/internal/readout"
 	"agentschool/model"
 	"agentschool/tui/internal/look"
 	"agentschool/tui/internal/widget"
 )
 
 type rulesBackend interface {
-	ApproveRules(ctx context.Context, ids ...int64) ([]model.RuleReport, error)
-	RejectRules(ctx context.Context, ids ...int64) ([]model.RuleReport, error)
+	ApproveRules(ctx context.Context, ids ...int64) ([]readout.RuleReport, error)
+	RejectRules(ctx context.Context, ids ...int64) ([]readout.RuleReport, error)
 	ExportRules(context.Context, app.RuleExport) (app.RulesExported, error)
 }
 
 // The labels that say more of a rule than its state.
 const awaiting, unproven = "won", "unproven"
 
-func ruleLabel(r model.RuleReport) (string, look.Style) {
+func ruleLabel(r readout.RuleReport) (string, look.Style) {
 	switch {
 	case r.Awaiting:
 		return awaiting, look.Accent
@@ -37,14 +38,14 @@ func ruleLabel(r model.RuleReport) (string, look.Style) {
 }
 
 // byUrgency puts first the rules that wait for the user, and last those that are out of use.
-func byUrgency(a, b model.RuleReport) int {
+func byUrgency(a, b readout.RuleReport) int {
 	order := []string{awaiting, string(model.Active), unproven, string(model.OnTrial), string(model.Candidate), string(model.Demoted), string(model.Rejected)}
 	first, _ := ruleLabel(a)
 	second, _ := ruleLabel(b)
 	return slices.Index(order, first) - slices.Index(order, second)
 }
 
-func ruleItem(r model.RuleReport) memoryItem {
+func ruleItem(r readout.RuleReport) memoryItem {
 	label, style := ruleLabel(r)
 	return memoryItem{
 		id: r.Name(), words: fmt.Sprintln(label, r.State, r.Student, r.Form, r.Mistake, r.Text), rule: &r,
@@ -56,7 +57,7 @@ func ruleItem(r model.RuleReport) memoryItem {
 	}
 }
 
-func ruleDetail(r model.RuleReport, width int) string {
+func ruleDetail(r readout.RuleReport, width int) string {
 	const indent = 12
 	p := look.Page{Width: width}
 	p.Text(look.Faint, 0, fmt.Sprintf("Rule %d of %s", r.Rule.Rule, r.Student))
@@ -85,7 +86,7 @@ func ruleDetail(r model.RuleReport, width int) string {
 }
 
 // rule returns the selected rule, or nil.
-func (s *memoryScreen) rule() *model.RuleReport {
+func (s *memoryScreen) rule() *readout.RuleReport {
 	if item, _ := s.rows.Selected(); s.search == nil {
 		return item.rule
 	}
@@ -115,9 +116,9 @@ func (s *memoryScreen) ruleKeys() []binding {
 	}
 }
 
-type ruleMove func(context.Context, ...int64) ([]model.RuleReport, error)
+type ruleMove func(context.Context, ...int64) ([]readout.RuleReport, error)
 
-func (s *memoryScreen) approve(r model.RuleReport) {
+func (s *memoryScreen) approve(r readout.RuleReport) {
 	if r.Awaiting {
 		s.move(r, s.backend.ApproveRules)
 		return
@@ -125,7 +126,7 @@ func (s *memoryScreen) approve(r model.RuleReport) {
 	s.askToMove(r, "Adopt", fmt.Sprintf("It has no win to stand on (%s), and a rule may do harm. It will be active, and labelled unproven until it wins.", r.Standing), s.backend.ApproveRules)
 }
 
-func (s *memoryScreen) askToMove(r model.RuleReport, verb, effect string, move ruleMove) {
+func (s *memoryScreen) askToMove(r readout.RuleReport, verb, effect string, move ruleMove) {
 	s.form = &widget.Form{
 		Title:  fmt.Sprintf("%s %s?", verb, r.Name()),
 		Intro:  fmt.Sprintf("%s\n\n%s\n\nPress enter to %s it, or esc to go back.", r.Text, effect, strings.ToLower(verb)),
@@ -133,8 +134,8 @@ func (s *memoryScreen) askToMove(r model.RuleReport, verb, effect string, move r
 	}
 }
 
-func (s *memoryScreen) move(r model.RuleReport, move ruleMove) {
-	var moved []model.RuleReport
+func (s *memoryScreen) move(r readout.RuleReport, move ruleMove) {
+	var moved []readout.RuleReport
 	s.start("Changing "+r.Name(), func(ctx context.Context) (err error) {
 		moved, err = move(ctx, r.Rule.Rule)
 		return err

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"agentschool/internal/app"
+	"agentschool/internal/readout"
 	"agentschool/model"
 	"agentschool/tui/internal/widget"
 	"agentschool/tui/internal/work"
@@ -17,7 +18,7 @@ const mostPlans = 200
 
 type plansBackend interface {
 	Plans(ctx context.Context, limit int) ([]model.PlanInfo, error)
-	PlanTree(ctx context.Context, id int64) (model.PlanTree, error)
+	PlanTree(ctx context.Context, id int64) (readout.PlanTree, error)
 	AuditPlans(ctx context.Context, plan int64, report func(app.PlanAudit)) error
 	ResumePlan(context.Context, app.Resumption, model.Sink) error
 	Correct(context.Context, app.Correction, model.Sink) error
@@ -43,7 +44,7 @@ type plansScreen struct {
 
 // planDetail is all that is read of the selected row.
 type planDetail struct {
-	tree       model.PlanTree
+	tree       readout.PlanTree
 	audits     []app.PlanAudit
 	auditErr   error
 	invariants []app.ListedInvariant

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"agentschool/internal/readout"
 	"agentschool/model"
 	"agentschool/tui/internal/look"
 )
@@ -60,12 +61,12 @@ func (d planDetail) drawPlan(p *look.Page) {
 	state := string(t.State) + when(t.Next != "", ", before "+t.Next) + when(t.Gate != "", ", gate "+string(t.Gate))
 	p.Text(look.Bold, 0, fmt.Sprintf("Plan %d · %s · %s", t.ID, t.Action, state))
 	d.drawAudit(p)
-	ofInvariants := func(n model.Decision) bool { return n.Depth == 1 && strings.HasPrefix(string(n.Type), "invariant_") }
+	ofInvariants := func(n readout.Decision) bool { return n.Depth == 1 && strings.HasPrefix(string(n.Type), "invariant_") }
 	if slices.ContainsFunc(t.Decisions, ofInvariants) {
 		p.Section("Invariants")
 	}
 	for _, n := range t.Decisions {
-		if ofInvariants(n) && n.Type == model.InvariantOverridden {
+		if ofInvariants(n) && n.Type == readout.InvariantOverridden {
 			p.Item(look.Warn("!"), look.Warn, clip("OVERRIDDEN: "+n.Text))
 		} else if ofInvariants(n) {
 			p.Item("-", look.Plain, clip(n.Text))
@@ -80,12 +81,12 @@ func (d planDetail) drawPlan(p *look.Page) {
 	}
 }
 
-func drawDecision(p *look.Page, n model.Decision) {
+func drawDecision(p *look.Page, n readout.Decision) {
 	style, kind := look.Plain, string(n.Type)
 	switch n.Type {
-	case model.Superseded:
+	case readout.Superseded:
 		style, kind = look.Faint, "old "+string(n.Was)
-	case model.CorrectionDecision:
+	case readout.CorrectionDecision:
 		style = look.Bold
 	}
 	// The id takes the place of the first line's margin, so that a long text hangs beside it.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"agentschool/internal/app"
+	"agentschool/internal/readout"
 	"agentschool/internal/textfile"
 	"agentschool/model"
 	"agentschool/tui/internal/widget"
@@ -14,18 +15,18 @@ import (
 
 func (s *plansScreen) askToCorrect() {
 	plan := s.selected().ID
-	decisions := slices.DeleteFunc(slices.Clone(s.shown.tree.Decisions), func(n model.Decision) bool {
-		return n.Type == model.Superseded || n.Type == model.CorrectionDecision
+	decisions := slices.DeleteFunc(slices.Clone(s.shown.tree.Decisions), func(n readout.Decision) bool {
+		return n.Type == readout.Superseded || n.Type == readout.CorrectionDecision
 	})
 	var choices []widget.Choice
-	byID := map[string]model.Decision{}
+	byID := map[string]readout.Decision{}
 	for _, n := range decisions {
 		choices, byID[n.ID] = append(choices, widget.Choice{Value: n.ID, Note: string(n.Type)}), n
 	}
 	decision, with := choiceField("Decision", choices...), &widget.Field{Label: "With", Hint: "what takes its place; empty removes it"}
-	takes := map[model.Replacement]string{
-		"": "It can only be removed.", model.ByText: "Another text can replace it.", model.ByFile: "A file of yours can replace its work: give the path.",
-		model.ByStudent: "Another student can replace it: give the name.", model.ByCritic: "Another critic can replace it: give the name.",
+	takes := map[readout.Replacement]string{
+		"": "It can only be removed.", readout.ByText: "Another text can replace it.", readout.ByFile: "A file of yours can replace its work: give the path.",
+		readout.ByStudent: "Another student can replace it: give the name.", readout.ByCritic: "Another critic can replace it: give the name.",
 	}
 	s.form = &widget.Form{
 		Title: fmt.Sprint("Correct plan ", plan), Intro: "All that depended on the decision is done again. The old branch stays in the tree.",
@@ -41,7 +42,7 @@ func (s *plansScreen) askToCorrect() {
 				return errors.New("nothing can take this decision's place; leave With empty to have it made again")
 			}
 			s.rerun(plan, func(ctx context.Context, sink model.Sink) (err error) {
-				if path != "" && n.Replace == model.ByFile {
+				if path != "" && n.Replace == readout.ByFile {
 					if c.With, err = textfile.Read(path); err != nil {
 						return err
 					}

@@ -10,6 +10,7 @@ import (
 
 	"agentschool/internal/app"
 	"agentschool/internal/provenance"
+	"agentschool/internal/readout"
 	"agentschool/model"
 	"agentschool/tui/internal/look"
 )
@@ -24,19 +25,19 @@ func (f *fake) Plans(ctx context.Context, _ int) ([]model.PlanInfo, error) {
 	}, f.wait(ctx, "plans")
 }
 
-func (f *fake) PlanTree(ctx context.Context, id int64) (model.PlanTree, error) {
+func (f *fake) PlanTree(ctx context.Context, id int64) (readout.PlanTree, error) {
 	plans, err := f.Plans(ctx, 0)
 	if err != nil {
-		return model.PlanTree{}, err
+		return readout.PlanTree{}, err
 	}
 	info := plans[slices.IndexFunc(plans, func(p model.PlanInfo) bool { return p.ID == id })]
-	return model.PlanTree{PlanInfo: info, Decisions: []model.Decision{
-		{ID: "a00001", Type: model.ActionDecision, Text: info.Statement},
-		{ID: "b00002", Type: model.InvariantEnforced, Text: "Indent with tabs" + f.noise, Note: "project; advisory", Depth: 1, Replace: model.ByText},
-		{ID: "c00003", Type: model.InvariantOverridden, Text: "spaces give way to tabs" + f.noise, Depth: 1},
-		{ID: "d00004", Type: model.RoutingDecision, Text: "to senior" + f.noise, Depth: 1, Replace: model.ByStudent},
-		{ID: "e00005", Type: model.CorrectionDecision, Text: "replaced routing", Depth: 1},
-		{ID: "f00006", Type: model.Superseded, Was: model.RoutingDecision, Text: "to junior", Depth: 2},
+	return readout.PlanTree{PlanInfo: info, Decisions: []readout.Decision{
+		{ID: "a00001", Type: readout.ActionDecision, Text: info.Statement},
+		{ID: "b00002", Type: readout.InvariantEnforced, Text: "Indent with tabs" + f.noise, Note: "project; advisory", Depth: 1, Replace: readout.ByText},
+		{ID: "c00003", Type: readout.InvariantOverridden, Text: "spaces give way to tabs" + f.noise, Depth: 1},
+		{ID: "d00004", Type: readout.RoutingDecision, Text: "to senior" + f.noise, Depth: 1, Replace: readout.ByStudent},
+		{ID: "e00005", Type: readout.CorrectionDecision, Text: "replaced routing", Depth: 1},
+		{ID: "f00006", Type: readout.Superseded, Was: readout.RoutingDecision, Text: "to junior", Depth: 2},
 	}}, nil
 }
 

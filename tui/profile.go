@@ -10,6 +10,7 @@ import (
 
 	"agentschool/internal/app"
 	"agentschool/internal/profile"
+	"agentschool/internal/readout"
 	"agentschool/model"
 	"agentschool/tui/internal/look"
 	"agentschool/tui/internal/widget"
@@ -18,7 +19,7 @@ import (
 
 type profileBackend interface {
 	Students(context.Context) ([]app.Student, error)
-	Profile(ctx context.Context, student string, since time.Time) (model.Profile, error)
+	Profile(ctx context.Context, student string, since time.Time) (readout.Profile, error)
 	WriteReportCard(ctx context.Context, student string, since time.Time, path string) error
 }
 
@@ -28,7 +29,7 @@ type profileScreen struct {
 	backend             profileBackend
 	query, profileQuery work.Query
 	rows                widget.Browser[app.Student]
-	profile             model.Profile
+	profile             readout.Profile
 	since               time.Time // zero for the last 7 days
 }
 
@@ -66,8 +67,8 @@ func (s *profileScreen) refresh() {
 func (s *profileScreen) read(st app.Student) {
 	since := s.since
 	work.Load(s.pool, &s.profileQuery,
-		func(ctx context.Context) (model.Profile, error) { return s.backend.Profile(ctx, st.Name, since) },
-		func(p model.Profile) { s.profile = p })
+		func(ctx context.Context) (readout.Profile, error) { return s.backend.Profile(ctx, st.Name, since) },
+		func(p readout.Profile) { s.profile = p })
 }
 
 func (s *profileScreen) view(width, height int) string {

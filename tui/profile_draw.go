@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"agentschool/internal/profile"
+	"agentschool/internal/readout"
 	"agentschool/model"
 	"agentschool/tui/internal/look"
 )
@@ -13,7 +14,7 @@ import (
 const fewTasks = 10
 
 // drawProfile puts ability and growth first, so that they are in sight at 80x24.
-func drawProfile(p *look.Page, of model.Profile) {
+func drawProfile(p *look.Page, of readout.Profile) {
 	p.Text(look.Plain, 0, fmt.Sprintf("Solved %d of %d, with a mean score of %.0f.", of.Solved, of.Attempted, of.MeanScore))
 	p.Text(look.Plain, 0, profile.Ability(of))
 	p.Text(look.Accent, 0, profile.Growth(of))
@@ -89,8 +90,8 @@ func drawTrajectory(p *look.Page, points []model.AbilityPoint, weekly bool) {
 	p.Add(look.Band(band, from, to, min(p.Width, 100)))
 }
 
-func drawDomains(p *look.Page, of model.Profile) {
-	domains := slices.DeleteFunc(slices.Clone(of.ByDomain), func(d model.DomainTally) bool { return d.Ability == nil })
+func drawDomains(p *look.Page, of readout.Profile) {
+	domains := slices.DeleteFunc(slices.Clone(of.ByDomain), func(d readout.DomainTally) bool { return d.Ability == nil })
 	if len(domains) == 0 {
 		return
 	}
@@ -108,7 +109,7 @@ func drawDomains(p *look.Page, of model.Profile) {
 	p.Text(look.Plain, 0, profile.Notable(of))
 }
 
-func drawReliability(p *look.Page, title string, c *model.Calibration) {
+func drawReliability(p *look.Page, title string, c *readout.Calibration) {
 	if c == nil {
 		return
 	}

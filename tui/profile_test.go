@@ -7,22 +7,23 @@ import (
 	"testing"
 	"time"
 
+	"agentschool/internal/readout"
 	"agentschool/model"
 )
 
-func (f *fake) Profile(_ context.Context, student string, since time.Time) (model.Profile, error) {
+func (f *fake) Profile(_ context.Context, student string, since time.Time) (readout.Profile, error) {
 	if student == "baseline" {
-		return model.Profile{Student: student}, nil
+		return readout.Profile{Student: student}, nil
 	}
 	tally := func(group string) model.Tally {
 		return model.Tally{Group: group, Attempted: 4, Solved: 3, MeanScore: 80}
 	}
 	then, now := model.Estimate{Value: -1, Low: -3, High: 1, N: 2}, model.Estimate{Value: 0.5, Low: -0.5, High: 1.5, N: 4}
-	return model.Profile{
+	return readout.Profile{
 		Student: student, Tally: tally(""), Interval: &now, Since: cmp.Or(since, noon),
-		ByLevel: []model.Tally{tally("1")}, ByWeek: []model.WeekTally{{Tally: tally("2026-03-02")}},
-		ByDomain: []model.DomainTally{{Tally: tally("strings" + f.noise), Ability: &now}}, Strengths: []string{"strings" + f.noise},
-		Errors:     []model.RecurringError{{Signature: "index out of range" + f.noise, Count: 2, Trend: "unclear"}},
+		ByLevel: []model.Tally{tally("1")}, ByWeek: []readout.WeekTally{{Tally: tally("2026-03-02")}},
+		ByDomain: []readout.DomainTally{{Tally: tally("strings" + f.noise), Ability: &now}}, Strengths: []string{"strings" + f.noise},
+		Errors:     []readout.RecurringError{{Signature: "index out of range" + f.noise, Count: 2, Trend: "unclear"}},
 		Trajectory: []model.AbilityPoint{{Estimate: then, Results: 2}, {Estimate: now, Results: 4, SetupChanged: true}},
 	}, f.err
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"agentschool/internal/conductor"
+	"agentschool/internal/readout"
 	"agentschool/model"
 	"agentschool/store"
 )
@@ -21,7 +22,7 @@ type Correction struct {
 	// Name is what messages call With, if that is a file's content.
 	Name string
 	// As, if set, is what the user meant With to be, and must be what the decision takes.
-	As model.Replacement
+	As readout.Replacement
 	// OnePhase and ToEnd are as in a Resumption.
 	OnePhase, ToEnd bool
 }
@@ -44,7 +45,7 @@ func (a *App) Correct(ctx context.Context, c Correction, sink model.Sink) error 
 			b.Plan.Correction = "removed " + describeNode(n)
 			return b, remove(&b, n)
 		}
-		if n.Replace == model.ByFile {
+		if n.Replace == readout.ByFile {
 			c.Name = cmp.Or(c.Name, "a file")
 		}
 		b.Plan.Correction = fmt.Sprintf("replaced %s with %s", describeNode(n), cmp.Or(c.Name, c.With))
@@ -133,10 +134,10 @@ func chosen(nodes []conductor.Node, c Correction) (n conductor.Node, err error) 
 		return n, Usagef("%q does not name one decision of plan %d; `school plan show %[2]d` lists them", c.Decision, c.Plan)
 	}
 	switch n = nodes[0]; {
-	case n.Type == model.Superseded || n.Type == model.CorrectionDecision:
+	case n.Type == readout.Superseded || n.Type == readout.CorrectionDecision:
 		return n, Usagef("decision %s is history; only one that stands can be corrected", n.ID)
-	case n.Type == model.InvariantOverridden:
-		return n, Usagef("decision %s follows from two invariants; to lift the override, remove the %s decision of the one that won", n.ID, model.InvariantEnforced)
+	case n.Type == readout.InvariantOverridden:
+		return n, Usagef("decision %s follows from two invariants; to lift the override, remove the %s decision of the one that won", n.ID, readout.InvariantEnforced)
 	case c.With != "" && n.Replace == "":
 		return n, Usagef("nothing can be put in place of %s; remove it, and it is made again", describeNode(n))
 	case c.As != "" && c.As != n.Replace:

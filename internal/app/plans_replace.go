@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"agentschool/internal/conductor"
+	"agentschool/internal/readout"
 	"agentschool/model"
 	"agentschool/store"
 )
@@ -16,7 +17,7 @@ func (a *App) replace(ctx context.Context, b *store.Branch, n conductor.Node, c 
 		return Usagef("the replacement is empty; give none at all to remove the decision")
 	}
 	switch n.Replace {
-	case model.ByText:
+	case readout.ByText:
 		return changeInvariants(b, func(plan *model.Plan) error {
 			i := *n.Invariant
 			err := takeInvariant(plan, i)
@@ -24,9 +25,9 @@ func (a *App) replace(ctx context.Context, b *store.Branch, n conductor.Node, c 
 			plan.Invariants = append(plan.Invariants, i)
 			return err
 		})
-	case model.ByStudent:
+	case readout.ByStudent:
 		return a.reroute(ctx, b, n, c.With, sink)
-	case model.ByCritic:
+	case readout.ByCritic:
 		return a.recuse(ctx, b, n, c.With, sink)
 	}
 	ws, err := a.trees.Open(ctx, b.Plan.Task.Tree)
@@ -58,7 +59,7 @@ func (a *App) reroute(ctx context.Context, b *store.Branch, n conductor.Node, na
 		return err
 	}
 	theirs, records := conductor.Of(*plan, b.Kept, n.Student)
-	if plan.Learned = theirs.Learned; n.Type == model.EscalationDecision {
+	if plan.Learned = theirs.Learned; n.Type == readout.EscalationDecision {
 		plan.Learned = conductor.Learned(theirs, records)
 	}
 	if student.Kind == model.Baseline {
@@ -108,7 +109,9 @@ func (a *App) takeStep(ctx context.Context, child model.Plan, attempt model.Atte
 	if err != nil {
 		return err
 	}
-	at := slices.IndexFunc(nodes, func(n conductor.Node) bool { return n.Type == model.EscalationDecision && n.Student == attempt.Student })
+	at := slices.IndexFunc(nodes, func(n conductor.Node) bool {
+		return n.Type == readout.EscalationDecision && n.Student == attempt.Student
+	})
 	if at < 0 {
 		return Usagef("attempt %d is a part of plan %d; give it to another student with `school plan correct %[2]d`", attempt.ID, child.Parent)
 	}

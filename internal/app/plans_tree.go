@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"agentschool/internal/conductor"
+	"agentschool/internal/readout"
 	"agentschool/model"
 )
 
 // PlanTree returns a plan's decision tree: the decisions that stand, with
 // those of its children, and then each correction with what it superseded.
-func (a *App) PlanTree(ctx context.Context, id int64) (t model.PlanTree, err error) {
+func (a *App) PlanTree(ctx context.Context, id int64) (t readout.PlanTree, err error) {
 	plan, err := a.newest(ctx, id)
 	if err != nil {
 		return t, err
@@ -56,7 +57,7 @@ func (a *App) nodes(ctx context.Context, plan model.Plan) ([]conductor.Node, err
 }
 
 func correctionNode(ended model.Plan, text, parent string) conductor.Node {
-	d := model.Decision{ID: model.Hash([]any{"correction", ended.ID})[:6], Type: model.CorrectionDecision, Text: text, Parent: parent, Plan: ended.ID}
+	d := readout.Decision{ID: model.Hash([]any{"correction", ended.ID})[:6], Type: readout.CorrectionDecision, Text: text, Parent: parent, Plan: ended.ID}
 	if parent != "" {
 		d.Depth = 1
 	}
@@ -71,7 +72,7 @@ func superseded(old, newer []conductor.Node, correction conductor.Node) []conduc
 			continue
 		}
 		under := nodes[max(0, slices.IndexFunc(nodes, func(other conductor.Node) bool { return other.ID == n.Parent }))]
-		n.Parent, n.Depth, n.Was, n.Type, n.Replace = under.ID, under.Depth+1, n.Type, model.Superseded, ""
+		n.Parent, n.Depth, n.Was, n.Type, n.Replace = under.ID, under.Depth+1, n.Type, readout.Superseded, ""
 		nodes = append(nodes, n)
 	}
 	return nodes
@@ -98,17 +99,17 @@ func (a *App) branchNodes(ctx context.Context, plan model.Plan, children []model
 		}
 		theirs[0].Parent = nodes[0].ID
 		for _, n := range theirs {
-			if n.Depth++; n.Invariant != nil && n.Type != model.InvariantOverridden {
+			if n.Depth++; n.Invariant != nil && n.Type != readout.InvariantOverridden {
 				if !slices.ContainsFunc(child.Added, sameInvariant(*n.Invariant)) {
 					continue
 				}
-				n.Type = model.InvariantAdded
+				n.Type = readout.InvariantAdded
 			}
 			below = append(below, n)
 		}
 	}
 	at := len(nodes)
-	if nodes[at-1].Type == model.GateMade {
+	if nodes[at-1].Type == readout.GateMade {
 		at--
 	}
 	return slices.Insert(nodes, at, below...), nil
@@ -123,7 +124,7 @@ func (a *App) ownNodes(ctx context.Context, plan model.Plan) ([]conductor.Node, 
 	nodes := conductor.Decisions(plan, records)
 	for i, n := range nodes {
 		at := slices.IndexFunc(attempts, func(a model.Attempt) bool { return a.Student == n.Student })
-		if n.Type == model.GateMade && at >= 0 {
+		if n.Type == readout.GateMade && at >= 0 {
 			nodes[i].Attempt = attempts[at].ID
 		}
 	}

@@ -9,24 +9,25 @@ import (
 	"time"
 
 	"agentschool/internal/profile"
+	"agentschool/internal/readout"
 	"agentschool/model"
 	"agentschool/scoring/growth"
 )
 
 // Profile returns what a student's attempts show, and its growth since a time: by default, a week ago.
-func (a *App) Profile(ctx context.Context, student string, since time.Time) (model.Profile, error) {
+func (a *App) Profile(ctx context.Context, student string, since time.Time) (readout.Profile, error) {
 	if since.IsZero() {
 		since = time.Now().Add(-examInterval).Truncate(time.Second)
 	}
 	if err := a.checkStudent(ctx, student); err != nil {
-		return model.Profile{}, err
+		return readout.Profile{}, err
 	}
 	ledger, err := profile.Load(ctx, a.store)
 	if err != nil {
-		return model.Profile{}, err
+		return readout.Profile{}, err
 	}
 	// The fit needs no store, so it runs beside the queries.
-	fitted := make(chan model.Profile, 1)
+	fitted := make(chan readout.Profile, 1)
 	go func() { fitted <- ledger.Profile(student, since) }()
 	paired, growthErr := a.pairedGrowth(ctx, ledger, student, since)
 	due, dueErr := a.ExamDue(ctx, student)

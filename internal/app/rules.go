@@ -5,13 +5,14 @@ import (
 	"slices"
 	"time"
 
+	"agentschool/internal/readout"
 	"agentschool/model"
 )
 
 var ruleStates = []model.RuleState{model.Candidate, model.OnTrial, model.Active, model.Demoted, model.Rejected}
 
 // Rules lists the rules that a filter selects, oldest first, each with its evidence and its uses. It calls no server.
-func (a *App) Rules(ctx context.Context, f model.RuleFilter) ([]model.RuleReport, error) {
+func (a *App) Rules(ctx context.Context, f model.RuleFilter) ([]readout.RuleReport, error) {
 	for _, state := range f.States {
 		if !slices.Contains(ruleStates, state) {
 			return nil, Usagef("there is no state %q; choose from candidate, trial, active, demoted, rejected", state)
@@ -24,8 +25,8 @@ func (a *App) Rules(ctx context.Context, f model.RuleFilter) ([]model.RuleReport
 	if err != nil {
 		return nil, err
 	}
-	known := map[int64]model.RuleReport{}
-	reports := make([]model.RuleReport, len(rules))
+	known := map[int64]readout.RuleReport{}
+	reports := make([]readout.RuleReport, len(rules))
 	for i, rule := range rules {
 		if _, found := known[rule.Rule]; !found {
 			theirs, err := a.judge(rule.Student).Reports(ctx)
@@ -48,33 +49,33 @@ func (a *App) Rules(ctx context.Context, f model.RuleFilter) ([]model.RuleReport
 }
 
 // Rule returns one rule as Rules does.
-func (a *App) Rule(ctx context.Context, id int64) (model.RuleReport, error) {
+func (a *App) Rule(ctx context.Context, id int64) (readout.RuleReport, error) {
 	if id > 0 {
 		reports, err := a.Rules(ctx, model.RuleFilter{Rule: id})
 		if err != nil {
-			return model.RuleReport{}, err
+			return readout.RuleReport{}, err
 		}
 		if len(reports) > 0 {
 			return reports[0], nil
 		}
 	}
-	return model.RuleReport{}, Usagef("there is no rule %d; `school rules list` shows them", id)
+	return readout.RuleReport{}, Usagef("there is no rule %d; `school rules list` shows them", id)
 }
 
 // ApproveRules makes rules active, all or none. One that has not won is adopted, and is unproven until it does.
-func (a *App) ApproveRules(ctx context.Context, ids ...int64) ([]model.RuleReport, error) {
-	return a.moveRules(ctx, ids, func(r model.RuleReport) model.RuleChange { return a.judge(r.Student).Approve(r) })
+func (a *App) ApproveRules(ctx context.Context, ids ...int64) ([]readout.RuleReport, error) {
+	return a.moveRules(ctx, ids, func(r readout.RuleReport) model.RuleChange { return a.judge(r.Student).Approve(r) })
 }
 
 // RejectRules takes rules out of use and off trial, all or none. Sleep does not propose them again.
-func (a *App) RejectRules(ctx context.Context, ids ...int64) ([]model.RuleReport, error) {
-	return a.moveRules(ctx, ids, func(r model.RuleReport) model.RuleChange {
+func (a *App) RejectRules(ctx context.Context, ids ...int64) ([]readout.RuleReport, error) {
+	return a.moveRules(ctx, ids, func(r readout.RuleReport) model.RuleChange {
 		return r.Change(model.Rejected, "rejected by the user", time.Now())
 	})
 }
 
 // moveRules leaves alone a rule that is in its new state already.
-func (a *App) moveRules(ctx context.Context, ids []int64, move func(model.RuleReport) model.RuleChange) ([]model.RuleReport, error) {
+func (a *App) moveRules(ctx context.Context, ids []int64, move func(readout.RuleReport) model.RuleChange) ([]readout.RuleReport, error) {
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
 	var changes []model.RuleChange
 	for _, id := range ids {
@@ -87,7 +88,7 @@ func (a *App) moveRules(ctx context.Context, ids []int64, move func(model.RuleRe
 		}
 	}
 	err := a.store.ChangeRules(ctx, changes...)
-	moved := make([]model.RuleReport, len(ids))
+	moved := make([]readout.RuleReport, len(ids))
 	for i := 0; i < len(ids) && err == nil; i++ {
 		moved[i], err = a.Rule(ctx, ids[i])
 	}

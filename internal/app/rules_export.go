@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"agentschool/internal/export"
+	"agentschool/internal/readout"
 	"agentschool/internal/repo"
 	"agentschool/model"
 )
@@ -45,7 +46,7 @@ func (a *App) ExportRules(ctx context.Context, req RuleExport) (RulesExported, e
 		return done, err
 	}
 	all := len(rules)
-	if rules = slices.DeleteFunc(rules, func(r model.RuleReport) bool { return r.Project != "" && r.Project != here.ID() }); len(rules) < all {
+	if rules = slices.DeleteFunc(rules, func(r readout.RuleReport) bool { return r.Project != "" && r.Project != here.ID() }); len(rules) < all {
 		done.Notes = append(done.Notes, fmt.Sprintf("Left out, as they belong to other projects: %d.", all-len(rules)))
 	}
 	if done.Path == "" {

@@ -11,6 +11,7 @@ import (
 
 	"agentschool/internal/app"
 	"agentschool/internal/plain"
+	"agentschool/internal/readout"
 	"agentschool/internal/textfile"
 	"agentschool/model"
 )
@@ -69,13 +70,13 @@ func (c *cli) showPlan() *cobra.Command {
 	}
 }
 
-func decisionLine(d model.Decision) string {
+func decisionLine(d readout.Decision) string {
 	kind := string(d.Type)
 	if d.Was != "" {
 		kind = "(" + string(d.Was) + ")"
 	}
 	line := fmt.Sprintf("%s  %s%s  %s", d.ID, strings.Repeat("  ", d.Depth), kind, plain.Line(d.Text))
-	if d.Type == model.GateMade {
+	if d.Type == readout.GateMade {
 		d.Note = "" // the other reasons are the attempt's to tell
 	}
 	if d.Attempt != 0 {
@@ -117,9 +118,9 @@ func (c *cli) correctPlan() *cobra.Command {
 	}
 	var correction app.Correction
 	paceFlags(cmd, &correction.OnePhase, &correction.ToEnd)
-	replacements := map[model.Replacement]string{
-		model.ByText: "an invariant's new `TEXT`", model.ByStudent: "the `NAME` of a student, in place of a routing or an escalation",
-		model.ByCritic: "the `NAME` of a critic, in place of a verdict's", model.ByFile: "a `FILE` with your own analysis, plan or patch, in place of a phase's work",
+	replacements := map[readout.Replacement]string{
+		readout.ByText: "an invariant's new `TEXT`", readout.ByStudent: "the `NAME` of a student, in place of a routing or an escalation",
+		readout.ByCritic: "the `NAME` of a critic, in place of a verdict's", readout.ByFile: "a `FILE` with your own analysis, plan or patch, in place of a phase's work",
 	}
 	for by, usage := range replacements {
 		cmd.Flags().String(string(by), "", usage)
@@ -133,7 +134,7 @@ func (c *cli) correctPlan() *cobra.Command {
 				correction.As, correction.With = by, flag.Value.String()
 			}
 		}
-		if correction.As == model.ByFile {
+		if correction.As == readout.ByFile {
 			correction.Name = correction.With
 			if correction.With, err = textfile.Read(correction.Name); err != nil {
 				return app.Usagef("cannot read the replacement: %v", err)

@@ -10,7 +10,7 @@ import (
 
 	"agentschool/internal/app"
 	"agentschool/internal/profile"
-	"agentschool/model"
+	"agentschool/internal/readout"
 )
 
 func (c *cli) profile() *cobra.Command {
@@ -45,7 +45,7 @@ func (c *cli) profile() *cobra.Command {
 	return cmd
 }
 
-func describeProfile(p model.Profile) string {
+func describeProfile(p readout.Profile) string {
 	var parts []string
 	for _, s := range profile.Report(p) {
 		if len(s.Lines) > 0 {

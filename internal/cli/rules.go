@@ -11,6 +11,7 @@ import (
 
 	"agentschool/internal/app"
 	"agentschool/internal/plain"
+	"agentschool/internal/readout"
 	"agentschool/model"
 )
 
@@ -39,7 +40,7 @@ func (c *cli) rulesList() *cobra.Command {
 			if limit > 0 {
 				rules = rules[:min(limit, len(rules))]
 			}
-			list(c.out, rules, empty, "ID STUDENT STATE FORM USES STANDING TEXT", func(r model.RuleReport) []any {
+			list(c.out, rules, empty, "ID STUDENT STATE FORM USES STANDING TEXT", func(r readout.RuleReport) []any {
 				return []any{r.Rule.Rule, r.Student, r.State, r.Form, r.Uses, r.Standing, r.Text}
 			})
 			return nil
@@ -68,7 +69,7 @@ func (c *cli) rulesShow() *cobra.Command {
 	}
 }
 
-func (c *cli) moveRules(verb, short string, move func(*app.App, context.Context, ...int64) ([]model.RuleReport, error)) *cobra.Command {
+func (c *cli) moveRules(verb, short string, move func(*app.App, context.Context, ...int64) ([]readout.RuleReport, error)) *cobra.Command {
 	return &cobra.Command{
 		Use: verb + " RULE...", Short: short,
 		Args: func(cmd *cobra.Command, args []string) error { return named("RULE")(cmd, args[:min(1, len(args))]) },
@@ -131,7 +132,7 @@ func ruleIDs(args []string) (ids []int64, err error) {
 	return ids, nil
 }
 
-func describeRule(r model.RuleReport) string {
+func describeRule(r readout.RuleReport) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "Rule %d of %s\n%s\n\n", r.Rule.Rule, r.Student, indent(r.Text))
 	for _, fact := range r.Facts() {

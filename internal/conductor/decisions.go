@@ -6,12 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"agentschool/internal/readout"
 	"agentschool/model"
 )
 
 // Node is a decision, with what a correction needs to know of it.
 type Node struct {
-	model.Decision
+	readout.Decision
 	// From is the index of the first record that goes with it.
 	From int
 	// Student had the task when it was made.
@@ -25,16 +26,16 @@ func decisionID(plan model.Plan, of ...any) string { return model.Hash([]any{pla
 
 // Decisions returns a plan's own decisions. The first stands for the whole plan, and all others hang from it.
 func Decisions(plan model.Plan, records []model.Record) []Node {
-	top := Node{Decision: model.Decision{ID: decisionID(plan), Type: model.ActionDecision, Text: plan.Action + ": " + firstLine(plan.Task.Statement), Plan: plan.ID}}
+	top := Node{Decision: readout.Decision{ID: decisionID(plan), Type: readout.ActionDecision, Text: plan.Action + ": " + firstLine(plan.Task.Statement), Plan: plan.ID}}
 	if plan.Parent != 0 {
-		top.Type, top.Text, top.Note = model.PhaseDecision, title(plan), fmt.Sprint("plan ", plan.First())
+		top.Type, top.Text, top.Note = readout.PhaseDecision, title(plan), fmt.Sprint("plan ", plan.First())
 		if strings.Contains(plan.Slot, "/") {
-			top.Type = model.ChildDecision
+			top.Type = readout.ChildDecision
 		}
 	}
 	t := tree{plan: plan, nodes: []Node{top}}
 	if len(plan.Stages) == 0 {
-		t.nodes[0].Replace = t.replace(model.ByFile)
+		t.nodes[0].Replace = t.replace(readout.ByFile)
 	}
 	t.invariants(records)
 	under, rung := top, -1
@@ -55,7 +56,7 @@ func Decisions(plan model.Plan, records []model.Record) []Node {
 		}
 		if w := r.Output.Work; w != nil && w.Refusal == "" && len(w.Beyond) > 0 {
 			refusal := n
-			refusal.ID, refusal.Type, refusal.Text = decisionID(plan, n.ID), model.RefusalDecision, "beyond its envelope: "+strings.Join(w.Beyond, ", ")
+			refusal.ID, refusal.Type, refusal.Text = decisionID(plan, n.ID), readout.RefusalDecision, "beyond its envelope: "+strings.Join(w.Beyond, ", ")
 			t.add(n, refusal)
 		}
 	}
@@ -74,7 +75,7 @@ func (t *tree) add(under, n Node) Node {
 }
 
 // replace allows nothing in place of a change under review, which no student makes.
-func (t *tree) replace(by model.Replacement) model.Replacement {
+func (t *tree) replace(by readout.Replacement) readout.Replacement {
 	if t.plan.Action == model.ReviewAction {
 		return ""
 	}
@@ -82,15 +83,15 @@ func (t *tree) replace(by model.Replacement) model.Replacement {
 }
 
 func (t *tree) invariants(records []model.Record) {
-	add := func(kind model.DecisionType, i model.Invariant, text, note string) {
-		t.add(t.nodes[0], Node{Invariant: &i, Decision: model.Decision{
-			ID: decisionID(t.plan, kind, i.Digest()), Type: kind, Text: text, Note: note, Replace: model.ByText,
+	add := func(kind readout.DecisionType, i model.Invariant, text, note string) {
+		t.add(t.nodes[0], Node{Invariant: &i, Decision: readout.Decision{
+			ID: decisionID(t.plan, kind, i.Digest()), Type: kind, Text: text, Note: note, Replace: readout.ByText,
 		}})
 	}
 	r, ok := reconciled(records)
 	if !ok {
 		for _, i := range t.plan.Invariants {
-			add(model.InvariantUnsettled, i, i.Text, string(i.Scope))
+			add(readout.InvariantUnsettled, i, i.Text, string(i.Scope))
 		}
 		return
 	}
@@ -99,10 +100,10 @@ func (t *tree) invariants(records []model.Record) {
 		if i.Stale != "" {
 			note += "; stale"
 		}
-		add(model.InvariantEnforced, i, i.Text, note)
+		add(readout.InvariantEnforced, i, i.Text, note)
 	}
 	for _, o := range r.Output.Reconciled.Overridden {
-		add(model.InvariantOverridden, o.Invariant, o.String(), "")
+		add(readout.InvariantOverridden, o.Invariant, o.String(), "")
 	}
 }
 
@@ -110,7 +111,7 @@ func (t *tree) invariants(records []model.Record) {
 func (t *tree) routing(records []model.Record, rung, from int) Node {
 	h := rungOf(t.plan, records, rung)
 	n := Node{From: from, Student: h.plan.Student.Name}
-	n.ID, n.Type, n.Replace = decisionID(t.plan, n.Student, records[from].At.UnixMilli()), model.RoutingDecision, t.replace(model.ByStudent)
+	n.ID, n.Type, n.Replace = decisionID(t.plan, n.Student, records[from].At.UnixMilli()), readout.RoutingDecision, t.replace(readout.ByStudent)
 	n.Text = "to " + n.Student
 	if role := h.plan.Guidance.Student.Name; role != "" {
 		n.Text += ", as " + role
@@ -141,32 +142,32 @@ func firstLine(text string) string {
 func (t *tree) describe(r model.Record) (n Node) {
 	switch out := r.Output; {
 	case out.Fault != "":
-		n.Type, n.Text = model.FaultDecision, fmt.Sprintf("%s: %s", r.Step.Phase, firstLine(out.Fault))
+		n.Type, n.Text = readout.FaultDecision, fmt.Sprintf("%s: %s", r.Step.Phase, firstLine(out.Fault))
 	case out.Checks != nil:
-		n.Type, n.Text = model.TargetsDecision, cmp.Or(firstLine(strings.Join(out.Checks.All.Targets, ", ")), "none")
+		n.Type, n.Text = readout.TargetsDecision, cmp.Or(firstLine(strings.Join(out.Checks.All.Targets, ", ")), "none")
 	case out.Approved != nil && !*out.Approved:
-		n.Type, n.Text = model.RefusalDecision, "the user did not approve the teacher's test"
+		n.Type, n.Text = readout.RefusalDecision, "the user did not approve the teacher's test"
 	case out.Work != nil:
 		n = t.work(r)
 	case out.Review != nil:
-		n.Type, n.Critic, n.Text = model.VerdictDecision, out.Review.Critic, fmt.Sprintf("%s: %s", out.Review.Critic, out.Review.Verdict)
+		n.Type, n.Critic, n.Text = readout.VerdictDecision, out.Review.Critic, fmt.Sprintf("%s: %s", out.Review.Critic, out.Review.Verdict)
 		if r.Step.Phase == model.ProvePhase {
 			n.Text += ", once its findings were run"
 		} else if n.Critic != string(model.Prober) {
-			n.Replace = model.ByCritic
+			n.Replace = readout.ByCritic
 		}
 		if n.Note = firstLine(out.Review.Note); len(out.Review.Findings) > 0 {
 			n.Note = fmt.Sprintf("%s: %s", out.Review.Findings[0].Evidence, firstLine(out.Review.Findings[0].Gap))
 		}
 	case out.Grade != nil:
-		n.Type, n.Text = model.GradeDecision, graded(*out.Grade)
+		n.Type, n.Text = readout.GradeDecision, graded(*out.Grade)
 		if r.Step.Phase == model.CheckPhase {
-			n.Type = model.CheckDecision
+			n.Type = readout.CheckDecision
 		}
 	case r.Step.Phase == model.EscalatePhase:
-		n.Type, n.Text, n.Replace = model.EscalationDecision, out.Route.String(), t.replace(model.ByStudent)
+		n.Type, n.Text, n.Replace = readout.EscalationDecision, out.Route.String(), t.replace(readout.ByStudent)
 	case out.Gate != nil:
-		n.Type, n.Text = model.GateMade, string(out.Gate.Decision)
+		n.Type, n.Text = readout.GateMade, string(out.Gate.Decision)
 		if reasons := out.Gate.Reasons; len(reasons) > 0 {
 			n.Text += ": " + firstLine(reasons[0])
 			n.Note = strings.Join(reasons[1:], "; ")
@@ -180,15 +181,15 @@ func (t *tree) work(r model.Record) (n Node) {
 	if r.Step.Phase == model.TestPhase {
 		who = "a test by " + r.Author
 	} else {
-		n.Replace = t.replace(model.ByFile)
+		n.Replace = t.replace(readout.ByFile)
 	}
 	switch {
 	case len(w.Wants) > 0:
-		n.Type, n.Text = model.WorkDecision, who+" asks to read "+strings.Join(w.Wants, ", ")
+		n.Type, n.Text = readout.WorkDecision, who+" asks to read "+strings.Join(w.Wants, ", ")
 	case w.Refusal != "":
-		n.Type, n.Text = model.RefusalDecision, who+": "+firstLine(w.Refusal)
+		n.Type, n.Text = readout.RefusalDecision, who+": "+firstLine(w.Refusal)
 	default:
-		n.Type, n.Text = model.WorkDecision, who+" wrote "+cmp.Or(strings.Join(w.Files.Paths(), ", "), "nothing")
+		n.Type, n.Text = readout.WorkDecision, who+" wrote "+cmp.Or(strings.Join(w.Files.Paths(), ", "), "nothing")
 	}
 	return n
 }

@@ -6,11 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"agentschool/internal/readout"
 	"agentschool/model"
 )
 
-func rules(text string) []model.RuleReport {
-	return []model.RuleReport{{Rule: model.Rule{Guardrail: model.Guardrail{Text: text, Example: &model.Example{Code: "```\n" + text}}}}}
+func rules(text string) []readout.RuleReport {
+	return []readout.RuleReport{{Rule: model.Rule{Guardrail: model.Guardrail{Text: text, Example: &model.Example{Code: "```\n" + text}}}}}
 }
 
 func put(t *testing.T, path, text string, mode os.FileMode) string {

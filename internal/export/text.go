@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"agentschool/internal/plain"
-	"agentschool/model"
+	"agentschool/internal/readout"
 )
 
 func isSkill(path string) bool { return strings.EqualFold(filepath.Base(path), "SKILL.md") }
@@ -24,7 +24,7 @@ func forAgents(path string) bool {
 
 // Text words rules for the file at path: bare for an agent, and with their evidence as notes.
 // No line of it can be taken for a marker or a fence, as each is a list item or is indented.
-func Text(path string, rules []model.RuleReport) string {
+func Text(path string, rules []readout.RuleReport) string {
 	var items []string
 	for _, r := range rules {
 		item := "- " + inline(r.Text)
@@ -57,7 +57,7 @@ var startOfLine = regexp.MustCompile(`(?m)^.`)
 // inline keeps text to one line, in which it cannot open a comment.
 func inline(text string) string { return strings.ReplaceAll(plain.Line(text), "<!--", "&lt;!--") }
 
-func evidence(r model.RuleReport) string {
+func evidence(r readout.RuleReport) string {
 	facts := []string{fmt.Sprintf("Rule %d of %s: %s.", r.Rule.Rule, r.Student, r.Standing)}
 	if !r.Validated.IsZero() {
 		facts[0] += " Last validated " + r.Validated.Format(time.DateOnly) + "."

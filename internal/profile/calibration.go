@@ -1,6 +1,6 @@
 package profile
 
-import "agentschool/model"
+import "agentschool/internal/readout"
 
 const bins = 5
 
@@ -20,14 +20,14 @@ func (f *forecasts) add(chance *float64, solved bool) {
 	f.Solved[bin].add(indicator(solved))
 }
 
-func (f *forecasts) calibration() *model.Calibration {
+func (f *forecasts) calibration() *readout.Calibration {
 	if f.Error.N == 0 {
 		return nil
 	}
-	c := &model.Calibration{N: f.Error.N, Brier: *f.Error.value()}
+	c := &readout.Calibration{N: f.Error.N, Brier: *f.Error.value()}
 	for i, said := range f.Forecast {
 		if said.N > 0 {
-			c.Bins = append(c.Bins, model.ReliabilityBin{
+			c.Bins = append(c.Bins, readout.ReliabilityBin{
 				From: float64(i) / bins, To: float64(i+1) / bins, N: said.N, Forecast: *said.value(), Solved: *f.Solved[i].value(),
 			})
 		}

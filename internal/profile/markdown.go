@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"agentschool/internal/plain"
-	"agentschool/model"
+	"agentschool/internal/readout"
 )
 
 // markup is what could start a link, an image, HTML, emphasis or another cell.
@@ -30,7 +30,7 @@ func sentence(text string) string {
 }
 
 // Markdown writes a profile as a report card.
-func Markdown(p model.Profile) string {
+func Markdown(p readout.Profile) string {
 	lines := []string{"# Report card: " + escape(p.Student)}
 	row := func(cells []string) { lines = append(lines, "| "+strings.Join(cells, " | ")+" |") }
 	for _, s := range Report(p) {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"agentschool/internal/readout"
 	"agentschool/model"
 )
 
@@ -38,14 +39,14 @@ func Measured(e model.Estimate) *model.Estimate {
 }
 
 // Profile fills in all that the ledger knows, which leaves out exams' verdicts and escalations.
-func (l *Ledger) Profile(student string, since time.Time) model.Profile {
+func (l *Ledger) Profile(student string, since time.Time) readout.Profile {
 	s, standing := cmp.Or(l.Students[student], &sums{}), l.Evidence.Fit().Standing(student)
-	p := model.Profile{
+	p := readout.Profile{
 		Student: student, Interval: Measured(standing.Ability("")), WeaklyLinked: standing.WeaklyLinked(), Since: since,
 		Tally: s.All.named(""), FirstTryRate: s.FirstTry.value(), SecondsToSolve: s.ToSolve.value(),
 		Usage:    model.Usage{InputTokens: total[int](s.Input), OutputTokens: total[int](s.Output), CostUSD: total[float64](s.Cost)},
-		Failures: model.Failures{Total: s.All.N - s.All.Solved, Format: s.Format, Truncated: s.Truncated, Declined: s.Declined},
-		ByLevel:  []model.Tally{}, ByDomain: []model.DomainTally{}, ByWeek: []model.WeekTally{},
+		Failures: readout.Failures{Total: s.All.N - s.All.Solved, Format: s.Format, Truncated: s.Truncated, Declined: s.Declined},
+		ByLevel:  []model.Tally{}, ByDomain: []readout.DomainTally{}, ByWeek: []readout.WeekTally{},
 		Errors: s.recurring(), Stated: s.Stated.calibration(), Estimated: s.Estimated.calibration(),
 	}
 	p.Failures.FormShare = mean{p.Failures.Total, float64(s.Format + s.Truncated)}.value()
@@ -65,7 +66,7 @@ func (l *Ledger) Profile(student string, since time.Time) model.Profile {
 		p.ByLevel = append(p.ByLevel, s.Levels[level].named(name))
 	}
 	for _, domain := range slices.Sorted(maps.Keys(s.Domains)) {
-		d := model.DomainTally{Tally: s.Domains[domain].named(cmp.Or(domain, "unknown"))}
+		d := readout.DomainTally{Tally: s.Domains[domain].named(cmp.Or(domain, "unknown"))}
 		if domain != "" {
 			d.Ability = Measured(standing.Ability(domain))
 		}
@@ -73,7 +74,7 @@ func (l *Ledger) Profile(student string, since time.Time) model.Profile {
 	}
 	for _, start := range slices.Sorted(maps.Keys(s.Weeks)) {
 		t, monday := s.Weeks[start], time.Unix(start, 0).UTC().Format(time.DateOnly)
-		p.ByWeek = append(p.ByWeek, model.WeekTally{Tally: t.named(monday), MeanLevel: t.Level.value(), HardestSolved: t.Hardest})
+		p.ByWeek = append(p.ByWeek, readout.WeekTally{Tally: t.named(monday), MeanLevel: t.Level.value(), HardestSolved: t.Hardest})
 	}
 	return p
 }
@@ -88,14 +89,14 @@ func EscalationRate(weeks []model.EscalationRate) *float64 {
 }
 
 // recurring lists the commonest signatures that were seen more than once.
-func (s *sums) recurring() []model.RecurringError {
-	found, half := []model.RecurringError{}, s.All.N/2
+func (s *sums) recurring() []readout.RecurringError {
+	found, half := []readout.RecurringError{}, s.All.N/2
 	for signature, places := range s.Errors {
 		if len(places) < 2 {
 			continue
 		}
 		early, _ := slices.BinarySearch(places, half)
-		e := model.RecurringError{
+		e := readout.RecurringError{
 			Signature: signature, Count: len(places), Trend: "unclear",
 			Earlier: float64(early) / float64(half), Later: float64(len(places)-early) / float64(s.All.N-half),
 		}
@@ -108,7 +109,7 @@ func (s *sums) recurring() []model.RecurringError {
 		}
 		found = append(found, e)
 	}
-	slices.SortFunc(found, func(a, b model.RecurringError) int {
+	slices.SortFunc(found, func(a, b readout.RecurringError) int {
 		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Signature, b.Signature))
 	})
 	return found[:min(len(found), mostErrors)]

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"agentschool/internal/readout"
 	"agentschool/model"
 )
 
@@ -48,7 +49,7 @@ func (s *fakeStore) add(n int, change func(*model.Attempt)) {
 	}
 }
 
-func (s *fakeStore) profile(t *testing.T) model.Profile {
+func (s *fakeStore) profile(t *testing.T) readout.Profile {
 	t.Helper()
 	s.read = 0
 	l, err := Load(t.Context(), s)
@@ -97,7 +98,7 @@ func TestProfileAddsUp(t *testing.T) {
 			t.Errorf("%s is %v, want %v", name, figure[0], figure[1])
 		}
 	}
-	if want := []model.RecurringError{{Signature: "index out of range", Count: 7, Earlier: 0.7, Trend: "falling"}}; !reflect.DeepEqual(p.Errors, want) {
+	if want := []readout.RecurringError{{Signature: "index out of range", Count: 7, Earlier: 0.7, Trend: "falling"}}; !reflect.DeepEqual(p.Errors, want) {
 		t.Errorf("got the errors %+v", p.Errors)
 	}
 	if p.InputTokens != nil || p.Estimated != nil {

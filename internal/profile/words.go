@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"agentschool/internal/plain"
+	"agentschool/internal/readout"
 	"agentschool/model"
 )
 
@@ -30,7 +31,7 @@ func count(n int, noun string) string {
 }
 
 // Ability words the overall ability.
-func Ability(p model.Profile) string {
+func Ability(p readout.Profile) string {
 	e := p.Interval
 	if e == nil {
 		return "No ability yet: every attempt was hinted or not comparable."
@@ -39,7 +40,7 @@ func Ability(p model.Profile) string {
 }
 
 // Growth words the verdict on growth, with what it rests on.
-func Growth(p model.Profile) string {
+func Growth(p readout.Profile) string {
 	opening := "Growth since " + p.Since.Format(time.DateOnly) + " is "
 	switch {
 	case p.GrowthDetail.N > 0:
@@ -51,7 +52,7 @@ func Growth(p model.Profile) string {
 }
 
 // Next is the exam that is due, or else the one that would settle growth. It may be empty.
-func Next(p model.Profile) string {
+func Next(p readout.Profile) string {
 	if p.NextStep != "" {
 		return p.NextStep
 	}
@@ -59,7 +60,7 @@ func Next(p model.Profile) string {
 }
 
 // Notable names the strengths and weaknesses, or says that the data show none.
-func Notable(p model.Profile) string {
+func Notable(p readout.Profile) string {
 	var parts []string
 	if len(p.Strengths) > 0 {
 		parts = append(parts, "Strong in "+strings.Join(p.Strengths, ", ")+".")
@@ -74,7 +75,7 @@ func Notable(p model.Profile) string {
 }
 
 // Work words the tries, time, cost, failures and forecasts, as far as they are known.
-func Work(p model.Profile) (lines []string) {
+func Work(p readout.Profile) (lines []string) {
 	say := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
 	if p.FirstTryRate != nil {
 		say("%s of attempts were solved at the first try.", percent(*p.FirstTryRate))

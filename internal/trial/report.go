@@ -5,11 +5,12 @@ import (
 	"fmt"
 	"slices"
 
+	"agentschool/internal/readout"
 	"agentschool/model"
 )
 
 // Reports gives each of the student's rules with its evidence. It changes nothing and needs no Worker.
-func (j Judge) Reports(ctx context.Context) ([]model.RuleReport, error) {
+func (j Judge) Reports(ctx context.Context) ([]readout.RuleReport, error) {
 	d, err := j.docket(ctx)
 	if err != nil {
 		return nil, err
@@ -27,15 +28,15 @@ func (j Judge) Reports(ctx context.Context) ([]model.RuleReport, error) {
 	for _, next := range due {
 		trials = append(trials, next.TrialResult)
 	}
-	reports := make([]model.RuleReport, len(d.rules))
+	reports := make([]readout.RuleReport, len(d.rules))
 	for i, r := range d.rules {
 		reports[i] = report(r, trials)
 	}
 	return reports, nil
 }
 
-func report(rule model.Rule, trials []model.TrialResult) model.RuleReport {
-	r := model.RuleReport{Rule: rule, Form: rule.Form(), Standing: rule.Reason, Evidence: []model.TrialResult{}}
+func report(rule model.Rule, trials []model.TrialResult) readout.RuleReport {
+	r := readout.RuleReport{Rule: rule, Form: rule.Form(), Standing: rule.Reason, Evidence: []model.TrialResult{}}
 	for _, t := range trials {
 		if !slices.Contains(t.Rules, rule.Rule) {
 			continue
@@ -60,7 +61,7 @@ func report(rule model.Rule, trials []model.TrialResult) model.RuleReport {
 
 // Approve is the user's yes to a rule. One whose latest verdict is a win becomes
 // active as the winner that it is, and any other is adopted, and unproven.
-func (j Judge) Approve(r model.RuleReport) model.RuleChange {
+func (j Judge) Approve(r readout.RuleReport) model.RuleChange {
 	c := r.Change(model.Active, "adopted by the user", j.Now())
 	c.Unproven = true
 	for _, t := range slices.Backward(r.Evidence) {

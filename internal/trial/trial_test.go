@@ -9,10 +9,11 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"agentschool/internal/readout"
 	"agentschool/model"
 )
 
-func (s *school) report(rule int) model.RuleReport {
+func (s *school) report(rule int) readout.RuleReport {
 	s.t.Helper()
 	reports, err := s.judge().Reports(s.t.Context())
 	if err != nil {

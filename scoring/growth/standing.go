@@ -7,20 +7,17 @@ import (
 	"agentschool/model"
 )
 
-// Estimate is an ability or a difficulty with its 95% interval.
-type Estimate = model.Estimate
-
-func (b belief) estimate(n int) Estimate {
+func (b belief) estimate(n int) model.Estimate {
 	const z95 = 1.959964
 	sd := math.Sqrt(b.variance)
-	return Estimate{Value: b.mean, SD: sd, Low: b.mean - z95*sd, High: b.mean + z95*sd, N: n}
+	return model.Estimate{Value: b.mean, SD: sd, Low: b.mean - z95*sd, High: b.mean + z95*sd, N: n}
 }
 
 // Standing is what a fit says of one student now. Its zero value gives the priors.
 type Standing struct {
 	fit     *Fit
 	career  *career // nil without results
-	overall Estimate
+	overall model.Estimate
 	domains map[string]residual
 	all     residual
 	shared  int     // items that others have tried too
@@ -81,7 +78,7 @@ func (s Standing) precision(x *cell) float64 {
 
 // Ability is the student's current ability in a domain, or overall for "". A domain is
 // drawn toward the overall ability, and equals it until it has results.
-func (s Standing) Ability(domain string) Estimate {
+func (s Standing) Ability(domain string) model.Estimate {
 	overall := s.overall
 	if s.career == nil {
 		overall = belief{0, abilityVariance}.estimate(0)
@@ -129,8 +126,8 @@ func (s Standing) Notable() (strengths, weaknesses []string) {
 	return strengths, weaknesses
 }
 
-// Difficulty is a task's difficulty; N counts the students who have tried it or a sibling.
-func (s Standing) Difficulty(t model.TaskInfo) Estimate {
+// difficulty is a task's difficulty; N counts the students who have tried it or a sibling.
+func (s Standing) difficulty(t model.TaskInfo) model.Estimate {
 	if s.fit != nil {
 		if i, ok := s.fit.index()[clusterKey(t)]; ok {
 			return s.fit.items[i].estimate(int(s.fit.items[i].students))
@@ -141,6 +138,6 @@ func (s Standing) Difficulty(t model.TaskInfo) Estimate {
 
 // Chance is the chance that the student solves a task, allowing for the doubt in both estimates.
 func (s Standing) Chance(t model.TaskInfo) float64 {
-	a, d := s.Ability(t.Domain), s.Difficulty(t)
+	a, d := s.Ability(t.Domain), s.difficulty(t)
 	return logistic(flattening(a.SD*a.SD+d.SD*d.SD) * (a.Value - d.Value))
 }

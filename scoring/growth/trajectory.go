@@ -74,16 +74,16 @@ func (s Standing) Trajectory() (points []model.AbilityPoint, weekly bool) {
 // Change is the current ability less that at a time, and N the tasks tried since. It
 // reports false unless there are results on both sides. The interval treats the two
 // estimates as independent, which errs on the wide side.
-func (s Standing) Change(since time.Time) (Estimate, bool) {
+func (s Standing) Change(since time.Time) (model.Estimate, bool) {
 	if s.career == nil {
-		return Estimate{}, false
+		return model.Estimate{}, false
 	}
 	cells, end := s.career.cells, 0
 	for end < len(cells) && cells[end].at < since.Unix() {
 		end++
 	}
 	if end == 0 || end == len(cells) {
-		return Estimate{}, false
+		return model.Estimate{}, false
 	}
 	tried := 0
 	for _, x := range cells[end:] {

@@ -1,48 +1,36 @@
-package model
+// Package readout holds what both front ends show of a student, a rule and a plan. Nothing here is stored.
+package readout
 
-import "time"
+import (
+	"time"
 
-// Course is a named set of tasks.
-type Course struct {
-	Name     string `json:"course"`
-	Tasks    int    `json:"tasks"`
-	Practice int    `json:"practice"`
-	Quiz     int    `json:"quiz"`
-	Exam     int    `json:"exam"`
-}
-
-// Tally counts the graded attempts in one group, such as a level or a week.
-type Tally struct {
-	Group     string  `json:"group,omitempty"`
-	Attempted int     `json:"attempted"`
-	Solved    int     `json:"solved"`
-	MeanScore float64 `json:"mean_score"`
-}
+	"agentschool/model"
+)
 
 // Profile is what a student's graded attempts show, trials left out. Counts take in every
 // such attempt, and abilities only those that count toward ability. What is unknown is nil.
 type Profile struct {
-	Student  string    `json:"student"`
-	Ability  *float64  `json:"ability"`
-	Interval *Estimate `json:"ability_interval"`
+	Student  string          `json:"student"`
+	Ability  *float64        `json:"ability"`
+	Interval *model.Estimate `json:"ability_interval"`
 	// WeaklyLinked says that it shares too few tasks with others for abilities to be compared.
 	WeaklyLinked bool `json:"weakly_linked"`
 
 	// Growth is the verdict of GrowthDetail, which pairs exam results from before and after Since.
-	Growth       string     `json:"growth"`
-	GrowthDetail Comparison `json:"growth_detail"`
-	Since        time.Time  `json:"since"`
+	Growth       string           `json:"growth"`
+	GrowthDetail model.Comparison `json:"growth_detail"`
+	Since        time.Time        `json:"since"`
 	// AbilityChange stands in when no exam results pair. It never decides Growth.
-	AbilityChange *Estimate `json:"ability_change"`
-	NextStep      string    `json:"next_step"`
+	AbilityChange *model.Estimate `json:"ability_change"`
+	NextStep      string          `json:"next_step"`
 
-	Tally
+	model.Tally
 	FirstTryRate   *float64 `json:"first_try_rate"`
 	SecondsToSolve *float64 `json:"seconds_to_solve"` // the mean of solved attempts
-	Usage
+	model.Usage
 	Failures Failures `json:"failures"`
 
-	ByLevel    []Tally          `json:"by_level"`
+	ByLevel    []model.Tally    `json:"by_level"`
 	ByDomain   []DomainTally    `json:"by_domain"`
 	ByWeek     []WeekTally      `json:"by_week"`
 	Strengths  []string         `json:"strengths"`
@@ -54,10 +42,10 @@ type Profile struct {
 	Estimated *Calibration `json:"estimate_calibration"`
 
 	// EscalationRate is the share of the tasks offered on a ladder that it passed up.
-	EscalationRate *float64         `json:"escalation_rate"`
-	Escalations    []EscalationRate `json:"escalations_by_week"`
+	EscalationRate *float64               `json:"escalation_rate"`
+	Escalations    []model.EscalationRate `json:"escalations_by_week"`
 
-	Trajectory []AbilityPoint `json:"trajectory"`
+	Trajectory []model.AbilityPoint `json:"trajectory"`
 	// Weekly is false while the trajectory spans too few weeks, and goes by attempt.
 	Weekly bool `json:"trajectory_weekly"`
 }
@@ -74,13 +62,13 @@ type Failures struct {
 
 // DomainTally is a domain's counts and ability.
 type DomainTally struct {
-	Tally
-	Ability *Estimate `json:"ability"`
+	model.Tally
+	Ability *model.Estimate `json:"ability"`
 }
 
 // WeekTally is a week's counts and how hard its tasks were. Its group is its Monday, in UTC.
 type WeekTally struct {
-	Tally
+	model.Tally
 	MeanLevel     *float64 `json:"mean_level"`
 	HardestSolved int      `json:"hardest_level_solved"` // 0 for none
 }

@@ -1,4 +1,4 @@
-package model
+package readout
 
 import (
 	"cmp"
@@ -6,53 +6,26 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"agentschool/model"
 )
-
-// RuleEvent is a state that a rule entered.
-type RuleEvent struct {
-	State  RuleState `json:"state"`
-	Reason string    `json:"reason"`
-	At     time.Time `json:"at"`
-}
-
-// Recurrence counts graded attempts, and those that ended in a rule's mistake.
-type Recurrence struct {
-	Attempts int `json:"attempts"`
-	Mistakes int `json:"mistakes"`
-}
-
-func (r Recurrence) String() string {
-	if r.Attempts == 0 {
-		return "no attempts"
-	}
-	return fmt.Sprintf("%d of %d attempts (%d%%)", r.Mistakes, r.Attempts, 100*r.Mistakes/r.Attempts)
-}
-
-// RuleUse is what came of a rule outside its trials.
-type RuleUse struct {
-	// Uses counts the attempts that were given it.
-	Uses int `json:"uses"`
-	// Before covers the student's work before the rule was first active, and After the work that was given it.
-	Before Recurrence `json:"before"`
-	After  Recurrence `json:"after"`
-}
 
 // RuleReport is a rule with all that is known of it.
 type RuleReport struct {
-	Rule
-	Form RuleForm `json:"form"`
+	model.Rule
+	Form model.RuleForm `json:"form"`
 	// Standing says in a few words how it came to its state, or what it waits for.
 	Standing string `json:"standing"`
 	// Evidence holds its trials, oldest first, and the one that is due.
-	Evidence []TrialResult `json:"evidence"`
+	Evidence []model.TrialResult `json:"evidence"`
 	// Confidence is one less the anytime-valid p-value of its latest trial for promotion, and nil before any.
 	// SetOf is how many rules were in that trial: the confidence is in them together.
 	Confidence *float64 `json:"confidence"`
 	SetOf      int      `json:"set_of"`
 	// Needs is about how many more quiz tasks its trial or re-test would take.
 	Needs int `json:"needs_tasks"`
-	RuleUse
-	History []RuleEvent `json:"history"`
+	model.RuleUse
+	History []model.RuleEvent `json:"history"`
 }
 
 // Facts words the report as labels and values.
