@@ -45,13 +45,15 @@ type App struct {
 	recording string
 
 	backends backends
+	cluster  Cluster // nil on one machine
 }
 
 // settings is all that follows from the config, which setup replaces while work may be running.
 type settings struct {
 	config.Config
-	roster *roster.Roster
-	runner batch.Runner
+	roster  *roster.Roster
+	runner  batch.Runner
+	cluster Cluster
 }
 
 // Open reads the config and opens the database, creating it on the first run.
@@ -84,6 +86,7 @@ func (a *App) use(c config.Config) {
 		Nursery:  nursery{a},
 		Now:      time.Now,
 	}}
+	a.joinCluster(s)
 	a.current.Store(s)
 }
 

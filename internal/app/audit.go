@@ -59,7 +59,7 @@ func (a *App) AuditCritics(ctx context.Context, req Audit, progress func(Progres
 		return records
 	}
 	progress(Progress{Stage: "Auditing", Total: len(sample)})
-	sitting, err := audit.Run(ctx, sample, cmp.Or(req.Jobs, s.Jobs), a.caseJudge(s, auditor, req.Lens), func(sitting audit.Sitting) error {
+	sitting, err := audit.Run(ctx, sample, cmp.Or(req.Jobs, s.usualJobs()), a.caseJudge(s, auditor, req.Lens), func(sitting audit.Sitting) error {
 		progress(Progress{Stage: "Auditing", Done: len(sample) - sitting.Pending, Total: len(sample), Kept: len(sitting.Results)})
 		return a.saveAudit(context.WithoutCancel(ctx), req, auditor.Critics, tally(sitting))
 	})
@@ -106,7 +106,7 @@ func (a *App) auditor(ctx context.Context, s *settings, names []string) (*audit.
 	if err := s.reachCritics(ctx, critics); err != nil {
 		return nil, err
 	}
-	if _, err := a.sandbox.Level(ctx); err != nil {
+	if err := a.canRun(ctx); err != nil {
 		return nil, err
 	}
 	self, err := os.Executable()

@@ -88,13 +88,13 @@ func (a *App) CheckCourse(ctx context.Context, name string, jobs int, report fun
 	if err != nil {
 		return err
 	}
-	if _, err := a.sandbox.Level(ctx); err != nil {
+	if err := a.canRun(ctx); err != nil {
 		return err
 	}
 	s := a.settings()
 	ordered := batch.NewInOrder(report)
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(cmp.Or(jobs, s.Jobs))
+	group.SetLimit(cmp.Or(jobs, s.usualJobs()))
 	for i, info := range tasks {
 		group.Go(func() error {
 			task, err := a.store.Task(ctx, name, info.ID)

@@ -34,7 +34,7 @@ func (s *settings) jobs(crew Crew, plan model.Plan) int {
 	if plan.Student.Kind == model.Human {
 		return 1
 	}
-	return cmp.Or(crew.Jobs, s.Jobs)
+	return cmp.Or(crew.Jobs, s.usualJobs())
 }
 
 // newPlan settles who works and who reviews. It refuses a critic of the

@@ -47,7 +47,7 @@ func (a *App) Doctor(ctx context.Context, offline bool) []Diagnosis {
 		err = fmt.Errorf("%w; install git", err)
 	}
 	report = append(report, diagnose("git", git, err, Fail), diagnoseProject(ctx))
-	return slices.Concat(report, a.diagnoseSandbox(ctx), a.settings().diagnoseModels(ctx, offline), a.diagnoseBackends(ctx, offline))
+	return slices.Concat(report, a.diagnoseSandbox(ctx), a.diagnoseCluster(ctx, offline), a.settings().diagnoseModels(ctx, offline), a.diagnoseBackends(ctx, offline))
 }
 
 func (s *settings) diagnoseModels(ctx context.Context, offline bool) []Diagnosis {
@@ -88,6 +88,9 @@ func (s *settings) diagnoseWorker(ctx context.Context, part string, w model.Work
 	where := "your code stays on this machine, at " + seat.Endpoint.URL()
 	if seat.Endpoint.Remote() {
 		where = fmt.Sprintf("your code is sent to %s, at %s", seat.Endpoint.Provider, seat.Endpoint.URL())
+	}
+	if s.cluster != nil {
+		where = "workers send your code to the address in their own config"
 	}
 	d := Diagnosis{Name: name, Status: OK}
 	if !offline {

@@ -61,7 +61,7 @@ func (a *App) GradeAnswers(ctx context.Context, run GradeRun, sink model.Sink) e
 	if err := s.reachCritics(ctx, plan.Critics); err != nil {
 		return err
 	}
-	if _, err := a.sandbox.Level(ctx); err != nil {
+	if err := a.canRun(ctx); err != nil {
 		return err
 	}
 	sittings := map[string]int64{}
@@ -80,7 +80,7 @@ func (a *App) GradeAnswers(ctx context.Context, run GradeRun, sink model.Sink) e
 		}
 	}
 	return s.runner.Run(ctx, batch.Request{
-		Key: model.Hash([]any{run, plan, file.hash}), Jobs: cmp.Or(run.Jobs, s.Jobs),
+		Key: model.Hash([]any{run, plan, file.hash}), Jobs: cmp.Or(run.Jobs, s.usualJobs()),
 		Items: func([]string) (int, iter.Seq2[batch.Item, error]) { return file.answers, items },
 	}, sink)
 }

@@ -109,7 +109,7 @@ func (a *App) selectTasks(ctx context.Context, run CourseRun) ([]model.TaskInfo,
 
 // runnable leaves out, with a notice, the tasks that this machine or this student cannot take.
 func (a *App) runnable(ctx context.Context, tasks []model.TaskInfo, student model.Worker, sink model.Sink) ([]model.TaskInfo, error) {
-	if _, err := a.sandbox.Level(ctx); err != nil {
+	if err := a.canRun(ctx); err != nil {
 		return nil, err
 	}
 	skipped := map[string]int{}
@@ -119,7 +119,7 @@ func (a *App) runnable(ctx context.Context, tasks []model.TaskInfo, student mode
 		if student.Kind == model.Baseline && t.Kind != model.Code {
 			reason = "baseline attempts only code"
 		} else if t.Language != "" {
-			if _, err := a.sandbox.Toolchain(ctx, t.Language); errors.Is(err, model.ErrNoToolchain) {
+			if err := a.canRunLanguage(ctx, t.Language); errors.Is(err, model.ErrNoToolchain) {
 				reason = err.Error()
 			}
 		}

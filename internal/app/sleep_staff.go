@@ -45,14 +45,14 @@ func (a *App) staff(ctx context.Context, sleeper *sleep.Sleeper, run SleepRun) e
 	s, sink := a.settings(), sleeper.Sink
 	if j := sleeper.Janitor; j != nil {
 		var absent error
-		if j.Worker, absent = s.reachForSleep(ctx, j.Worker, run); absent != nil {
+		if j.Worker, absent = s.reachForSleep(ctx, j.Worker, run, s.roster.ReachHere); absent != nil {
 			notify(sink, "Sleeping without the janitor, %s, so only causes that tools state are found: %v.", j.Worker.Name, absent)
 			sleeper.Janitor = nil
 		} else if err := a.seatJanitor(ctx, j); err != nil {
 			return err
 		}
 	}
-	student, absent := s.reachForSleep(ctx, sleeper.Student, run)
+	student, absent := s.reachForSleep(ctx, sleeper.Student, run, s.roster.Reach)
 	taught := student.Kind == model.Chat || student.Kind == model.Command
 	if absent != nil {
 		notify(sink, "No task can be given to %s, so its rules stay untried: %v.", student.Name, absent)
@@ -69,7 +69,7 @@ func (a *App) staff(ctx context.Context, sleeper *sleep.Sleeper, run SleepRun) e
 	return ctx.Err()
 }
 
-func (s *settings) reachForSleep(ctx context.Context, w model.Worker, run SleepRun) (model.Worker, error) {
+func (s *settings) reachForSleep(ctx context.Context, w model.Worker, run SleepRun, reach func(context.Context, model.Worker) (model.Worker, error)) (model.Worker, error) {
 	switch {
 	case w.Kind == model.Human:
 		return w, nil
@@ -78,7 +78,7 @@ func (s *settings) reachForSleep(ctx context.Context, w model.Worker, run SleepR
 	case w.Paid && run.Budget.USD > 0 && !s.roster.Priced(w):
 		return w, errors.New("its server names no cost, so a budget in money would never be reached; set its `price` in config.yaml")
 	}
-	return s.roster.Reach(ctx, w)
+	return reach(ctx, w)
 }
 
 // seatJanitor loads the user's own role. A sleep spans projects, so none of them has a say.

@@ -34,11 +34,13 @@ type notGood string
 func (n notGood) Error() string { return string(n) }
 
 // Main runs the program and returns its exit code.
-func Main() int {
+func Main() int { return mainWith(nil) }
+
+func mainWith(cluster Cluster) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl+C ends the program at once
-	c := &cli{out: &output{stdout: os.Stdout, stderr: os.Stderr}}
+	c := &cli{out: &output{stdout: os.Stdout, stderr: os.Stderr}, cluster: cluster}
 	cmd, err := c.root().ExecuteContextC(ctx)
 	if err == nil {
 		return exitDone
@@ -64,6 +66,7 @@ type cli struct {
 	stdin *bufio.Reader
 	// started is set once the arguments have been accepted.
 	started bool
+	cluster Cluster // nil in school itself
 }
 
 // action is a command's body.
@@ -83,6 +86,9 @@ func (c *cli) open(act action) func(*cobra.Command, []string) error {
 				c.out.result(app.Diagnosis{Name: "start", Status: app.Fail, Detail: err.Error()}, "")
 			}
 			return err
+		}
+		if c.cluster != nil {
+			a.UseCluster(c.cluster)
 		}
 		if interactive() {
 			a.Attend()
@@ -116,6 +122,7 @@ func (c *cli) root() *cobra.Command {
 	root.AddCommand(c.plan(), c.actions(), c.invariant())
 	root.AddCommand(c.examCommands()...)
 	root.AddCommand(c.resultsCommands()...)
+	c.addCluster(root)
 	return root
 }
 

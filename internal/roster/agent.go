@@ -55,7 +55,7 @@ func modelOption(command []string) string {
 
 // Weaker says how a command agent's isolation falls short here. It is empty if it does not, and for other workers.
 func (r *Roster) Weaker(ctx context.Context, w model.Worker) string {
-	if agent := r.Agent(w); agent != nil {
+	if agent := r.Agent(w); agent != nil && r.Elsewhere == nil {
 		if level, _ := agent.Sandbox.AgentLevel(ctx, agent.Spec); level == "none" { // Reach reports an error
 			return w.Name + " runs unconfined: " + sandbox.UnconfinedAgent
 		}

@@ -17,6 +17,9 @@ import (
 
 // Roster knows the workers of one config.
 type Roster struct {
+	// Elsewhere, if set, does Reach for models and agents, because another machine will call them.
+	Elsewhere func(context.Context, model.Worker) (model.Worker, error)
+
 	config config.Config
 	places config.Places
 	pool   *llm.Pool
@@ -146,6 +149,14 @@ func statedFamily(s config.Student) string {
 // model. It adds what the server knows: the model's version, and perhaps its family.
 // An agent must be able to start, and the human needs an editor.
 func (r *Roster) Reach(ctx context.Context, w model.Worker) (model.Worker, error) {
+	if r.Elsewhere != nil && (w.Kind == model.Chat || w.Kind == model.Command) {
+		return r.Elsewhere(ctx, w)
+	}
+	return r.ReachHere(ctx, w)
+}
+
+// ReachHere is Reach for one that this machine will call, even in a cluster.
+func (r *Roster) ReachHere(ctx context.Context, w model.Worker) (model.Worker, error) {
 	if w.Kind == model.Human {
 		return w, checkEditor(ctx)
 	}
