@@ -29,6 +29,15 @@ linters:
             - {pkg: net/http, desc: only llm speaks to models}
             - {pkg: github.com/ollama, desc: only llm speaks to models}
             - {pkg: github.com/sashabaranov, desc: only llm speaks to models}
+        temporal-in-cluster:
+          files: ["!**/internal/cluster/*.go", "!**/cmd/school-cluster/*_test.go"]
+          deny:
+            - {pkg: go.temporal.io, desc: only cluster imports Temporal}
+            - {pkg: google.golang.org/grpc, desc: only cluster imports Temporal}
+        cluster-in-its-program:
+          files: ["!**/cmd/school-cluster/*.go"]
+          deny:
+            - {pkg: agentschool/internal/cluster$, desc: only school-cluster links Temporal}
         code-runs-in-sandbox:
           files: ["**/internal/student/**", "**/internal/critic/**", "**/internal/executor/**", "**/scoring/**", "!$test"]
           deny:
@@ -45,14 +54,14 @@ linters:
             - {pkg: agentschool/tui, desc: imports point down}
             - {pkg: agentschool/internal/app, desc: imports point down}
         loop-on-top:
-          files: ["!**/cmd/**", "!**/internal/cli/**", "!**/tui/**", "!**/internal/app/**", "!**/internal/sleep/**", "!**/internal/bench/**", "!**/internal/batch/**", "!$test"]
+          files: ["!**/cmd/**", "!**/internal/cli/**", "!**/tui/**", "!**/internal/app/**", "!**/internal/sleep/**", "!**/internal/bench/**", "!**/internal/batch/**", "!**/internal/cluster/*.go", "!$test"]
           deny:
             - {pkg: agentschool/internal/sleep, desc: imports point down}
             - {pkg: agentschool/internal/batch, desc: imports point down}
             - {pkg: agentschool/internal/conductor, desc: imports point down}
             - {pkg: agentschool/internal/executor, desc: imports point down}
         executing-knows-no-store:
-          files: ["**/internal/executor/**", "**/internal/student/**", "**/internal/critic/**", "**/scoring/**"]
+          files: ["**/internal/executor/**", "**/internal/cluster/*.go", "**/internal/student/**", "**/internal/critic/**", "**/scoring/**"]
           deny:
             - {pkg: agentschool/store, desc: an executor turns an envelope into an output and knows no store}
 

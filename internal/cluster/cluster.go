@@ -1,0 +1,111 @@
+// Package cluster runs envelopes on other machines, each as a Temporal workflow. It is the only
+// package that imports Temporal, and only school-cluster links it.
+//
+// Temporal decides who does what and notices a worker that has died. All content goes through a
+// shared folder, and Temporal's history holds only its hashes.
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/contrib/envconfig"
+	"go.temporal.io/sdk/log"
+)
+
+// Cluster is one process's end of a cluster. It connects when it is first used, and is safe for concurrent use.
+type Cluster struct {
+	version func() string
+	// A worker gives a sign of life at each beat, and is taken for dead after a silence.
+	beat, silence time.Duration
+	logs          slog.Handler
+
+	connecting sync.Mutex
+	link       *link
+
+	calls     sync.Map // language to *call
+	setups    sync.Map // a student's or a critic's name to its set-up, as a worker reported it
+	collected sync.Map // the jobs whose results have been handed on
+
+	mu       sync.Mutex
+	machines []machine
+}
+
+// link is an open connection, with the shared folder.
+type link struct {
+	client.Client
+	address, namespace string
+	folder             folder
+}
+
+// New returns the cluster that Temporal's usual settings and SCHOOL_BLOBS name.
+func New(version string, heartbeat time.Duration) *Cluster {
+	return &Cluster{
+		version: sync.OnceValue(func() string { return exact(version) }),
+		beat:    heartbeat, silence: 5 * heartbeat, logs: slog.DiscardHandler,
+	}
+}
+
+// exact tells apart the builds whose version does not name their source, since those may grade differently.
+func exact(version string) string {
+	if !strings.Contains(version, "devel") && !strings.HasSuffix(version, "dirty") {
+		return version
+	}
+	// Of a program that cannot be read, the version must do.
+	sum := sha256.New()
+	self, _ := os.Executable()
+	if program, err := os.Open(self); err == nil {
+		defer program.Close()
+		_, _ = io.Copy(sum, program)
+	}
+	return fmt.Sprintf("%s-%.6x", strings.Trim(version, "()"), sum.Sum(nil))
+}
+
+// queue names the task queue of the workers that are of this version and have a language's toolchain.
+func (c *Cluster) queue(language string) string {
+	return strings.TrimSuffix("school-"+c.version()+"-"+language, "-")
+}
+
+// connect does not remember a failure, so a server started meanwhile is found.
+func (c *Cluster) connect(ctx context.Context) (*link, error) {
+	c.connecting.Lock()
+	defer c.connecting.Unlock()
+	if c.link != nil {
+		return c.link, nil
+	}
+	options, err := envconfig.LoadDefaultClientOptions()
+	if err != nil {
+		return nil, fmt.Errorf("cannot use Temporal's settings: %w; check the TEMPORAL_ variables and temporal.toml", err)
+	}
+	options.Logger = log.NewStructuredLogger(slog.New(c.logs))
+	l := &link{address: cmp.Or(options.HostPort, client.DefaultHostPort), namespace: cmp.Or(options.Namespace, client.DefaultNamespace)}
+	if l.Client, err = client.DialContext(ctx, options); err != nil {
+		return nil, l.explain(err)
+	}
+	if l.folder, err = openFolder(os.Getenv("SCHOOL_BLOBS")); err != nil {
+		l.Close()
+		return nil, err
+	}
+	c.link = l
+	return l, nil
+}
+
+// Close disconnects. Call it once the outputs are stored, as it lets go of the shared folder's copies.
+func (c *Cluster) Close() {
+	if c.link == nil {
+		return
+	}
+	for job := range c.collected.Range {
+		c.link.folder.erase(doneNote, job.(string))
+	}
+	c.link.Close()
+}

@@ -1,0 +1,168 @@
+package cluster
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+	"time"
+
+	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/converter"
+	"go.temporal.io/sdk/temporal"
+
+	"agentschool/model"
+)
+
+// order is a job that the coordinator waits for.
+type order struct {
+	*Cluster
+	link               *link
+	key, job, language string
+	emit               model.Sink
+	relayed            int // notices
+}
+
+// await returns the hash of the job's result. Meanwhile it passes on what the worker has to say,
+// and tells the user if the server or the workers have gone.
+func (o *order) await(ctx context.Context) (hash string, err error) {
+	following, stop := context.WithCancel(ctx)
+	defer stop()
+	type outcome struct {
+		hash string
+		err  error
+	}
+	ended := make(chan outcome, 1)
+	go func() {
+		hash, err := o.follow(following)
+		ended <- outcome{hash, err}
+	}()
+	beats := time.NewTicker(o.beat)
+	defer beats.Stop()
+	for began := time.Now(); ; {
+		select {
+		case end := <-ended:
+			if end.err != nil && ctx.Err() != nil {
+				o.abandon(ctx)
+				return "", ctx.Err()
+			}
+			return end.hash, end.err
+		case <-beats.C:
+		}
+		var p pulse
+		if json.Unmarshal([]byte(o.link.folder.noted(pulseNote, o.job)), &p) == nil {
+			o.relay(p.Notices)
+		}
+		if time.Since(began) > o.silence {
+			if err := o.watch(following, o.link, o.language, o.emit); err != nil {
+				return "", err
+			}
+		}
+	}
+}
+
+func (o *order) relay(notices []string) {
+	for ; o.relayed < len(notices); o.relayed++ {
+		o.emit(model.Event{Kind: model.Notice, Text: notices[o.relayed]})
+	}
+}
+
+// follow sees the job's workflow to its end, through any outage. If the server has forgotten it, it starts another.
+func (o *order) follow(ctx context.Context) (hash string, err error) {
+	for {
+		if hash = o.link.folder.finished(o.job); hash != "" {
+			return hash, nil
+		}
+		run, ours, err := o.start(ctx)
+		if err == nil {
+			err = run.Get(ctx, &hash)
+		}
+		failure, failed := errors.AsType[*temporal.WorkflowExecutionError](err)
+		switch {
+		case err == nil:
+			return hash, nil
+		case failed && ours:
+			return "", o.failed(failure)
+		case failed: // an earlier run's, such as one that it had just cancelled
+			continue
+		}
+		if err = o.link.explain(err); !errors.Is(err, errUnreachable) {
+			return "", err
+		}
+		if err := pause(ctx, o.beat); err != nil {
+			return "", err
+		}
+	}
+}
+
+// start starts the workflow, or else joins the one that is running.
+func (o *order) start(ctx context.Context) (run client.WorkflowRun, ours bool, err error) {
+	queue := o.queue(o.language)
+	options := client.StartWorkflowOptions{
+		ID: o.key, TaskQueue: queue, Memo: map[string]any{"job": o.job}, WorkflowExecutionErrorWhenAlreadyStarted: true,
+		WorkflowTaskTimeout: o.silence,
+	}
+	t := ticket{Job: o.job, Silence: o.silence}
+	run, err = o.link.ExecuteWorkflow(ctx, options, phaseWorkflow, t)
+	started, running := errors.AsType[*serviceerror.WorkflowExecutionAlreadyStarted](err)
+	if !running {
+		return run, true, err
+	}
+	described, err := o.link.DescribeWorkflowExecution(ctx, o.key, started.RunId)
+	if err != nil {
+		return nil, false, err
+	}
+	info, job := described.GetWorkflowExecutionInfo(), ""
+	if converter.GetDefaultDataConverter().FromPayload(info.GetMemo().GetFields()["job"], &job) == nil && job == o.job && info.GetTaskQueue() == queue {
+		return o.link.GetWorkflow(ctx, o.key, started.RunId), false, nil
+	}
+	// The key is held by another version's workflow, or by other work from before the database was restored.
+	options.WorkflowIDConflictPolicy = enums.WORKFLOW_ID_CONFLICT_POLICY_TERMINATE_EXISTING
+	run, err = o.link.ExecuteWorkflow(ctx, options, phaseWorkflow, t)
+	return run, true, err
+}
+
+func (o *order) failed(err *temporal.WorkflowExecutionError) error {
+	if said, ok := errors.AsType[*temporal.ApplicationError](err); ok {
+		return errors.New(said.Message())
+	}
+	if temporal.IsTimeoutError(err) {
+		return fmt.Errorf("%d workers in turn were lost during %s; see their output, and run the same command to go on", mostAttempts, o.key)
+	}
+	return fmt.Errorf("the workflow %s was ended in Temporal (%w); run the same command to go on", o.key, err.Unwrap())
+}
+
+// abandon cancels the workflow if the user asked to stop. After a hang-up, a shutdown
+// or another phase's failure it goes on, and the next run collects it.
+func (o *order) abandon(ctx context.Context) {
+	// os/signal names the signal only in the text of its cause.
+	if cause := context.Cause(ctx).Error(); cause != context.Canceled.Error() && !strings.HasPrefix(cause, "interrupt") {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), o.beat)
+	defer cancel()
+	_ = o.link.CancelWorkflow(ctx, o.key, "") // it may have ended, and if it goes on it is collected later
+}
+
+// fetch gives a file that another machine has just written the time to appear.
+func (c *Cluster) fetch(ctx context.Context, read func() error) error {
+	for began := time.Now(); ; {
+		err := read()
+		if !errors.Is(err, fs.ErrNotExist) || time.Since(began) > c.silence || pause(ctx, c.beat/10) != nil {
+			return err
+		}
+	}
+}
+
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

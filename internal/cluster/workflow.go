@@ -1,0 +1,70 @@
+package cluster
+
+import (
+	"time"
+
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/workflow"
+
+	"agentschool/model"
+)
+
+// The names under which Temporal knows the workflows and the activity.
+const (
+	phaseWorkflow = "phase"
+	callWorkflow  = "roll-call"
+	phaseActivity = "execute"
+)
+
+// mostAttempts is how many workers may be lost over one phase before the run stops.
+const mostAttempts = 10
+
+// job is what a worker is asked to do. It is in the shared folder, and goes by its hash.
+type job struct {
+	Envelope model.Envelope `json:"envelope"`
+	// Reach asks only who the envelope's student or critic is, and whether it answers.
+	Reach bool `json:"reach,omitempty"`
+	// Setup is the one that the student or critic must have on the worker, lest one name stand for two models.
+	Setup string `json:"setup,omitempty"`
+}
+
+// result is a worker's answer to a job, and is in the shared folder too.
+type result struct {
+	Machine string       `json:"machine"`
+	Output  model.Output `json:"output"`
+	Reached model.Worker `json:"reached,omitzero"`
+	Notices []string     `json:"notices,omitempty"`
+	// Refusal is something that the user must mend before the job can be done.
+	Refusal     string `json:"refusal,omitempty"`
+	NoToolchain bool   `json:"no_toolchain,omitempty"`
+}
+
+// pulse shows that a worker still holds a job, even while it is cut off from the server.
+type pulse struct {
+	At      time.Time `json:"at"` // only ever compared for equality, as clocks differ
+	Notices []string  `json:"notices,omitempty"`
+}
+
+// ticket is all that Temporal is told of a job.
+type ticket struct {
+	Job     string        `json:"job"`
+	Silence time.Duration `json:"silence"`
+}
+
+// phase has a worker do a job, and returns the hash of the result. A wrong answer, a fault and
+// a refusal are all results, so only the loss of a worker or of the shared folder is retried.
+func phase(ctx workflow.Context, t ticket) (hash string, err error) {
+	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
+		// Phases have time limits of their own, and an agent may wait days for its allowance.
+		StartToCloseTimeout: 7 * 24 * time.Hour,
+		HeartbeatTimeout:    t.Silence,
+		// Without this, a worker could not tell a cancel from a server that has forgotten it.
+		WaitForCancellation: true,
+		RetryPolicy:         &temporal.RetryPolicy{MaximumAttempts: mostAttempts, MaximumInterval: t.Silence},
+	})
+	err = workflow.ExecuteActivity(ctx, phaseActivity, t).Get(ctx, &hash)
+	return hash, err
+}
+
+// rollCall ends as soon as any worker polls its queue, even one whose slots are all taken.
+func rollCall(workflow.Context) error { return nil }
