@@ -64,7 +64,14 @@ type AttemptFilter struct {
 	Student, Course, Task string
 	Outcome               Outcome
 	Purposes              []Purpose
-	Since                 time.Time
+	Since, Until          time.Time
+	Domain                string
+	// Level is a pointer since zero selects the tasks whose level is unknown.
+	Level *int
+	// Signature selects the unsolved attempts that have it.
+	Signature string
+	// Graded selects what a profile counts, which leaves out ungraded attempts and trials.
+	Graded bool
 	// Before selects attempts with a lower id, to read the next page.
 	Before int64
 	Limit  int

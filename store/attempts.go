@@ -74,6 +74,11 @@ func (s *Store) Attempts(ctx context.Context, f model.AttemptFilter) ([]model.At
 	and(f.Outcome != "", "outcome = ?", f.Outcome)
 	and(len(f.Purposes) > 0, "purpose IN (SELECT value FROM json_each(?))", asJSON{f.Purposes})
 	and(!f.Since.IsZero(), "at >= ?", asMillis{&f.Since})
+	and(!f.Until.IsZero(), "at < ?", asMillis{&f.Until})
+	and(f.Domain != "", "domain = ?", f.Domain)
+	and(f.Level != nil, "level = ?", f.Level)
+	and(f.Signature != "", "outcome != 'solved' AND signature = ?", f.Signature)
+	and(f.Graded, "outcome != 'ungraded' AND purpose != ?", model.Trial)
 	and(f.Before > 0, "id < ?", f.Before)
 	return list(ctx, s.db, attemptFields, selectAttempt+where+` ORDER BY id DESC LIMIT ?`, append(args, cmp.Or(f.Limit, -1))...)
 }

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"slices"
 	"time"
 )
@@ -27,11 +26,5 @@ func (s *Store) Queue(ctx context.Context, batch int64, request any) error {
 func (s *Store) Queued(ctx context.Context) ([]Queued, error) {
 	all, err := list(ctx, s.db, func(q *Queued) []any { return []any{&q.ID, &q.Key, asMillis{&q.Began}, asJSON{&q.Request}} },
 		`SELECT id, request, began, resume FROM batches WHERE NOT finished AND resume IS NOT NULL ORDER BY id`)
-	return slices.DeleteFunc(all, func(q Queued) bool {
-		lease, err := s.Acquire(batchLease(q.ID))
-		if err == nil {
-			lease.Release()
-		}
-		return errors.Is(err, ErrBusy)
-	}), err
+	return slices.DeleteFunc(all, func(q Queued) bool { return s.running(q.ID) }), err
 }

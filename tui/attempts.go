@@ -12,8 +12,6 @@ import (
 	"agentschool/tui/internal/work"
 )
 
-const attemptsPage = 500
-
 type attemptsBackend interface {
 	Attempts(context.Context, model.AttemptFilter) ([]model.Attempt, error)
 	Transcript(ctx context.Context, attempt int64) (model.Transcript, error)
@@ -22,23 +20,23 @@ type attemptsBackend interface {
 // attemptsScreen browses stored attempts, newest first.
 type attemptsScreen struct {
 	*shell
-	backend           attemptsBackend
-	limit             int
-	heading           string
-	filter            model.AttemptFilter
-	query, traceQuery work.Query
-	rows              widget.Browser[model.Attempt]
-	trace             *trace
+	backend                       attemptsBackend
+	more                          bool // older attempts are stored than those listed
+	heading                       string
+	filter                        model.AttemptFilter
+	query, olderQuery, traceQuery work.Query
+	rows                          widget.Browser[model.Attempt]
+	trace                         *trace
 }
 
 func newAttempts(sh *shell, b attemptsBackend) *attemptsScreen {
-	s := &attemptsScreen{shell: sh, backend: b, limit: attemptsPage}
+	s := &attemptsScreen{shell: sh, backend: b}
 	s.rows = widget.Browser[model.Attempt]{
 		ID: func(a model.Attempt) string { return strconv.FormatInt(a.ID, 10) },
 		Words: func(a model.Attempt) string {
 			return fmt.Sprintln(a.ID, a.TaskInfo.ID, a.Course, a.Student, a.Outcome, a.Domain, a.Language, a.Split, a.Gate, a.Signature, markWords(a.Marks))
 		},
-		Row: attemptRow, Detail: s.detail, OnSelect: s.read, ListWidth: 54,
+		Row: attemptRow, Detail: s.detail, OnSelect: s.reached, ListWidth: 54,
 	}
 	return s
 }
@@ -51,30 +49,27 @@ func (s *attemptsScreen) narrowed(heading string, f model.AttemptFilter) *attemp
 }
 
 func (s *attemptsScreen) title() string { return attemptsTitle }
-func (s *attemptsScreen) list() list    { return &s.rows }
-func (s *attemptsScreen) more() bool    { return len(s.rows.Items()) >= s.limit }
+
+// single reports whether the screen was opened on one attempt, which then has no list.
+func (s *attemptsScreen) single() bool { return s.filter.Limit == 1 }
+
+func (s *attemptsScreen) list() list {
+	if s.single() {
+		return wholeDetail{&s.rows}
+	}
+	return &s.rows
+}
+
+// wholeDetail is a list whose open detail does not close, so that esc leaves the screen.
+type wholeDetail struct{ list }
+
+func (wholeDetail) CanGoBack() bool { return false }
 
 func (s *attemptsScreen) selected() *model.Attempt {
 	if a, ok := s.rows.Selected(); ok {
 		return &a
 	}
 	return nil
-}
-
-func (s *attemptsScreen) older() {
-	s.limit *= 2
-	s.refresh()
-}
-
-func (s *attemptsScreen) refresh() {
-	filter := s.filter
-	filter.Limit = cmp.Or(filter.Limit, s.limit)
-	work.Load(s.pool, &s.query,
-		func(ctx context.Context) ([]model.Attempt, error) { return s.backend.Attempts(ctx, filter) },
-		s.rows.SetItems)
-	if a, ok := s.rows.Selected(); ok && s.traceQuery.Err != nil {
-		s.read(a)
-	}
 }
 
 func (s *attemptsScreen) read(a model.Attempt) {
@@ -100,8 +95,8 @@ func attemptRow(a model.Attempt, width int) string {
 	if width >= 70 {
 		at = a.At.Local().Format("  Jan _2 15:04")
 	}
-	names := width - len(at) - 22
-	return look.Faint(fmt.Sprintf("%5d ", a.ID)) + style(mark) + " " + look.Plain.Cell(a.TaskInfo.ID, names/2) + " " +
+	names := min(width-len(at)-23, 72)
+	return look.Faint(fmt.Sprintf("%6d ", a.ID)) + style(mark) + " " + look.Plain.Cell(a.TaskInfo.ID, names/2) + " " +
 		look.Plain.Cell(a.Student, names-names/2) + " " + style.Cell(string(a.Outcome), 8) + fmt.Sprintf("%4s", score) + look.Faint(at)
 }
 
@@ -110,12 +105,17 @@ func (s *attemptsScreen) view(width, height int) string {
 	if state := unready(&s.query, n > 0, "the attempts", width); state != "" {
 		return state
 	}
-	if n == 0 {
+	switch {
+	case n == 0 && s.heading != "":
+		return look.Empty(s.heading+": no attempts.", "Press esc to go back.", width)
+	case n == 0:
 		return look.Empty("No attempts yet.", "Press 2 for Session, then s or n to start a run.", width)
+	case s.single():
+		return s.rows.View(width, height)
 	}
-	head := look.Count(n, "attempt") + ", newest first"
-	if s.more() {
-		head = fmt.Sprintf("The newest %d attempts; press o to list and filter older ones", n)
+	count := look.Count(n, "attempt") + ", newest first"
+	if s.more {
+		count = fmt.Sprintf("the newest %d; o loads older ones", n)
 	}
-	return look.Faint(head) + "\n" + s.rows.View(width, height-1)
+	return look.Spread(look.Bold.Line(cmp.Or(s.heading, "All attempts")), look.Faint(count), width) + "\n" + s.rows.View(width, height-1)
 }

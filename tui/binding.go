@@ -26,8 +26,8 @@ func (b binding) guarded(unless func(*root) string) binding {
 }
 
 func (b binding) whyNot(r *root) string {
-	if b.unless == nil {
-		return ""
+	if why := r.whyNotInRecording(b); why != "" || b.unless == nil {
+		return why
 	}
 	return b.unless(r)
 }
@@ -45,8 +45,7 @@ func (r *root) bindings(scopes []string) []binding {
 	var found []binding
 	for _, scope := range scopes {
 		for _, b := range r.keys {
-			taken := slices.ContainsFunc(found, func(f binding) bool { return f.keys[0] == b.keys[0] })
-			if b.scope == scope && !taken {
+			if b.scope == scope && !slices.ContainsFunc(found, func(f binding) bool { return f.keys[0] == b.keys[0] }) {
 				found = append(found, b)
 			}
 		}

@@ -35,6 +35,7 @@ func drive(t *testing.T, f *fake, script func(d driver)) {
 		}
 		d.resize(80, 24)
 		d.idle()
+		d.root.View()
 		script(d)
 	})
 }
@@ -42,7 +43,7 @@ func drive(t *testing.T, f *fake, script func(d driver)) {
 func blocking(call string) map[string]chan struct{} { return map[string]chan struct{}{call: nil} }
 
 func (d driver) idle() {
-	for synctest.Wait(); d.root.apply(); {
+	for synctest.Wait(); d.root.apply() || d.root.guest != nil && d.root.guest.apply(); {
 		synctest.Wait()
 	}
 }

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"agentschool/internal/app"
 	"agentschool/model"
+	"agentschool/scoring/growth"
 	"agentschool/tui/internal/look"
 	"agentschool/tui/internal/widget"
 	"agentschool/tui/internal/work"
@@ -21,6 +23,7 @@ const (
 
 type escalationsBackend interface {
 	Escalations(context.Context, app.EscalationFilter) (app.Escalations, error)
+	Statement(ctx context.Context, plan int64) (string, error)
 	Take(ctx context.Context, id int64, crew app.Crew, sink model.Sink) error
 	Dismiss(ctx context.Context, id int64) (model.Escalation, error)
 }
@@ -28,22 +31,21 @@ type escalationsBackend interface {
 // escalationsScreen shows the user's queue, then the log, beside the trend.
 type escalationsScreen struct {
 	*shell
-	backend escalationsBackend
-	query   work.Query
-	rows    widget.Browser[model.Escalation]
-	summary app.Escalations
+	backend          escalationsBackend
+	query, taskQuery work.Query
+	statement        string // of the selected task
+	rows             widget.Browser[model.Escalation]
+	summary          app.Escalations
 }
 
 func newEscalations(sh *shell, b escalationsBackend) *escalationsScreen {
 	s := &escalationsScreen{shell: sh, backend: b}
 	s.rows = widget.Browser[model.Escalation]{
-		ID:    func(e model.Escalation) string { return strconv.FormatInt(e.ID, 10) },
-		Words: func(e model.Escalation) string { return fmt.Sprintln(e.Task, e.From, e.To, e.Reason, e.Result) },
-		Row: func(e model.Escalation, width int) string {
-			mark, style := outcomeLook(e.Result)
-			return style(mark) + " " + look.Plain.Cell(e.Task, width-12) + " " + style.Cell(string(e.Result), 9)
+		ID: func(e model.Escalation) string { return strconv.FormatInt(e.ID, 10) },
+		Words: func(e model.Escalation) string {
+			return fmt.Sprintln(e.Task, "from:"+e.From, "to:"+e.To, e.Reason, e.Result, growth.WeekOf(e.At).Format(time.DateOnly))
 		},
-		Detail: s.detail, ListWidth: 32,
+		Row: escalationRow, Detail: s.detail, OnSelect: s.read, ListWidth: 32,
 	}
 	return s
 }
@@ -64,6 +66,14 @@ func (s *escalationsScreen) refresh() {
 		s.summary = e
 		s.rows.SetItems(e.Log)
 	})
+	if e, ok := s.rows.Selected(); ok && s.taskQuery.Err != nil {
+		s.read(e)
+	}
+}
+
+func (s *escalationsScreen) read(e model.Escalation) {
+	s.statement = ""
+	work.Load(s.pool, &s.taskQuery, func(ctx context.Context) (string, error) { return s.backend.Statement(ctx, e.Plan) }, func(text string) { s.statement = text })
 }
 
 func (s *escalationsScreen) keys() []binding {
@@ -86,6 +96,13 @@ func (s *escalationsScreen) keys() []binding {
 				return err
 			}, func() { s.say(e.Task + " has left your queue.") })
 		}).guarded(notWaiting),
+		bind(escalationsTitle, "v", "attempt", "Read the attempt that fell short", func(*root) {
+			e, _ := s.rows.Selected()
+			s.openAttempt(e.Attempt)
+		}).guarded(func(*root) string {
+			e, _ := s.rows.Selected()
+			return when(e.Attempt == 0, "Select a task that was tried before it went up.")
+		}),
 	}
 }
 
@@ -97,27 +114,5 @@ func (s *escalationsScreen) view(width, height int) string {
 	if !have {
 		return look.Empty("No task has gone up.", "Live work goes to a student's escalate_to when it is unlikely, declined or out of tries, and at last to you, here.", width)
 	}
-	return s.rows.View(width, height)
-}
-
-func (s *escalationsScreen) detail(e model.Escalation, width int) string {
-	p := look.Page{Width: width}
-	p.Text(look.Bold, 0, e.Task)
-	p.Text(look.Faint, 0, e.Course+", "+e.At.Local().Format("Jan _2 15:04"))
-	p.Text(look.Plain, 0, fmt.Sprintf("%s: %s.", e.From, e.Route))
-	p.Text(look.Plain, 0, fmt.Sprintf("Estimate %.0f%%. Result: %s.", 100*e.Estimate, e.Result))
-	if e.Attempt != 0 {
-		p.Section(fmt.Sprint("Attempt ", e.Attempt))
-		p.Text(look.Plain, 0, clip(e.Feedback))
-		p.Text(look.Faint, 0, "Attempts has its task and its work.")
-	}
-	p.Section("Passed up, by week")
-	for _, r := range s.summary.Weeks {
-		p.Add(r.Week + " " + look.Bar(int64(r.Passed), int64(r.Offered), min(width-22, 40)) + fmt.Sprintf(" %d/%d", r.Passed, r.Offered))
-	}
-	for _, ladder := range s.summary.Ladders {
-		p.Section("Cost")
-		p.Text(look.Plain, 0, ladder.String())
-	}
-	return p.String()
+	return s.headline(width) + "\n\n" + s.rows.View(width, height-2)
 }

@@ -14,12 +14,16 @@ func (f *fake) Escalations(ctx context.Context, filter app.EscalationFilter) (e 
 	if !f.empty {
 		e.Weeks = []model.EscalationRate{{Week: "2026-03-02", Offered: 4, Passed: 2}}
 		e.Log = []model.Escalation{
-			{ID: 2, Task: "easy" + f.noise, From: "junior" + f.noise, Route: model.Route{To: "senior", Reason: model.Unlikely}, Result: model.Solved},
-			{ID: 1, Task: "hard" + f.noise, From: "senior", Route: model.Route{To: model.Queue, Reason: model.OutOfTries}, Result: model.Waiting},
+			{ID: 2, Plan: 8, At: noon, Task: "easy" + f.noise, From: "junior" + f.noise, Route: model.Route{To: "senior", Reason: model.Unlikely}, Result: model.Solved},
+			{ID: 1, Plan: 7, Attempt: 1, Feedback: "TestEdges failed" + f.noise, At: noon, Task: "hard" + f.noise, From: "senior", Route: model.Route{To: model.Queue, Reason: model.OutOfTries}, Result: model.Waiting},
 		}
 	}
 	e.Log = slices.DeleteFunc(e.Log, func(e model.Escalation) bool { return filter.Waiting && e.Result != model.Waiting })
 	return e, f.wait(ctx, "escalations")
+}
+
+func (f *fake) Statement(_ context.Context, plan int64) (string, error) {
+	return fmt.Sprint("The task of plan ", plan, f.noise), f.err
 }
 
 func (f *fake) Take(_ context.Context, id int64, _ app.Crew, _ model.Sink) error {
@@ -36,7 +40,10 @@ func TestOnlyAWaitingTaskIsTakenOrDismissed(t *testing.T) {
 	f := &fake{}
 	drive(t, f, func(d driver) {
 		d.press("5")
-		d.sees("so the task waits", "2/4")
+		d.sees("so the task waits", "The task of plan 7", "by week: 50%")
+		d.press("v")
+		d.sees("Fix wrap")
+		d.press("esc")
 		d.press("d")
 		d.press("j")
 		d.press("d")

@@ -27,7 +27,7 @@ type examForms struct {
 	course, repeats, tries, limit, review, budget, against, ablate widget.Field
 }
 
-func examKeys(r *root, b examBackend) []binding {
+func newExamForms(r *root, b examBackend) *examForms {
 	f := &examForms{root: r, backend: b}
 	f.course = widget.Field{Label: "Course", Hint: turnHint, Choices: func() []widget.Choice { return r.runForm.courses.choices() }}
 	f.repeats = widget.Field{Label: "Repeats", Hint: "attempts at each task; empty for the default"}
@@ -37,6 +37,10 @@ func examKeys(r *root, b examBackend) []binding {
 	f.budget = widget.Field{Label: "Budget", Hint: budgetHint}
 	f.against = widget.Field{Label: "Against", Hint: turnHint, Choices: func() []widget.Choice { return f.others }}
 	f.ablate = widget.Field{Label: "Or ablate", Hint: "rules, anchor:NAME, role:NAME, or a file such as AGENTS.md"}
+	return f
+}
+
+func (f *examForms) keys() []binding {
 	unready := func(r *root) string {
 		if r.profile.selected() == "" {
 			return "Select a student first."
@@ -44,8 +48,8 @@ func examKeys(r *root, b examBackend) []binding {
 		return sessionBusy(r)
 	}
 	return []binding{
-		bind("Profile", "E", "exam", "Have the selected student sit an exam", func(*root) { f.askForExam() }).guarded(unready),
-		bind("Profile", "C", "compare", "Compare it with its last sitting or another student, or run it with and without something",
+		bind(profileTitle, "E", "exam", "Have the selected student sit an exam", func(*root) { f.askForExam(f.root.profile.selected()) }).guarded(unready),
+		bind(profileTitle, "C", "compare", "Compare it with its last sitting or another student, or run it with and without something",
 			func(*root) { f.askToCompare() }).guarded(unready),
 	}
 }
@@ -64,8 +68,11 @@ func (f *examForms) examRun(student string) (app.ExamRun, error) {
 	return run, errors.Join(errs[:]...)
 }
 
-func (f *examForms) askForExam() {
-	student := f.root.profile.selected()
+func (f *examForms) askForExam(student string) {
+	if why := sessionBusy(f.root); why != "" {
+		f.root.say(why)
+		return
+	}
 	f.root.runForm.load(func() {
 		f.root.form = &widget.Form{Title: "Exam for " + student, Fields: f.sittingFields(),
 			Intro: "You will see its time, its cost and the smallest gain that it could detect before it starts.",

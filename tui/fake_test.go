@@ -1,7 +1,9 @@
 package tui
 
 import (
+	"cmp"
 	"context"
+	"sync/atomic"
 	"time"
 
 	"agentschool/internal/app"
@@ -12,8 +14,13 @@ import (
 // fake is a backend whose every outside text ends in noise.
 type fake struct {
 	firstRun, empty bool
-	noise           string
-	err             error
+	noise, reply    string
+	recording       string
+	revision        atomic.Int64
+	// stored, if set, is how many attempts there are to page through.
+	stored int64
+	filter model.AttemptFilter // the last one asked for a student
+	err    error
 	// block holds the calls of these names until their channel is closed.
 	block map[string]chan struct{}
 	// events feeds the batch in progress, which ends when it is closed.
@@ -77,7 +84,7 @@ func (f *fake) Tasks(context.Context, string) ([]model.TaskInfo, error) {
 func (f *fake) Students(context.Context) ([]app.Student, error) {
 	return []app.Student{
 		{Worker: model.Worker{Name: "baseline", Kind: model.Baseline}},
-		{Worker: model.Worker{Name: "elsewhere", Kind: model.Imported}},
+		{Worker: model.Worker{Name: "elsewhere", Kind: model.Imported}, Attempts: 1},
 		{Worker: model.Worker{Name: "junior" + f.noise, Kind: model.Chat, Model: "ollama/small" + f.noise}, Default: true, Attempts: 4, Ability: &model.Estimate{Value: 0.5}},
 	}, f.err
 }
@@ -132,11 +139,21 @@ func (f *fake) attempt(id int64) model.Attempt {
 	return a
 }
 
-func (f *fake) Attempts(ctx context.Context, _ model.AttemptFilter) ([]model.Attempt, error) {
+func (f *fake) Attempts(ctx context.Context, filter model.AttemptFilter) ([]model.Attempt, error) {
 	if err := f.wait(ctx, "attempts"); err != nil || f.empty {
 		return nil, err
 	}
-	return []model.Attempt{f.attempt(1), f.attempt(2)}, nil
+	if filter.Student != "" {
+		f.filter = filter
+	}
+	if f.stored == 0 && filter.Before == 0 {
+		return []model.Attempt{f.attempt(1), f.attempt(2)}, nil
+	}
+	var page []model.Attempt
+	for id := cmp.Or(filter.Before, f.stored+1) - 1; id > 0 && len(page) < filter.Limit; id-- {
+		page = append(page, f.attempt(id))
+	}
+	return page, nil
 }
 
 func (f *fake) records() []model.Record {
@@ -144,7 +161,7 @@ func (f *fake) records() []model.Record {
 		return model.Record{Step: model.Step{Try: 1, Phase: phase}, Output: o}
 	}
 	return []model.Record{
-		record(model.WorkPhase, model.Output{Work: &model.Work{Reply: "Off by one." + f.noise,
+		record(model.WorkPhase, model.Output{Work: &model.Work{Reply: "Off by one." + f.noise + f.reply,
 			Diff: "--- a/wrap.go\n+++ b/wrap.go\n@@ -1,2 +1,2 @@\n func Wrap() {" + f.noise + "\n-\tif n < width {\n+\tif n <= width {" + f.noise + "\n"}}),
 		record(model.ReviewPhase, model.Output{Review: &model.Review{Critic: "prober", Verdict: model.Fail, Note: f.noise,
 			Findings: []model.Finding{{Severity: model.Major, Gap: "panics on no text" + f.noise, Call: `Wrap("")` + f.noise, Evidence: model.Reproduced}}}}),

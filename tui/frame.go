@@ -16,7 +16,7 @@ import (
 const minWidth, minHeight = 40, 10
 
 func (r *root) View() tea.View {
-	view := tea.NewView(strings.Join(look.Box(r.frame(), r.width, r.height), "\n"))
+	view := tea.NewView(strings.Join(look.Box(r.front().frame(), r.width, r.height), "\n"))
 	view.AltScreen, view.WindowTitle = true, "Agent School"
 	return view
 }
@@ -25,11 +25,20 @@ func (r *root) frame() string {
 	if r.width < minWidth || r.height < minHeight {
 		return look.Plain.Block(fmt.Sprintf("Enlarge the terminal to %dx%d, or press q.", minWidth, minHeight), 0, r.width)
 	}
-	rule := look.Rule(r.width)
-	bottom := slices.Concat([]string{rule}, r.status(), []string{r.footer()})
-	height := r.height - 2 - len(bottom)
-	body := look.Box(r.body(height), r.width, height)
+	bottom := slices.Concat([]string{r.bottomRule()}, r.status(), []string{r.footer()})
+	height := max(r.height-2-len(bottom), 0)
+	body := make([]string, height)
+	copy(body, strings.Split(r.body(height), "\n"))
 	return strings.Join(slices.Concat(r.header(), body, bottom), "\n")
+}
+
+// bottomRule carries a recording's label, so that no screen passes for the user's own.
+func (r *root) bottomRule() string {
+	if r.recording == "" {
+		return look.Rule(r.width)
+	}
+	label := look.Rule(2) + " " + look.Warn.Line(r.recording) + " "
+	return label + look.Rule(r.width-look.Width(label))
 }
 
 func (r *root) body(height int) string {

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
@@ -41,9 +40,6 @@ func (r *root) tabLabels(label func(title string) string) []string {
 		} else {
 			labels = append(labels, label(t))
 		}
-	}
-	if !slices.Contains(tabs, r.current.title()) {
-		labels = append(labels, look.Chosen("["+r.current.title()+"]"))
 	}
 	return labels
 }

@@ -27,16 +27,11 @@ func keyTable() []binding {
 	motion := func(keys, help string, m widget.Motion) binding {
 		return bind(moving, keys, "", help, func(r *root) { r.move(m) })
 	}
-	quickStart := func(scope string) binding {
-		return bind(scope, "s", "start now", "Start the starter course with baseline and prober",
-			func(r *root) { r.session.quickStart(); r.show(r.session) }).guarded(sessionBusy)
-	}
 	return []binding{
-		quickStart(setupTitle),
+		quickStartKey(setupTitle),
 		bind(setupTitle, "enter", "use offer", "Use the selected offer, after asking if it needs a download", func(r *root) { r.setup.choose() }).
 			guarded(func(r *root) string { return r.setup.whyNoChoice() }),
 		bind(setupTitle, "r", "look again", "Look again for servers and keys", func(r *root) { r.setup.look() }),
-		bind(setupTitle, "esc", "skip", "Leave without changing anything", func(r *root) { r.show(r.session) }),
 
 		bind(sessionTitle, "l", "live task", "Type a task for the project in this folder", func(r *root) { r.runForm.openLive() }).guarded(sessionBusy),
 		bind(sessionTitle, "n", "new run", "Pick a student and a course's tasks, and start", func(r *root) { r.runForm.open("") }).guarded(sessionBusy),
@@ -45,7 +40,7 @@ func keyTable() []binding {
 				return when(!r.session.resumable(), "No run has stopped in this session. Starting an earlier one again resumes it.")
 			}),
 		bind(sessionTitle, "v", "review", "Review the staged changes, a patch or commits", func(r *root) { r.runForm.askToReview() }).guarded(sessionBusy),
-		quickStart(sessionTitle),
+		quickStartKey(sessionTitle),
 
 		bind(inQuestion, "y", "yes", "Answer yes", func(r *root) { r.session.answer(r.session.question(), true) }).
 			guarded(func(r *root) string {
@@ -63,7 +58,7 @@ func keyTable() []binding {
 			guarded(func(r *root) string { return r.results.whyNotKeep() }),
 
 		bind(attemptsTitle, "o", "older", "Load older attempts", func(r *root) { r.current.(*attemptsScreen).older() }).
-			guarded(func(r *root) string { return when(!r.current.(*attemptsScreen).more(), "Every attempt is listed.") }),
+			guarded(func(r *root) string { return when(!r.current.(*attemptsScreen).more, "Every attempt is listed.") }),
 
 		bind(libraryTitle, "n", "run", "Run the selected course", func(r *root) { r.runForm.open(r.library.course()) }).guarded(sessionBusy),
 		bind(libraryTitle, "i", "import", "Import a course", func(r *root) { r.form = r.library.importForm }),
@@ -86,7 +81,7 @@ func keyTable() []binding {
 
 		bind(anyScreen, "x", "cancel", "Cancel the work shown above the footer", func(r *root) { r.newestJob().Cancel() }).
 			guarded(func(r *root) string { return when(r.newestJob() == nil, "Nothing is running.") }),
-		bind(anyScreen, "enter", "open", "Give the detail the whole screen, to scroll it", func(r *root) { r.move(widget.In) }).
+		bind(anyScreen, "enter", "open", "Open the selected figure, or give the detail the whole screen", func(r *root) { r.move(widget.In) }).
 			guarded(func(r *root) string { return when(!r.current.list().CanOpen(), "There is nothing to open.") }),
 		bind(anyScreen, "esc", "back", "Go back to the list, clear the filter, or return to the screen before", (*root).goBack).
 			guarded(func(r *root) string {
@@ -105,7 +100,7 @@ func keyTable() []binding {
 		bind(anyScreen, "shift+tab", "", "Go to the previous screen", func(r *root) { r.turn(-1) }),
 		bind(anyScreen, "r", "", "Read the screen's data again", func(r *root) { r.current.refresh() }),
 		bind(anyScreen, "?", "help", "Show the keys", func(r *root) { r.help = &widget.Pane{} }),
-		bind(anyScreen, "q", "quit", "Cancel all work, wait for it and quit", func(r *root) { r.quits++ }),
+		bind(anyScreen, "q", "quit", "Cancel all work, wait for it and quit; or leave the recording", (*root).quit),
 
 		motion("up k", "Up", widget.Up),
 		motion("down j", "Down", widget.Down),
@@ -130,6 +125,11 @@ func keyTable() []binding {
 
 		bind(always, "ctrl+c", "", "Quit, even from a form", func(r *root) { r.quits++ }),
 	}
+}
+
+func quickStartKey(scope string) binding {
+	return bind(scope, "s", "start now", "Start the starter course with baseline and prober",
+		func(r *root) { r.session.quickStart(); r.show(r.session) }).guarded(sessionBusy)
 }
 
 func noCourse(r *root) string { return when(r.library.course() == "", "Select a course first.") }

@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-var update = flag.Bool("update", false, "rewrite the key list in docs/dashboard.md")
+var update = flag.Bool("update", false, "rewrite the golden screens, and the key list in docs/dashboard.md")
 
 func TestDocListsTheKeyTable(t *testing.T) {
 	const path, start = "../docs/dashboard.md", "| Where | Keys | Action |\n|---|---|---|\n"

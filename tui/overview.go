@@ -1,19 +1,94 @@
 package tui
 
 import (
-	"agentschool/tui/internal/look"
+	"context"
+	"fmt"
+	"strconv"
+
+	"agentschool/internal/app"
+	"agentschool/model"
 	"agentschool/tui/internal/widget"
+	"agentschool/tui/internal/work"
 )
 
+const latestAttempts = 20
+
+type overviewBackend interface {
+	Status(context.Context) (app.Status, error)
+	Attempts(context.Context, model.AttemptFilter) ([]model.Attempt, error)
+}
+
+// overviewScreen is the school at a glance. Each of its lines leads to the screen that has more.
 type overviewScreen struct {
-	*shell
-	rows widget.Browser[string]
+	widget.Sheet
+	root               *root
+	backend            overviewBackend
+	query, latestQuery work.Query
+	status             *app.Status
+	latest             []model.Attempt
 }
 
 func (s *overviewScreen) title() string { return overviewTitle }
-func (s *overviewScreen) list() list    { return &s.rows }
-func (s *overviewScreen) refresh()      {}
+func (s *overviewScreen) list() list    { return s }
 
-func (s *overviewScreen) view(width, _ int) string {
-	return look.Empty("Agent School", "Press 2 for Session.", width)
+func (s *overviewScreen) refresh() {
+	work.Load(s.root.pool, &s.query, work.InTurn(s.root.fits, s.backend.Status), func(status app.Status) { s.status = &status })
+	work.Load(s.root.pool, &s.latestQuery, func(ctx context.Context) ([]model.Attempt, error) {
+		return s.backend.Attempts(ctx, model.AttemptFilter{Limit: latestAttempts})
+	}, func(latest []model.Attempt) { s.latest = latest })
+}
+
+func (s *overviewScreen) view(width, height int) string {
+	if state := unready(&s.query, s.status != nil, "the overview", width); state != "" {
+		return state
+	}
+	f := widget.NewFigures(width)
+	if width < twoColumns {
+		s.drawSummary(f, height)
+		s.drawChart(f, height-f.Height()-6)
+		s.drawLatest(f, height-f.Height())
+	} else {
+		left, right := f.Half(), f.Half()
+		s.drawSummary(left, height)
+		s.drawLatest(left, height-left.Height())
+		s.drawCharts(right, height)
+		f.Beside(left, right)
+	}
+	return s.View(f, height)
+}
+
+// do takes the user to where something is done.
+func (s *overviewScreen) do(t app.Todo) {
+	switch r := s.root; t.Kind {
+	case app.TodoPatch:
+		r.openAttempt(t.ID)
+	case app.TodoEscalation:
+		r.open(escalationsTitle, strconv.FormatInt(t.ID, 10))
+	case app.TodoRule:
+		r.open(memoryTitle, model.Guardrail{Rule: t.ID}.Name())
+	case app.TodoResume:
+		r.use(memoryTitle, "w")
+	case app.TodoSetup:
+		r.showSetup()
+	case app.TodoPractice:
+		r.use(sessionTitle, "n")
+	case app.TodoExam:
+		r.exams.askForExam(t.Student)
+	case app.TodoSleep:
+		r.use(memoryTitle, "z")
+	case app.TodoLive:
+		r.use(sessionTitle, "l")
+	}
+}
+
+// watch opens this dashboard's own run, or the attempts of another process's.
+func (s *overviewScreen) watch(run app.Running) {
+	switch r := s.root; {
+	case run.Purpose == model.Trial && r.memory.sleeping():
+		r.open(memoryTitle, "")
+	case r.session.job.Running() && len(s.status.Running) == 1:
+		r.open(sessionTitle, "")
+	default:
+		r.openAttempts(fmt.Sprintf("%s on %s", run.Student, run.Course), model.AttemptFilter{Student: run.Student, Course: run.Course, Since: run.Began})
+	}
 }

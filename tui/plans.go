@@ -109,6 +109,8 @@ func (s *plansScreen) keys() []binding {
 		bind(plansTitle, "p", "one phase", "Resume the plan for one phase", func(*root) { s.resume(app.Resumption{OnePhase: true}) }).guarded(open),
 		bind(plansTitle, "e", "correct", "Remove or replace a decision, and rerun what depended on it", func(*root) { s.askToCorrect() }).
 			guarded(lacks(func(d planDetail) bool { return len(d.tree.Decisions) > 0 }, "Select a plan first.")),
+		bind(plansTitle, "v", "attempt", "Read the plan's latest attempt", func(*root) { s.openAttempt(s.selected().Attempt) }).
+			guarded(func(*root) string { return when(s.selected().Attempt == 0, "Select a plan that has made an attempt.") }),
 		bind(plansTitle, "i", "add", "Add an invariant to the plan, an action, the project or all work", func(*root) { s.askToAdd() }),
 		bind(plansTitle, "d", "remove", "Remove an invariant", func(*root) { s.askToRemove() }).
 			guarded(lacks(func(d planDetail) bool { return len(d.invariants) > 0 }, "There is no invariant here to remove.")),

@@ -11,6 +11,9 @@ import (
 	"agentschool/tui/internal/look"
 )
 
+// deepestBranch leaves room for the text of decisions that lie deeper.
+const deepestBranch = 6
+
 func planRow(p model.PlanInfo, width int) string {
 	if p.ID == 0 {
 		return look.Bold("Invariants")
@@ -74,25 +77,45 @@ func (d planDetail) drawPlan(p *look.Page) {
 		}
 	}
 	p.Section("Decisions")
-	for _, n := range t.Decisions {
-		if !ofInvariants(n) {
-			drawDecision(p, n)
-		}
+	tree := slices.DeleteFunc(slices.Clone(t.Decisions), ofInvariants)
+	for i, n := range tree {
+		drawDecision(p, n, tree[i+1:])
 	}
 }
 
-func drawDecision(p *look.Page, n readout.Decision) {
-	style, kind := look.Plain, string(n.Type)
+// branches draws the tree's lines before a decision's first line, and before its others.
+func branches(depth int, later []readout.Decision) (first, rest string) {
+	for level := 1; level <= min(depth, deepestBranch); level++ {
+		next := slices.IndexFunc(later, func(n readout.Decision) bool { return n.Depth <= level })
+		if next >= 0 && later[next].Depth == level {
+			first, rest = rest+"├ ", rest+"│ "
+		} else {
+			first, rest = rest+"└ ", rest+"  "
+		}
+	}
+	return first, rest
+}
+
+func drawDecision(p *look.Page, n readout.Decision, later []readout.Decision) {
+	const idWidth = 7
+	style, label, kind := look.Plain, look.Accent, string(n.Type)
 	switch n.Type {
 	case readout.Superseded:
-		style, kind = look.Faint, "old "+string(n.Was)
+		style, label, kind = look.Faint, look.Faint, "old "+string(n.Was)
 	case readout.CorrectionDecision:
-		style = look.Bold
+		style, label = look.Bold, look.Warn
 	}
-	// The id takes the place of the first line's margin, so that a long text hangs beside it.
-	id := look.Faint.Cell(n.ID, 6)
-	text := strings.ReplaceAll(kind, "_", " ") + ": " + n.Text + when(n.Note != "", " ("+n.Note+")")
-	p.Add(id + style.Block(clip(text), 7+n.Depth, p.Width)[6:])
+	kind = strings.ReplaceAll(kind, "_", " ") + ":"
+	first, rest := branches(n.Depth, later)
+	text := look.Plain.Block(clip(kind+" "+n.Text+when(n.Note != "", " ("+n.Note+")")), 0, p.Width-idWidth-look.Width(first))
+	for i, line := range strings.Split(text, "\n") {
+		if i > 0 {
+			p.Add(strings.Repeat(" ", idWidth) + look.Faint(rest) + style(line))
+			continue
+		}
+		after, labelled := strings.CutPrefix(line, kind)
+		p.Add(look.Faint.Cell(n.ID, idWidth) + look.Faint(first) + label(when(labelled, kind)) + style(after))
+	}
 }
 
 func (d planDetail) drawAudit(p *look.Page) {

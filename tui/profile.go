@@ -3,13 +3,11 @@ package tui
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"agentschool/internal/app"
-	"agentschool/internal/profile"
 	"agentschool/internal/readout"
 	"agentschool/model"
 	"agentschool/tui/internal/look"
@@ -20,6 +18,7 @@ import (
 type profileBackend interface {
 	Students(context.Context) ([]app.Student, error)
 	Profile(ctx context.Context, student string, since time.Time) (readout.Profile, error)
+	CompareStudents(ctx context.Context, student, other string) (model.Comparison, error)
 	WriteReportCard(ctx context.Context, student string, since time.Time, path string) error
 }
 
@@ -30,6 +29,9 @@ type profileScreen struct {
 	query, profileQuery work.Query
 	rows                widget.Browser[app.Student]
 	profile             readout.Profile
+	figures             widget.Sheet
+	versus              *versus
+	chartRows           int
 	since               time.Time // zero for the last 7 days
 }
 
@@ -40,34 +42,59 @@ func newProfile(sh *shell, b profileBackend) *profileScreen {
 		Row: func(st app.Student, width int) string {
 			ability := "-"
 			if st.Ability != nil {
-				ability = fmt.Sprintf("%+.1f", st.Ability.Value)
-			}
-			if st.WeaklyLinked {
-				ability = "*" + ability
+				ability = when(st.WeaklyLinked, "*") + fmt.Sprintf("%+.1f", st.Ability.Value)
 			}
 			return look.Spread(look.Plain.Line(st.Name), look.Faint(ability), width)
 		},
-		Detail: s.detail, OnSelect: s.read, ListWidth: 24,
+		Detail: s.detail, ListWidth: 20, Narrow: true,
+		OnSelect: func(st app.Student) { s.figures, s.versus = widget.Sheet{}, nil; s.read(st) },
 	}
 	return s
 }
 
 func (s *profileScreen) title() string { return profileTitle }
-func (s *profileScreen) list() list    { return &s.rows }
+func (s *profileScreen) list() list    { return profileList{&s.rows, s} }
+
+// profileList moves among the students, and among the figures of one that has been opened.
+type profileList struct {
+	*widget.Browser[app.Student]
+	screen *profileScreen
+}
+
+func (l profileList) CanOpen() bool {
+	return l.Browser.CanOpen() || l.Open() && l.screen.figures.CanOpen()
+}
+
+func (l profileList) Move(m widget.Motion) {
+	if l.Open() && m != widget.Out {
+		l.screen.figures.Move(m)
+		return
+	}
+	l.screen.versus = nil
+	l.Browser.Move(m)
+}
+
+func (l profileList) Seek(id string) {
+	l.screen.versus = nil
+	l.Browser.Seek(id)
+}
 
 func (s *profileScreen) refresh() {
-	work.Load(s.pool, &s.query, s.backend.Students, func(students []app.Student) {
+	work.Load(s.pool, &s.query, work.InTurn(s.fits, s.backend.Students), func(students []app.Student) {
 		s.rows.SetItems(slices.SortedStableFunc(slices.Values(students), func(a, b app.Student) int { return b.Attempts - a.Attempts }))
 	})
 	if st, ok := s.rows.Selected(); ok {
 		s.read(st)
+	}
+	if s.versus != nil {
+		s.readVersus()
 	}
 }
 
 func (s *profileScreen) read(st app.Student) {
 	since := s.since
 	work.Load(s.pool, &s.profileQuery,
-		func(ctx context.Context) (readout.Profile, error) { return s.backend.Profile(ctx, st.Name, since) },
+		work.InTurn(s.fits, func(ctx context.Context) (readout.Profile, error) { return s.backend.Profile(ctx, st.Name, since) }),
 		func(p readout.Profile) { s.profile = p })
 }
 
@@ -79,21 +106,42 @@ func (s *profileScreen) view(width, height int) string {
 	if !have {
 		return look.Empty("No students yet.", "Press m to connect a model.", width)
 	}
-	return s.rows.View(width, height)
+	s.chartRows = min(max(height-13, 5), 12)
+	st, _ := s.rows.Selected()
+	if !s.rows.Open() {
+		return s.rows.View(width, height)
+	}
+	if state := s.loading(st, width); state != "" {
+		return state
+	}
+	f := widget.NewFigures(width)
+	if s.versus != nil {
+		s.versus.draw(f, s.portrait(st))
+	} else {
+		s.portrait(st).draw(f)
+	}
+	return s.figures.View(f, height)
+}
+
+func (s *profileScreen) loading(st app.Student, width int) string {
+	state := unready(&s.profileQuery, s.profile.Student == st.Name, "the profile", width)
+	if v := s.versus; state == "" && v != nil {
+		return unready(&v.query, v.profile != nil, "the other profile", width)
+	}
+	return state
+}
+
+func (s *profileScreen) portrait(st app.Student) *portrait {
+	return &portrait{Profile: s.profile, student: st, router: &s.router, chartRows: s.chartRows}
 }
 
 func (s *profileScreen) detail(st app.Student, width int) string {
-	if state := unready(&s.profileQuery, s.profile.Student == st.Name, "the profile", width); state != "" {
+	if state := s.loading(st, width); state != "" {
 		return state
 	}
-	p := &look.Page{Width: width}
-	p.Add(look.Flow([]string{look.Bold.Line(st.Name), look.Faint.Line(describeStudent(st))}, "  ", width))
-	if s.profile.Attempted == 0 {
-		p.Add(look.Empty("No graded attempts yet.", "Press E for a placement exam, or 2 for Session and then n to run this student.", width))
-	} else {
-		drawProfile(p, s.profile)
-	}
-	return p.String()
+	f := &widget.Figures{Page: look.Page{Width: width}}
+	s.portrait(st).draw(f)
+	return f.String()
 }
 
 func describeStudent(s app.Student) string {
@@ -114,38 +162,4 @@ func describeStudent(s app.Student) string {
 func (s *profileScreen) selected() string {
 	st, _ := s.rows.Selected()
 	return st.Name
-}
-
-func (s *profileScreen) keys() []binding {
-	noStudent := func(*root) string { return when(s.selected() == "", "Select a student first.") }
-	return []binding{
-		bind(s.title(), "S", "", "Judge growth from another date", func(*root) { s.askSince() }),
-		bind(s.title(), "R", "", "Write the student's report card in Markdown", func(*root) { s.askForReportCard() }).guarded(noStudent),
-	}
-}
-
-func (s *profileScreen) askSince() {
-	date := &widget.Field{Label: "Since", Hint: "a date, as in 2026-03-01; empty for the last 7 days"}
-	s.form = &widget.Form{Title: "Judge growth from a date", Fields: []*widget.Field{date}, Submit: func() error {
-		since, err := profile.ParseSince(date.Value(), time.Now())
-		if err == nil {
-			s.since = since
-			s.refresh()
-		}
-		return err
-	}}
-}
-
-func (s *profileScreen) askForReportCard() {
-	student, since := s.selected(), s.since
-	file := &widget.Field{Label: "File", Hint: "a new file, such as report-card.md"}
-	s.form = &widget.Form{Title: "Report card for " + student, Fields: []*widget.Field{file}, Submit: func() error {
-		path := pathIn(file)
-		if path == "" {
-			return errors.New("give the file to write")
-		}
-		s.start("Writing the report card", func(ctx context.Context) error { return s.backend.WriteReportCard(ctx, student, since, path) },
-			func() { s.say("Wrote " + path + ".") })
-		return nil
-	}}
 }

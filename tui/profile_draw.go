@@ -2,119 +2,131 @@ package tui
 
 import (
 	"fmt"
-	"slices"
+	"math"
 
+	"agentschool/internal/app"
 	"agentschool/internal/profile"
 	"agentschool/internal/readout"
 	"agentschool/model"
 	"agentschool/tui/internal/look"
+	"agentschool/tui/internal/widget"
 )
 
 // fewTasks is the count under which a profile warns that it says little.
 const fewTasks = 10
 
-// drawProfile puts ability and growth first, so that they are in sight at 80x24.
-func drawProfile(p *look.Page, of readout.Profile) {
-	p.Text(look.Plain, 0, fmt.Sprintf("Solved %d of %d, with a mean score of %.0f.", of.Solved, of.Attempted, of.MeanScore))
-	p.Text(look.Plain, 0, profile.Ability(of))
-	p.Text(look.Accent, 0, profile.Growth(of))
+// portrait draws one student's profile, a section at a time, so that two can be set side by side.
+type portrait struct {
+	readout.Profile
+	student app.Student
+	router  *router
+	// chart and domains are shared with the portrait beside it.
+	chart, domains look.Scale
+	chartRows      int
+}
+
+// portraitParts puts ability and growth first, so that they are in sight at 80x24.
+var portraitParts = []func(*portrait, *widget.Figures){
+	(*portrait).drawHead, (*portrait).drawChart, (*portrait).drawDomains, (*portrait).drawLevels, (*portrait).drawErrors,
+	(*portrait).drawWeeks, (*portrait).drawEscalations, (*portrait).drawForecasts, (*portrait).drawWork, (*portrait).drawNext,
+}
+
+// shareScales gives portraits the same axes.
+func shareScales(portraits ...*portrait) {
+	var lines [][]look.BandPoint
+	domains := look.Scale{Low: math.Inf(1), High: math.Inf(-1)}
+	for _, p := range portraits {
+		lines = append(lines, bandOf(p.Trajectory, p.Weekly))
+		for _, d := range p.ByDomain {
+			if d.Ability != nil {
+				domains = look.Scale{Low: min(domains.Low, d.Ability.Low), High: max(domains.High, d.Ability.High)}
+			}
+		}
+	}
+	for _, p := range portraits {
+		p.chart, p.domains = look.ScaleOf(lines...), domains
+	}
+}
+
+func (p *portrait) draw(f *widget.Figures) {
+	shareScales(p)
 	switch {
-	case of.Interval == nil || of.Interval.N < fewTasks:
-		p.Text(look.Warn, 0, "Too few tasks to say much; run more.")
-	case of.WeaklyLinked:
-		p.Text(look.Warn, 0, "* "+profile.WeakLink)
-	}
-	if len(of.Trajectory) > 1 {
-		drawTrajectory(p, of.Trajectory, of.Weekly)
-	}
-	if next := profile.Next(of); next != "" {
-		p.Section("Next")
-		p.Text(look.Plain, 0, next)
-	}
-	drawDomains(p, of)
-	p.Section("Solved by level")
-	for _, t := range of.ByLevel {
-		drawTally(p, t, "")
-	}
-	if len(of.Errors) > 0 {
-		p.Section("Recurring errors")
-	}
-	for _, e := range of.Errors {
-		p.Add(look.Spread(look.Plain.Line(e.Signature), fmt.Sprintf("%dx", e.Count)+look.Faint(fmt.Sprintf(" trend %-7s", e.Trend)), min(p.Width, 73)))
-	}
-	if lines := profile.Work(of); len(lines) > 0 {
-		p.Section("Work")
-		for _, line := range lines {
-			p.Item("-", look.Plain, line)
+	case p.Attempted == 0:
+		p.drawHead(f)
+	case f.Width < twoColumns:
+		for _, section := range portraitParts {
+			section(p, f)
 		}
-	}
-	drawReliability(p, "Stated confidence", of.Stated)
-	drawReliability(p, "Calibrated estimate", of.Estimated)
-	p.Section("Solved by week, and mean level")
-	for _, w := range slices.Backward(of.ByWeek) {
-		level := "    -"
-		if w.MeanLevel != nil {
-			level = fmt.Sprintf(" L%.1f", *w.MeanLevel)
+	default:
+		left, right := f.Half(), f.Half()
+		for i, section := range portraitParts {
+			if i < 3 {
+				section(p, left)
+			} else {
+				section(p, right)
+			}
 		}
-		drawTally(p, w.Tally, level)
+		f.Beside(left, right)
 	}
 }
 
-func drawTally(p *look.Page, t model.Tally, note string) {
-	figures := fmt.Sprintf(" %4d/%-4d", t.Solved, t.Attempted) + look.Faint(fmt.Sprintf(" score %3.0f%s", t.MeanScore, note))
-	p.Add(look.Plain.Cell(t.Group, 10) + " " + look.Bar(int64(t.Solved), int64(t.Attempted), min(p.Width-32-len(note), 40)) + figures)
+// figure adds a link to the attempts that it counts. what follows the student's name in their heading.
+func (p *portrait) figure(f *widget.Figures, what, drawn string, filter model.AttemptFilter) {
+	heading := p.Student + what
+	filter.Student, filter.Graded = p.Student, true
+	f.Link(heading, drawn, func() { p.router.openAttempts(heading, filter) })
 }
 
-func drawTrajectory(p *look.Page, points []model.AbilityPoint, weekly bool) {
-	band := make([]look.BandPoint, len(points))
-	for i, point := range points {
-		x := float64(point.Results)
-		if weekly {
-			x = float64(point.At.Unix())
-		}
-		band[i] = look.BandPoint{X: x, Low: point.Low, Value: point.Value, High: point.High, Marked: point.SetupChanged, Slept: point.Slept}
-	}
-	first, last := points[0], points[len(points)-1]
-	title, from, to := "Ability by attempt", fmt.Sprint(first.Results), fmt.Sprint(last.Results)
-	if weekly {
-		title, from, to = "Ability by week", first.Week, last.Week
-	}
-	title += ", ·· 95%"
-	if slices.ContainsFunc(band, func(b look.BandPoint) bool { return b.Marked }) {
-		title += ", ^ new set-up"
-	}
-	if slices.ContainsFunc(band, func(b look.BandPoint) bool { return b.Slept }) {
-		title += ", z sleep"
-	}
-	p.Section(title)
-	p.Add(look.Band(band, from, to, min(p.Width, 100)))
-}
-
-func drawDomains(p *look.Page, of readout.Profile) {
-	domains := slices.DeleteFunc(slices.Clone(of.ByDomain), func(d readout.DomainTally) bool { return d.Ability == nil })
-	if len(domains) == 0 {
+func (p *portrait) drawHead(f *widget.Figures) {
+	f.Add(look.Flow([]string{look.Bold.Line(p.Student), look.Faint.Line(describeStudent(p.student))}, "  ", f.Width))
+	if p.Attempted == 0 {
+		f.Add("")
+		f.Text(look.Bold, 0, "No graded attempts yet.")
+		f.Text(look.Plain, 0, "Press E for a placement exam, or 2 for Session and then n to run this student.")
 		return
 	}
-	low, high := domains[0].Ability.Low, domains[0].Ability.High
-	for _, d := range domains {
-		low, high = min(low, d.Ability.Low), max(high, d.Ability.High)
+	p.figure(f, "", look.Plain.Block(fmt.Sprintf("Solved %d of %d, with a mean score of %.0f.", p.Solved, p.Attempted, p.MeanScore), 0, f.Width), model.AttemptFilter{})
+	f.Text(look.Plain, 0, profile.Ability(p.Profile))
+	p.figure(f, " in exams", growthStyle(p.GrowthDetail.Difference).Block(profile.Growth(p.Profile), 0, f.Width), model.AttemptFilter{Purposes: []model.Purpose{model.Exam}})
+	switch {
+	case p.Interval == nil || p.Interval.N < fewTasks:
+		f.Text(look.Warn, 0, "Too few tasks to say much; run more.")
+	case p.WeaklyLinked:
+		f.Text(look.Warn, 0, "* "+profile.WeakLink)
 	}
-	p.Section("Ability by domain, with 95% intervals")
-	for _, d := range domains {
-		at := func(v float64) float64 { return (v - low) / (high - low) }
-		e := d.Ability
-		p.Add(look.Plain.Cell(d.Group, 12) + " " + look.Interval(at(e.Low), at(e.Value), at(e.High), min(p.Width-34, 40)) +
-			fmt.Sprintf(" %+.1f ±%.1f", e.Value, e.High-e.Value) + look.Faint(fmt.Sprintf(" %4d/%d", d.Solved, d.Attempted)))
-	}
-	p.Text(look.Plain, 0, profile.Notable(of))
 }
 
-func drawReliability(p *look.Page, title string, c *readout.Calibration) {
-	if c == nil {
-		return
+func (p *portrait) drawChart(f *widget.Figures) {
+	if len(p.Trajectory) > 1 {
+		f.Section("Ability")
+		p.figure(f, ", every graded attempt", abilityChart(p.Trajectory, p.Weekly, p.chart, f.Width, p.chartRows), model.AttemptFilter{})
 	}
-	p.Section(title + " against solved")
-	for _, b := range c.Bins {
-		p.Add(fmt.Sprintf("said %3.0f%%  %s %3.0f%% of %d", 100*b.Forecast, look.Bar(int64(100*b.Solved), 100, min(p.Width-32, 40)), 100*b.Solved, b.N))
+}
+
+func (p *portrait) drawWork(f *widget.Figures) {
+	for i, line := range profile.Work(p.Profile) {
+		if i == 0 {
+			f.Section("Work")
+		}
+		f.Item("-", look.Plain, line)
+	}
+}
+
+func (p *portrait) drawNext(f *widget.Figures) {
+	if next := profile.Next(p.Profile); next != "" {
+		f.Section("Next")
+		f.Text(look.Plain, 0, next)
+	}
+}
+
+func (p *portrait) drawForecasts(f *widget.Figures) {
+	for i, c := range []*readout.Calibration{p.Stated, p.Estimated} {
+		if c == nil {
+			continue
+		}
+		f.Section([]string{"Stated confidence", "Calibrated estimate"}[i] + " against solved")
+		for _, b := range c.Bins {
+			f.Add(barRow(fmt.Sprintf("said %3.0f%%", 100*b.Forecast), int(100*b.Solved), 100, fmt.Sprintf("%3.0f%% of %-4d", 100*b.Solved, b.N), f.Width))
+		}
 	}
 }

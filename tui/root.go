@@ -8,11 +8,13 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"agentschool/tui/internal/widget"
+	"agentschool/tui/internal/work"
 )
 
 // root routes keys to the key table, and background updates to the screens.
 type root struct {
 	*shell
+	host
 	setup    *setupScreen
 	session  *sessionScreen
 	attempts *attemptsScreen
@@ -21,7 +23,8 @@ type root struct {
 	library  *libraryScreen
 	runForm  *runForm
 	results  *results
-	idler    *idler
+	idler    *idler // nil in a recording
+	exams    *examForms
 
 	keys []binding
 
@@ -30,10 +33,15 @@ type root struct {
 	quits         int           // how often the user has asked to quit
 	cmd           tea.Cmd       // what the last key asks of the terminal
 	width, height int
+	reading       work.Reads // what the last unasked refresh began
+	returns       func()     // set in a guest: what q does
 }
 
 // updatesReady says that the pool has updates to apply, or a clock has ticked.
-type updatesReady struct{}
+type updatesReady struct{ root *root }
+
+// pollEvery is how often the database is asked whether another process has written to it.
+const pollEvery = time.Second
 
 func newRoot(ctx context.Context, b backend) *root {
 	r := &root{shell: newShell(ctx)}
@@ -41,29 +49,36 @@ func newRoot(ctx context.Context, b backend) *root {
 	r.attempts = newAttempts(r.shell, b)
 	r.profile = newProfile(r.shell, b)
 	r.memory = newMemory(r.shell, b)
-	r.idler = newIdler(r.memory)
+	if r.recording = b.Recording(); r.recording == "" {
+		r.idler = newIdler(r.memory)
+		r.pool.Watch(pollEvery, b.Revision, func() { r.stale = true })
+	}
+	r.exams = newExamForms(r, b)
 	r.results = &results{shell: r.shell, backend: b}
 	toSession := func() { r.show(r.session) }
 	r.runForm = newRunForm(r.shell, b, r.session, toSession)
 	r.library = newLibrary(r.shell, b, r.session, toSession)
 	r.setup = newSetup(r.shell, b, func() {
 		if r.current == r.setup {
-			toSession()
+			r.goTo(overviewTitle)
 		}
 	})
 	escalations := newEscalations(r.shell, b)
 	plans := newPlans(r.shell, b, r.session, toSession)
-	r.add(&overviewScreen{shell: r.shell}, r.session, r.profile, escalations, r.memory, plans, r.library, r.attempts)
-	r.keys = slices.Concat(r.profile.keys(), r.memory.keys(), escalations.keys(), plans.keys(), examKeys(r, b), transferKeys(r, b), keyTable())
-	r.goTo(overviewTitle)
+	welcome := &welcomeScreen{root: r}
+	r.add(welcome, &overviewScreen{root: r, backend: b}, r.session, r.profile, escalations, r.memory, plans, r.library, r.attempts)
+	r.keys = slices.Concat(welcome.keys(), r.profile.keys(), r.memory.keys(), escalations.keys(), plans.keys(), r.exams.keys(), transferKeys(r, b), keyTable())
 	if b.FirstRun() {
-		r.showSetup()
+		r.show(welcome)
+		r.setup.look()
+	} else {
+		r.goTo(overviewTitle)
 	}
 	return r
 }
 
 func (r *root) showSetup() {
-	r.show(r.setup)
+	r.visit(r.setup)
 	r.setup.look()
 }
 
@@ -73,18 +88,23 @@ func (r *root) listen() tea.Cmd {
 	ticking := len(r.pool.Jobs()) > 0
 	return func() tea.Msg {
 		r.pool.Wait(ticking)
-		return updatesReady{}
+		return updatesReady{r}
 	}
 }
 
 func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	if to := r.addressee(msg); to != r {
+		_, cmd := to.Update(msg)
+		return r, cmd
+	}
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		r.width, r.height = msg.Width, msg.Height
 	case updatesReady:
 		if r.quits == 0 {
+			r.cmd = nil
 			r.apply()
-			return r, r.listen()
+			return r, tea.Batch(r.listen(), r.cmd)
 		}
 	case editorClosed:
 		r.session.edited(msg)
@@ -100,10 +120,13 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 func (r *root) apply() bool {
 	applied := r.pool.Apply()
-	r.idler.follow(r.session.job)
-	if r.stale {
+	if r.idler != nil {
+		r.idler.follow(r.session.job)
+	}
+	// A refresh cancels the one before it, so under a stream of changes none would ever end.
+	if r.stale && !r.reading.Pending() {
 		r.stale = false
-		r.current.refresh()
+		r.reading = r.pool.Gather(r.current.refresh)
 	}
 	return applied
 }
@@ -147,23 +170,48 @@ func (r *root) screenScopes() []string {
 }
 
 func (r *root) press(key tea.KeyPressMsg) {
-	r.notice, r.idler.active = "", time.Now()
+	if r.notice = ""; r.idler != nil {
+		r.idler.active = time.Now()
+	}
 	if r.quits > 0 {
 		r.quits++
 		return
 	}
+	if !r.do(key.String()) {
+		r.typeIn(key)
+	}
+}
+
+// do acts on a key or says why it cannot, and reports whether the key is bound.
+func (r *root) do(key string) bool {
 	for _, b := range r.bindings(r.scopes()) {
-		if !slices.Contains(b.keys, key.String()) {
+		if !slices.Contains(b.keys, key) {
 			continue
 		}
 		if why := b.whyNot(r); why != "" {
 			r.say(why)
 		} else {
-			b.do(r, key.String())
+			b.do(r, key)
 		}
-		return
+		return true
 	}
-	r.typeIn(key)
+	return false
+}
+
+// use goes to a screen and presses one of its keys, so that a link obeys the key's guard.
+func (r *root) use(title, key string) {
+	r.open(title, "")
+	if !slices.Contains(r.scopes(), inQuestion) { // where the key could be taken for an answer
+		r.do(key)
+	}
+}
+
+func (r *root) quit() {
+	if r.returns != nil {
+		r.returns()
+	} else {
+		r.quits++
+	}
 }
 
 func (r *root) typeIn(msg tea.Msg) {

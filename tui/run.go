@@ -10,10 +10,18 @@ import (
 	"fmt"
 
 	tea "charm.land/bubbletea/v2"
+
+	"agentschool/internal/app"
 )
+
+// framesPerSecond keeps a key's wait for the next frame to 8 ms. The renderer rests while nothing changes.
+const framesPerSecond = 120
 
 type backend interface {
 	FirstRun() bool
+	Recording() string
+	Revision(context.Context) (int64, error)
+	overviewBackend
 	setupBackend
 	sessionBackend
 	runFormBackend
@@ -30,10 +38,17 @@ type backend interface {
 
 // Run shows the dashboard until the user quits or ctx ends. When it returns,
 // all work that it started has ended, so the backend may be closed.
-func Run(ctx context.Context, b backend) error {
+func Run(ctx context.Context, b backend) (err error) {
 	r := newRoot(ctx, b)
-	defer r.pool.Close()
-	_, err := tea.NewProgram(r, tea.WithContext(ctx)).Run()
+	r.openRecording = func(ctx context.Context) (backend, func() error, error) {
+		demo, err := app.OpenDemo(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		return demo, demo.Close, nil
+	}
+	defer func() { err = errors.Join(err, r.close()) }()
+	_, err = tea.NewProgram(r, tea.WithContext(ctx), tea.WithFPS(framesPerSecond)).Run()
 	if err != nil && ctx.Err() == nil && !errors.Is(err, tea.ErrInterrupted) {
 		return fmt.Errorf("the dashboard stopped: %w; `school --help` lists the commands that need no terminal", err)
 	}

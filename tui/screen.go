@@ -37,12 +37,16 @@ type shell struct {
 	// notice is shown above the footer until the next key.
 	notice string
 	failed bool
+	// fits queues the reads that fit abilities.
+	fits work.Turns
+	// recording labels the recorded home that is shown, and is empty for the user's own.
+	recording string
 	// stale asks for the screen in sight to be refreshed.
 	stale bool
 }
 
 func newShell(ctx context.Context) *shell {
-	return &shell{router: router{screens: map[string]screen{}}, pool: work.NewPool(ctx)}
+	return &shell{router: router{screens: map[string]screen{}}, pool: work.NewPool(ctx), fits: work.NewTurns()}
 }
 
 func (s *shell) say(text string) { s.notice, s.failed = text, false }

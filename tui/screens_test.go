@@ -2,19 +2,15 @@ package tui
 
 import (
 	"errors"
-	"fmt"
-	"regexp"
-	"strings"
 	"testing"
 
-	"github.com/charmbracelet/x/ansi"
-
-	"agentschool/internal/plain"
 	"agentschool/model"
 )
 
 func TestSetupAsksBeforePullingAndShowsProgress(t *testing.T) {
 	drive(t, &fake{firstRun: true, block: blocking("accept")}, func(d driver) {
+		d.sees("Found: Ollama with no models")
+		d.press("m")
 		d.sees("> Pull a pair", "Ollama with no models", "Keep it running")
 		d.press("enter")
 		d.sees("will download small and other")
@@ -24,7 +20,7 @@ func TestSetupAsksBeforePullingAndShowsProgress(t *testing.T) {
 		d.sees("Cancelled")
 		d.press("j enter")
 		d.release("accept")
-		d.sees("[2 Session]", "Saved: baseline")
+		d.sees("[1 Overview]", "Saved: baseline")
 		if len(d.fake.accepted) != 1 {
 			d.Errorf("accepted %v", d.fake.accepted)
 		}
@@ -46,7 +42,7 @@ func TestEmptyStatesNameTheNextStep(t *testing.T) {
 		d.sees(`Nothing matches "zz"`, "Press esc")
 		d.press("3")
 		d.sees("Too few tasks")
-		d.press("j")
+		d.press("j j")
 		d.sees("not a model", "No graded attempts yet")
 		d.fake.empty = true
 		d.press("6 z")
@@ -64,7 +60,7 @@ func TestAttemptsFilterAndOpen(t *testing.T) {
 		d.press("G")
 		d.sees("the grade failed")
 		d.press("esc esc")
-		d.sees("wrap", ">     2 ! clamp")
+		d.sees("wrap", ">      2 ! clamp")
 	})
 }
 
@@ -101,34 +97,9 @@ func TestLibrary(t *testing.T) {
 }
 
 func TestEveryViewFitsAndHoldsNoControlSequence(t *testing.T) {
-	const noise = "\x1b[2J\x1b]52;c;aGk=\a\x1b[8m\r\b\u202e\xff 幅の広い文字\t\nmore"
-	ownStyle := regexp.MustCompile(`\x1b\[([0-79][0-9;]*)?m`)
 	drive(t, &fake{firstRun: true, noise: noise}, func(d driver) {
-		check := func(after string) {
-			for _, size := range [][2]int{{0, 0}, {1, 1}, {39, 9}, {40, 10}, {61, 13}, {120, 40}, {220, 60}, {80, 24}} {
-				d.resize(size[0], size[1])
-				view := ownStyle.ReplaceAllString(d.root.View().Content, "")
-				lines, at := strings.Split(view, "\n"), fmt.Sprintf("after %s at %v", after, size)
-				if view != plain.Text(view) || strings.Contains(view, "\t") || len(lines) != max(size[1], 1) {
-					d.Fatalf("%s: %d lines: %q", at, len(lines), view)
-				}
-				for _, line := range lines {
-					if ansi.StringWidth(line) != size[0] {
-						d.Fatalf("%s: line %q", at, line)
-					}
-				}
-				if size[0] >= 80 && d.root.form == nil && d.root.help == nil && d.root.filter == nil {
-					d.sees("q quit")
-				}
-			}
-		}
-		tour := func(keys string) {
-			for key := range strings.FieldsSeq(keys) {
-				d.press(key)
-				check(key)
-			}
-		}
-		tour("j k enter enter n tab tab tab right tab enter")
+		check, tour := d.fits, d.tour
+		tour("j m j k enter enter 2 n tab tab tab right tab enter")
 		d.emit(model.Event{Kind: model.Notice, Text: noise}, streamed(0, noise, noise))
 		check("streaming")
 		d.finishAttempt()

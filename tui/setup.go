@@ -19,7 +19,7 @@ type setupBackend interface {
 	Accept(ctx context.Context, offer setup.Offer, progress func(status string, done, total int64)) error
 }
 
-// setupScreen is the first-run screen, and where models are connected later.
+// setupScreen is where models are connected.
 type setupScreen struct {
 	*shell
 	backend  setupBackend
@@ -86,9 +86,7 @@ func (s *setupScreen) accept(offer setup.Offer) {
 
 func (s *setupScreen) view(width, height int) string {
 	p := look.Page{Width: width}
-	p.Add("", "  "+look.Chosen(" Press s to start now ")+look.Bold("  No model or config is needed."))
-	p.Text(look.Plain, 2, "baseline, a small search that is not a model, attempts real tasks; prober attacks its work, and tests grade it.")
-	p.Section("Or connect a model")
+	p.Section("Setup: connect a model")
 	if s.query.Pending {
 		p.Text(look.Faint, 2, "Looking for model servers and API keys…")
 		return p.String()

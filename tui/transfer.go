@@ -19,8 +19,8 @@ type transferBackend interface {
 func transferKeys(r *root, b transferBackend) []binding {
 	importing, exporting := resultsImportForm(r.shell, b), resultsExportForm(r.shell, b)
 	return []binding{
-		bind("Profile", "I", "import", "Import results that were made elsewhere", func(r *root) { r.form = importing }),
-		bind("Profile", "W", "export", "Write results as CSV or JSON Lines", func(r *root) { r.form = exporting }),
+		bind(profileTitle, "I", "", "Import results that were made elsewhere", func(r *root) { r.form = importing }),
+		bind(profileTitle, "W", "", "Write results as CSV or JSON Lines", func(r *root) { r.form = exporting }),
 	}
 }
 

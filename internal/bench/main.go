@@ -33,6 +33,7 @@ var benchmarks = []benchmark{
 	{"index", (*session).indexSpeed},
 	{"abilities", (*session).abilities},
 	{"profile", (*session).profileSpeed},
+	{"dashboard", (*session).dashboard},
 	{"clusters", (*session).clusters},
 	{"ladder", (*session).ladder},
 	{"learn-go", (*session).learnGo},

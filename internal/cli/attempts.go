@@ -12,9 +12,13 @@ import (
 
 func (c *cli) attempts() *cobra.Command {
 	var filter model.AttemptFilter
+	var level int
 	cmd := &cobra.Command{
 		Use: "attempts", Short: "List past attempts, newest first", Args: named(),
 		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
+			if level > 0 {
+				filter.Level = &level
+			}
 			return c.listAttempts(ctx, a, filter)
 		}),
 	}
@@ -22,6 +26,9 @@ func (c *cli) attempts() *cobra.Command {
 	flags.StringVar(&filter.Student, "student", "", "only this student's")
 	flags.StringVar(&filter.Course, "course", "", "only in this course")
 	flags.StringVar(&filter.Task, "task", "", "only on this task")
+	flags.StringVar(&filter.Domain, "domain", "", "only in this domain")
+	flags.Var(count{&level}, "level", "only at this level")
+	flags.StringVar(&filter.Signature, "signature", "", "only failures with this error signature")
 	flags.Var(count{&filter.Limit}, "limit", "at most this many")
 	return cmd
 }

@@ -29,13 +29,14 @@ var (
 	Warn   = style(lipgloss.NewStyle().Foreground(lipgloss.Magenta)) // yellow is lost on white
 )
 
+// style finds the codes that s puts around text once, as rendering each line anew is slow.
 func style(s lipgloss.Style) Style {
+	on, off, _ := strings.Cut(s.Render("x"), "x")
 	return func(text string) string {
-		lines := strings.Split(plain.Text(text), "\n")
-		for i, line := range lines {
-			lines[i] = s.Render(line)
+		if text == "" {
+			return ""
 		}
-		return strings.Join(lines, "\n")
+		return on + strings.ReplaceAll(strings.ReplaceAll(plain.Text(text), "\t", "    "), "\n", off+"\n"+on) + off
 	}
 }
 
@@ -57,8 +58,20 @@ func (s Style) Block(text string, indent, width int) string {
 
 // Pad cuts or pads one drawn line to exactly width cells.
 func Pad(line string, width int) string {
-	line = ansi.Truncate(line, max(width, 0), "…")
-	return line + strings.Repeat(" ", max(width-ansi.StringWidth(line), 0))
+	has := Width(line)
+	if has > width {
+		line = ansi.Truncate(line, max(width, 0), "…")
+		has = Width(line)
+	}
+	return line + strings.Repeat(" ", max(width-has, 0))
+}
+
+// Width counts the cells of one drawn line.
+func Width(line string) int { return ansi.StringWidth(line) }
+
+// Overlay draws a mark over a drawn line, from a column on.
+func Overlay(line, mark string, column int) string {
+	return ansi.Truncate(line, column, "") + mark + ansi.TruncateLeft(line, column+Width(mark), "")
 }
 
 // Box cuts or pads drawn text to exactly height lines of width cells.

@@ -4,12 +4,20 @@ import "strings"
 
 // Page builds up drawn text of one width.
 type Page struct {
-	Width int
-	lines []string
+	Width  int
+	lines  []string
+	height int
 }
 
 // Add appends text that is already drawn.
-func (p *Page) Add(drawn ...string) { p.lines = append(p.lines, drawn...) }
+func (p *Page) Add(drawn ...string) {
+	for _, text := range drawn {
+		p.lines, p.height = append(p.lines, text), p.height+strings.Count(text, "\n")+1
+	}
+}
+
+// Height counts the lines so far.
+func (p *Page) Height() int { return p.height }
 
 // Text appends outside text, wrapped. Empty text adds nothing.
 func (p *Page) Text(s Style, indent int, text string) {

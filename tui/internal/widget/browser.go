@@ -20,6 +20,7 @@ type Browser[T any] struct {
 	ListWidth int
 
 	// The rest are optional.
+	Narrow   bool // the rows are short, so the detail gets more of a wide screen
 	Detail   func(item T, width int) string
 	Words    func(T) string // what the filter searches, if more than the id
 	Growing  func(T) bool   // whether the detail is still being written
@@ -137,6 +138,9 @@ func (b *Browser[T]) Move(m Motion) {
 func (b *Browser[T]) View(width, height int) string {
 	item, ok := b.Selected()
 	listWidth := max(b.ListWidth, min(width/3, b.ListWidth+20))
+	if b.Narrow {
+		listWidth = max(b.ListWidth, min(width/4, b.ListWidth+14))
+	}
 	detailWidth := width - listWidth - 3
 	switch {
 	case !ok:

@@ -60,7 +60,14 @@ func (p *Pane) View(text string, growing bool, width, height int) string {
 	if growing && !p.held || p.top > p.last {
 		p.top = p.last
 	}
-	end := p.top + p.height
-	place := look.Faint(fmt.Sprintf("lines %d-%d of %d", p.top+1, end, len(lines)))
-	return strings.Join(lines[p.top:end], "\n") + "\n" + look.Spread("", place, width)
+	return window(lines, p.top, p.height, width)
+}
+
+// window draws height lines from top on, and below them their place if there are more.
+func window(lines []string, top, height, width int) string {
+	if len(lines) <= height {
+		return strings.Join(lines, "\n")
+	}
+	place := look.Faint(fmt.Sprintf("lines %d-%d of %d", top+1, top+height, len(lines)))
+	return strings.Join(lines[top:top+height], "\n") + "\n" + look.Spread("", place, width)
 }

@@ -19,6 +19,9 @@ func Load[T any](p *Pool, q *Query, read func(context.Context) (T, error), use f
 	if q.cancel != nil {
 		q.cancel()
 	}
+	if p.gathering != nil {
+		*p.gathering = append(*p.gathering, q)
+	}
 	q.asked++
 	q.Pending = true
 	asked := q.asked
@@ -33,4 +36,24 @@ func Load[T any](p *Pool, q *Query, read func(context.Context) (T, error), use f
 			}
 		}
 	})
+}
+
+// Turns lets costly reads, which cannot be stopped midway, run one at a time.
+// Those that are cancelled while they wait never start, so a held key piles up no work.
+type Turns chan struct{}
+
+// NewTurns returns an empty queue.
+func NewTurns() Turns { return make(Turns, 1) }
+
+// InTurn returns a read that waits for its turn.
+func InTurn[T any](t Turns, read func(context.Context) (T, error)) func(context.Context) (T, error) {
+	return func(ctx context.Context) (none T, _ error) {
+		select {
+		case t <- struct{}{}:
+			defer func() { <-t }()
+			return read(ctx)
+		case <-ctx.Done():
+			return none, ctx.Err()
+		}
+	}
 }

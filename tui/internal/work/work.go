@@ -22,6 +22,8 @@ type Pool struct {
 	mu      sync.Mutex
 	updates []func()
 	jobs    []*Job
+	// gathering, while set, notes the queries that are loaded.
+	gathering *Reads
 }
 
 // NewPool returns a pool whose work ends with ctx.
@@ -29,6 +31,9 @@ func NewPool(ctx context.Context) *Pool {
 	ctx, cancel := context.WithCancel(ctx)
 	return &Pool{ctx: ctx, cancel: cancel, posted: make(chan struct{}, 1), ended: make(chan struct{}, 1)}
 }
+
+// Context ends when the pool closes.
+func (p *Pool) Context() context.Context { return p.ctx }
 
 // Post queues an update. It never blocks, and any goroutine may call it.
 func (p *Pool) Post(update func()) {

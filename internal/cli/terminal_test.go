@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"agentschool/internal/sandbox/sandboxtest"
+	"agentschool/internal/termtest"
+)
+
+func TestDashboardInARealTerminal(t *testing.T) {
+	sandboxtest.New(t)
+	must := func(_ any, err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	dir := t.TempDir()
+	editor := filepath.Join(dir, "editor")
+	must(nil, os.WriteFile(editor, []byte("#!/bin/sh\necho the editor has the terminal\nread line\n"), 0o755))
+	school := func(args ...string) *exec.Cmd {
+		cmd := exec.Command("school", args...)
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "SCHOOL_HOME="+filepath.Join(dir, "home"), "SCHOOL_SERVERS=", "VISUAL="+editor)
+		return cmd
+	}
+	term, err := termtest.Start(school(), 80, 24)
+	must(term, err)
+	defer term.Close()
+
+	must(term.Await("Solve a task yourself"))
+	must(nil, term.Resize(30, 8))
+	must(term.Await("Enlarge the terminal"))
+	must(nil, term.Resize(120, 40))
+	must(term.Await(strings.Repeat("─", 120)))
+
+	must(term.Type("1", "No graded attempts yet"))
+	must(nil, os.WriteFile(filepath.Join(dir, "results.csv"), []byte("student,task,solved\nnewcomer,one,1\n"), 0o644))
+	must(school("results", "import", "results.csv").Output())
+	must(term.Await("newcomer"))
+	must(nil, term.Quit("q"))
+
+	term, err = termtest.Start(school(), 80, 24)
+	must(term, err)
+	defer term.Close()
+	must(term.Await("Solve a task yourself"))
+	must(term.Type("y", "e edit"))
+	must(term.Type("e", "the editor has the terminal"))
+	if term.AltScreen() {
+		t.Error("the editor was left the dashboard's screen")
+	}
+	must(term.Type("\r", "[2 Session]"))
+	must(nil, term.Quit("\x03"))
+	if term.AltScreen() {
+		t.Error("quitting did not give the screen back")
+	}
+}
