@@ -83,6 +83,8 @@ type Transcript struct {
 	Statement string   `json:"statement"`
 	Hint      string   `json:"hint,omitempty"`
 	Records   []Record `json:"records"`
+	// Pruned is set if its prompts, replies and briefs are gone.
+	Pruned bool `json:"pruned,omitempty"`
 }
 
 // Judgement sums up one review, for lists and statistics.

@@ -17,4 +17,9 @@ type Link struct {
 	Broken bool
 	// Altered is set if the output is gone, or is not what was hashed.
 	Altered bool
+	// Pruned is set if the output has lost its long texts. It is then held to the hash taken at that time, and not to Content.
+	Pruned bool
 }
+
+// Pruned stands in a record for a prompt, a reply or a part of a brief that was pruned.
+const Pruned = "[pruned]"

@@ -50,6 +50,9 @@ func (u LayerUse) String() string {
 	if len(u.Gave) == 0 {
 		return "nothing"
 	}
+	if u.Characters == 0 { // as in a brief that was pruned
+		return strings.Join(u.Gave, ", ")
+	}
 	return fmt.Sprintf("%s (%d characters)", strings.Join(u.Gave, ", "), u.Characters)
 }
 
@@ -57,7 +60,9 @@ func (u LayerUse) String() string {
 func (b Brief) Layers() []LayerUse {
 	uses := []LayerUse{{Layer: Ambient}, {Layer: Structural}, {Layer: Episodic}, {Layer: Archival}}
 	give := func(l Layer, name, text string) {
-		uses[l].Gave, uses[l].Characters = append(uses[l].Gave, name), uses[l].Characters+len(text)
+		if uses[l].Gave = append(uses[l].Gave, name); text != Pruned {
+			uses[l].Characters += len(text)
+		}
 	}
 	for _, x := range b.Excerpts {
 		name := x.Path

@@ -14,6 +14,8 @@ type Lineage struct {
 	Added []Invariant `json:"added,omitempty"`
 	// Superseded is set once a correction has put an end to the plan.
 	Superseded bool `json:"-"`
+	// Pruned is set once its transcript has been pruned, after which its tree may be gone.
+	Pruned bool `json:"-"`
 }
 
 // First is the id that a plan had before any correction. All its branches go by it.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
@@ -70,15 +71,16 @@ func (s *Store) Chain(ctx context.Context, id int64) (c model.Chain, err error) 
 	type row struct {
 		model.Link
 		inputs, body []byte
+		remains      string
 	}
 	rows, err := list(ctx, s.db, func(r *row) []any {
-		return []any{&r.Step.Rung, &r.Step.Try, &r.Step.Phase, &r.Step.Part, &r.inputs, &r.Author, &r.Role, &r.Envelope, &r.Content, &r.body, asMillis{&r.At}, &r.Hash}
-	}, `SELECT rung, try, phase, part, inputs, author, role, envelope, r.body, b.body, at, link
-		FROM records r LEFT JOIN blobs b ON b.hash = r.body WHERE plan = ? ORDER BY id`, id)
+		return []any{&r.Step.Rung, &r.Step.Try, &r.Step.Phase, &r.Step.Part, &r.inputs, &r.Author, &r.Role, &r.Envelope, &r.Content, &r.body, &r.remains, asMillis{&r.At}, &r.Hash}
+	}, `SELECT rung, try, phase, part, inputs, author, role, envelope, r.body, b.body, iif(pruned, ifnull(remains, ''), ''), at, link
+		FROM records r JOIN plans p ON p.id = plan LEFT JOIN blobs b ON b.hash = r.body WHERE plan = ? ORDER BY r.id`, id)
 	before := first.task.hash + first.plan.hash
 	for _, r := range rows {
 		r.Broken = json.Unmarshal(r.inputs, &r.Inputs) != nil || r.Hash != link(before, seal(id, r.Record, r.inputs, r.Content))
-		r.Altered = !blob{r.Content, r.body}.read(&r.Output)
+		r.Altered, r.Pruned = !blob{cmp.Or(r.remains, r.Content), r.body}.read(&r.Output), r.remains != ""
 		c.Links, before = append(c.Links, r.Link), r.Hash
 	}
 	return c, err
@@ -86,7 +88,7 @@ func (s *Store) Chain(ctx context.Context, id int64) (c model.Chain, err error) 
 
 // PlanIDs lists a plan with its branches and their children, or with 0 every plan, oldest first.
 func (s *Store) PlanIDs(ctx context.Context, plan int64) ([]int64, error) {
-	return list(ctx, s.db, func(id *int64) []any { return []any{id} }, `
+	return list(ctx, s.db, idField, `
 		WITH RECURSIVE family(head) AS (
 			SELECT iif(origin, origin, id) FROM plans WHERE id = ?1
 			UNION SELECT iif(origin, origin, id) FROM plans JOIN family ON parent = head)

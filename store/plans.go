@@ -36,9 +36,11 @@ func addPlan(ctx context.Context, tx *sql.Tx, batch int64, position int, plan mo
 	return id, logGuidance(ctx, tx, id, plan.Guidance)
 }
 
-const selectPlan = `SELECT p.id, p.superseded, b.body, t.body FROM plans p JOIN blobs b ON b.hash = p.body JOIN blobs t ON t.hash = p.task `
+const selectPlan = `SELECT p.id, p.superseded, p.pruned, b.body, t.body FROM plans p JOIN blobs b ON b.hash = p.body JOIN blobs t ON t.hash = p.task `
 
-func planFields(p *model.Plan) []any { return []any{&p.ID, &p.Superseded, asJSON{p}, asJSON{&p.Task}} }
+func planFields(p *model.Plan) []any {
+	return []any{&p.ID, &p.Superseded, &p.Pruned, asJSON{p}, asJSON{&p.Task}}
+}
 
 // Plan returns a plan by its id.
 func (s *Store) Plan(ctx context.Context, id int64) (model.Plan, error) {

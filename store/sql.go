@@ -16,13 +16,13 @@ import (
 func (s *Store) write(ctx context.Context, change func(*sql.Tx) error) error {
 	tx, err := s.db.BeginTx(ctx, nil)
 	if err != nil {
-		return err
+		return advise(err)
 	}
 	if err := change(tx); err != nil {
 		_ = tx.Rollback() // the first error is the one that explains
 		return err
 	}
-	return tx.Commit()
+	return advise(tx.Commit())
 }
 
 type querier interface {
@@ -44,7 +44,7 @@ func list[T any](ctx context.Context, q querier, fields func(*T) []any, query st
 		}
 		items = append(items, item)
 	}
-	return items, rows.Err()
+	return items, advise(rows.Err())
 }
 
 // one reads a query's first row, or gives ErrNotFound.
@@ -59,14 +59,15 @@ func one[T any](ctx context.Context, q querier, fields func(*T) []any, query str
 	return items[0], nil
 }
 
-// putBlob stores a value's JSON form and returns its hash.
+// putBlob stores a value's JSON form and returns its hash. One that was pruned becomes whole again.
 func putBlob(ctx context.Context, tx *sql.Tx, v any) (string, error) {
 	body, err := json.Marshal(v)
 	if err != nil {
 		return "", err
 	}
 	hash := model.HashBytes(body)
-	_, err = tx.ExecContext(ctx, `INSERT OR IGNORE INTO blobs VALUES (?, ?)`, hash, body)
+	_, err = tx.ExecContext(ctx, `INSERT INTO blobs (hash, body) VALUES (?, ?)
+		ON CONFLICT DO UPDATE SET body = excluded.body, remains = '' WHERE remains != ''`, hash, body)
 	return hash, err
 }
 

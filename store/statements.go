@@ -20,7 +20,7 @@ func (c connector) Driver() driver.Driver {
 func (c connector) Connect(context.Context) (driver.Conn, error) {
 	conn, err := c.Driver().Open(string(c))
 	if err != nil {
-		return nil, err
+		return nil, advise(err)
 	}
 	return &keepingConn{conn.(sqliteConn), map[string]keptStmt{}}, nil
 }
@@ -42,7 +42,7 @@ func (c *keepingConn) Prepare(query string) (driver.Stmt, error) {
 	if _, ok := c.kept[query]; !ok {
 		stmt, err := c.sqliteConn.Prepare(query)
 		if err != nil {
-			return nil, err
+			return nil, advise(err)
 		}
 		c.kept[query] = keptStmt{stmt.(sqliteStmt)}
 	}
@@ -66,3 +66,13 @@ type sqliteStmt interface {
 type keptStmt struct{ sqliteStmt }
 
 func (keptStmt) Close() error { return nil }
+
+func (s keptStmt) ExecContext(ctx context.Context, args []driver.NamedValue) (driver.Result, error) {
+	result, err := s.sqliteStmt.ExecContext(ctx, args)
+	return result, advise(err)
+}
+
+func (s keptStmt) QueryContext(ctx context.Context, args []driver.NamedValue) (driver.Rows, error) {
+	rows, err := s.sqliteStmt.QueryContext(ctx, args)
+	return rows, advise(err)
+}

@@ -11,8 +11,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-
-	"github.com/pressly/goose/v3"
 )
 
 // ErrNotFound reports that the database holds no such thing.
@@ -23,22 +21,27 @@ var migrations embed.FS
 
 // Store is one user's database. Many goroutines and processes may use it at once.
 type Store struct {
-	db    *sql.DB
-	locks string
-	uuid  string
+	db          *sql.DB
+	path, locks string
+	uuid        string
 }
 
-// Open opens the database at path, creating and migrating it as needed.
+// Open opens the database at path, creating it as needed, and migrating it after a backup.
+// One that is newer, damaged or another program's is refused, and not written to.
 func Open(ctx context.Context, path string) (*Store, error) {
-	s, err := open(ctx, path)
+	steps, err := fs.Sub(migrations, "migrations")
 	if err != nil {
-		return nil, fmt.Errorf("cannot open the database %s: %w", path, err)
+		return nil, err
+	}
+	s, err := open(ctx, path, steps)
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the database %s: %w", path, advise(err))
 	}
 	return s, nil
 }
 
-func open(ctx context.Context, path string) (*Store, error) {
-	s := &Store{locks: filepath.Join(filepath.Dir(path), "locks")}
+func open(ctx context.Context, path string, steps fs.FS) (*Store, error) {
+	s := &Store{path: path, locks: filepath.Join(filepath.Dir(path), "locks")}
 	if err := os.MkdirAll(s.locks, 0o700); err != nil {
 		return nil, err
 	}
@@ -48,51 +51,68 @@ func open(ctx context.Context, path string) (*Store, error) {
 		return nil, err
 	}
 	defer lease.Release()
-	// SQLite would create the file readable by everyone.
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		if err := os.WriteFile(path, nil, 0o600); err != nil {
-			return nil, err
-		}
+	known, err := fs.Glob(steps, "*.sql")
+	if err != nil {
+		return nil, err
 	}
-	dsn := url.URL{Scheme: "file", Path: path, RawQuery: url.Values{
-		"_pragma": {"busy_timeout(60000)", "journal_mode(WAL)", "synchronous(NORMAL)", "foreign_keys(ON)", "wal_autocheckpoint(4000)"},
+	version, err := s.inspect(ctx, len(known))
+	if err != nil {
+		return nil, err
+	}
+	if err := makePrivate(path); err != nil {
+		return nil, err
+	}
+	s.db = connect(path, url.Values{
+		"_pragma": {"journal_mode(WAL)", "synchronous(NORMAL)", "foreign_keys(ON)", "wal_autocheckpoint(4000)"},
 		"_txlock": {"immediate"},
-	}.Encode()}
-	s.db = sql.OpenDB(connector(dsn.String()))
-	// Goroutines queue for one connection more cheaply than SQLite's busy handler sleeps.
-	s.db.SetMaxOpenConns(1)
-	if err := s.migrate(ctx); err != nil {
+	})
+	if version < len(known) {
+		err = s.migrate(ctx, steps, version)
+	}
+	if err == nil {
+		err = s.db.QueryRowContext(ctx, selectUUID).Scan(&s.uuid)
+	}
+	if err != nil {
 		return nil, errors.Join(err, s.db.Close())
 	}
+	s.stamp()
 	return s, nil
 }
 
-func (s *Store) migrate(ctx context.Context) error {
-	dir, err := fs.Sub(migrations, "migrations")
-	if err != nil {
-		return err
+const selectUUID = `SELECT value FROM meta WHERE key = 'uuid'`
+
+func connect(path string, options url.Values) *sql.DB {
+	options["_pragma"] = append([]string{"busy_timeout(60000)"}, options["_pragma"]...)
+	dsn := url.URL{Scheme: "file", Path: path, OmitHost: true, RawQuery: options.Encode()}
+	db := sql.OpenDB(connector(dsn.String()))
+	// Goroutines queue for one connection more cheaply than SQLite's busy handler sleeps.
+	db.SetMaxOpenConns(1)
+	return db
+}
+
+// makePrivate creates the file, which SQLite would make readable by everyone, or closes a copy that someone left so.
+// It opens no file that exists, since closing that would end this process's locks on it.
+func makePrivate(path string) error {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return os.WriteFile(path, nil, 0o600)
 	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, s.db, dir)
-	if err != nil {
-		return err
-	}
-	current, known, err := provider.GetVersions(ctx)
-	if err != nil {
-		return err
-	}
-	if current > known {
-		return errors.New("a newer version of school wrote it; upgrade school")
-	}
-	if current < known {
-		if _, err := provider.Up(ctx); err != nil {
-			return err
+	if err == nil && info.Mode()&0o077 != 0 {
+		for _, suffix := range []string{"", "-wal", "-shm"} {
+			_ = os.Chmod(path+suffix, info.Mode()&0o700) // some disks have no modes
 		}
 	}
-	return s.db.QueryRowContext(ctx, `SELECT value FROM meta WHERE key = 'uuid'`).Scan(&s.uuid)
+	return err
 }
 
 // UUID tells this database's records from those of any other.
 func (s *Store) UUID() string { return s.uuid }
 
 // Close closes the database.
-func (s *Store) Close() error { return s.db.Close() }
+func (s *Store) Close() error {
+	err := s.db.Close()
+	if _, missing := os.Stat(s.stampFile()); err == nil && missing == nil {
+		s.stamp()
+	}
+	return err
+}

@@ -45,6 +45,8 @@ func (a *App) result(ctx context.Context, id int64) (result, error) {
 		return result{}, Usagef("attempt %d reviews a change that you have already", id)
 	case task.Kind.Written():
 		return result{}, Usagef("attempt %d is an answer, not a patch; read it with `school show %[1]d`", id)
+	case plan.Pruned:
+		return result{}, fmt.Errorf("attempt %d was pruned, with the files that it started from; `school show %[1]d` still has its diff", id)
 	case len(work.Files) == 0:
 		return result{}, fmt.Errorf("attempt %d changed nothing; `school show %[1]d` says why", id)
 	}

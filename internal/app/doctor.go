@@ -41,7 +41,7 @@ func (a *App) Doctor(ctx context.Context, offline bool) []Diagnosis {
 	if a.FirstRun() {
 		report[0] = Diagnosis{"config", Warn, "there is no " + a.places.ConfigFile(), "run `school setup` to choose a model"}
 	}
-	report = append(report, Diagnosis{Name: "database", Status: OK, Detail: a.places.Database()})
+	report = append(report, diagnose("database", a.places.Database(), a.store.Check(ctx), Fail))
 	git, err := exec.LookPath("git")
 	if err != nil {
 		err = fmt.Errorf("%w; install git", err)

@@ -30,7 +30,7 @@ func (a *App) transcript(ctx context.Context, id int64) (t model.Transcript, pla
 	if plan, err = a.store.Plan(ctx, t.Attempt.Plan); err != nil {
 		return t, plan, err
 	}
-	t.Statement, t.Hint = plan.Task.Statement, plan.Hint
+	t.Statement, t.Hint, t.Pruned = plan.Task.Statement, plan.Hint, plan.Pruned
 	t.Records, err = a.store.Records(ctx, plan.ID)
 	plan, t.Records = conductor.Of(plan, t.Records, t.Attempt.Student)
 	return t, plan, err

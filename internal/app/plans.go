@@ -66,17 +66,26 @@ func (a *App) newest(ctx context.Context, id int64) (model.Plan, error) {
 	return branches[len(branches)-1], nil
 }
 
-// hold takes the lease that covers a live plan, and returns the plan at its top: itself, or its parent.
-func (a *App) hold(ctx context.Context, id int64) (model.Plan, *store.Lease, error) {
-	top, err := a.newest(ctx, id)
-	if err == nil && top.Parent != 0 {
-		top, err = a.newest(ctx, top.Parent)
+// top returns the newest branch of a plan, or of its parent if it has one.
+func (a *App) top(ctx context.Context, id int64) (model.Plan, error) {
+	plan, err := a.newest(ctx, id)
+	if err == nil && plan.Parent != 0 {
+		return a.newest(ctx, plan.Parent)
 	}
+	return plan, err
+}
+
+// hold takes the lease that covers a live plan, and returns the plan at its top.
+func (a *App) hold(ctx context.Context, id int64) (model.Plan, *store.Lease, error) {
+	top, err := a.top(ctx, id)
 	if err != nil {
 		return top, nil, err
 	}
 	if top.Purpose != model.Live {
 		return top, nil, Usagef("plan %d is on a task of the course %s, whose record must stand; only live plans are resumed or corrected singly", id, top.Task.Course)
+	}
+	if top.Pruned {
+		return top, nil, fmt.Errorf("plan %d has ended and was pruned, so it cannot go on; run its task again", id)
 	}
 	return a.settings().runner.Hold(ctx, top)
 }

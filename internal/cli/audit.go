@@ -41,9 +41,9 @@ func (c *cli) audit() *cobra.Command {
 }
 
 func (c *cli) auditPlans(ctx context.Context, a *app.App, plan int64) error {
-	var plans, records, failed int
+	var plans, records, pruned, failed int
 	err := a.AuditPlans(ctx, plan, func(r app.PlanAudit) {
-		plans, records = plans+1, records+r.Records
+		plans, records, pruned = plans+1, records+r.Records, pruned+r.Pruned
 		if !r.Clean {
 			failed++
 		}
@@ -54,6 +54,9 @@ func (c *cli) auditPlans(ctx context.Context, a *app.App, plan int64) error {
 			c.out.result(r, "%s", describeAudit(r))
 		}
 	})
+	if pruned > 0 {
+		c.out.note("Pruned records: %d. What is left of each was checked against its hash at pruning, not against the chain.", pruned)
+	}
 	switch {
 	case err != nil:
 		return err

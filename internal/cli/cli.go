@@ -117,7 +117,7 @@ func (c *cli) root() *cobra.Command {
 	root.AddCommand(c.setup(), c.doctor(), c.demo(), c.trust(), c.run(), c.grade(), c.review(), c.attempts(), c.show(), c.apply(), c.undo(), c.keep(),
 		c.course(), c.critic(), c.students(), c.profile(), c.escalations(), c.roles(), c.lenses(), c.anchors(), c.sleep())
 	root.AddCommand(c.memory(), c.wake(), c.rules())
-	root.AddCommand(c.audit(), c.status())
+	root.AddCommand(c.audit(), c.backup(), c.prune(), c.status())
 	root.AddCommand(c.retry(), c.discard(), c.verdicts(), c.edit())
 	root.AddCommand(c.plan(), c.actions(), c.invariant())
 	root.AddCommand(c.examCommands()...)

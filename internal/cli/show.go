@@ -46,6 +46,9 @@ func describeTranscript(t model.Transcript, full bool) string {
 	if t.Hint != "" {
 		sections = append(sections, "Hint, so this attempt does not count toward ability\n"+indent(t.Hint))
 	}
+	if t.Pruned {
+		sections = append(sections, "This attempt was pruned: its prompts, replies and the text of its briefs are gone.")
+	}
 	for _, r := range t.Records {
 		if title, body := describeRecord(r, full); title != "" {
 			sections = append(sections, strings.TrimSpace(title+"\n"+indent(body)))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"syscall"
 	"time"
 
 	"agentschool/internal/critic"
@@ -35,7 +36,7 @@ func (x *Executor) execute(ctx context.Context, e model.Envelope, emit model.Sin
 	switch {
 	case ctx.Err() != nil:
 		return model.Output{}, ctx.Err()
-	case errors.Is(err, llm.ErrSetup), errors.Is(err, model.ErrNoToolchain), errors.Is(err, sandbox.ErrNoAgent):
+	case errors.Is(err, llm.ErrSetup), errors.Is(err, model.ErrNoToolchain), errors.Is(err, sandbox.ErrNoAgent), errors.Is(err, syscall.ENOSPC):
 		return model.Output{}, err
 	case err != nil:
 		out = model.Output{Fault: err.Error(), Usage: out.Usage}

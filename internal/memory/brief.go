@@ -38,7 +38,7 @@ func (m Memory) indexed(ctx context.Context, of model.Tree, start model.Workspac
 	if err != nil {
 		return err
 	}
-	cache := filepath.Join(m.Cache, "index", filepath.Base(of.Project+"-"+indexVersion+".db"))
+	cache := filepath.Join(IndexFolder(m.Cache), filepath.Base(of.Project+"-"+indexVersion+".db"))
 	return index.Use(ctx, cache, func(x *index.Index) error {
 		t := newTree(start, stored, work)
 		if err := t.attach(ctx, x); err != nil {

@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 	"encoding/json"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -16,6 +17,9 @@ import (
 
 // indexVersion is part of the cache's name. Change it with the outlines, the terms or the tables.
 const indexVersion = "1"
+
+// IndexFolder is where the projects' indexes are kept under a cache folder.
+func IndexFolder(cache string) string { return filepath.Join(cache, "index") }
 
 // attach adds to the index the contents that it lacks, and looks up every stored source file.
 func (t *tree) attach(ctx context.Context, x *index.Index) error {

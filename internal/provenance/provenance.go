@@ -60,6 +60,8 @@ type Report struct {
 	Task    string `json:"task"`
 	Clean   bool   `json:"clean"`
 	Records int    `json:"records"`
+	// Pruned counts the records whose content the chain no longer vouches for. They keep their places in it.
+	Pruned int `json:"pruned,omitempty"`
 	// Head is the last link, which vouches for all before it.
 	Head     string   `json:"head,omitempty"`
 	Findings []Remark `json:"findings,omitempty"`
@@ -82,6 +84,9 @@ func Audit(c model.Chain, attempts []model.Attempt, next Next) Report {
 		step := l.Step.String()
 		records, r.Head = append(records, l.Record), l.Hash
 		r.Chain = append(r.Chain, Artifact{step, l.Author, l.Role, l.Envelope, l.Content, l.Hash, l.At})
+		if l.Pruned {
+			r.Pruned++
+		}
 		if l.Altered {
 			r.find(Altered, step, "its content is missing, or is not what was hashed")
 		}

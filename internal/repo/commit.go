@@ -13,11 +13,7 @@ import (
 
 // Commit stores the tree of a revision, with those of its submodules that are checked out.
 func (t *Trees) Commit(ctx context.Context, p Project, revision string) (model.Tree, error) {
-	entries, err := t.commit(ctx, p, revision)
-	if err != nil {
-		return model.Tree{}, err
-	}
-	return t.add(p, entries)
+	return t.store(p, func() ([]Entry, error) { return t.commit(ctx, p, revision) })
 }
 
 func (t *Trees) commit(ctx context.Context, p Project, revision string) ([]Entry, error) {
@@ -79,16 +75,20 @@ func (t *Trees) copyBlobs(ctx context.Context, p Project, entries []Entry) error
 
 // Staged stores the tree that a commit would record now.
 func (t *Trees) Staged(ctx context.Context, p Project) (model.Tree, error) {
+	return t.store(p, func() ([]Entry, error) { return t.staged(ctx, p) })
+}
+
+func (t *Trees) staged(ctx context.Context, p Project) ([]Entry, error) {
 	lines, err := p.list(ctx, "ls-files", "-z", "--stage")
 	if err != nil {
-		return model.Tree{}, err
+		return nil, err
 	}
 	var entries, missing []Entry
 	for _, line := range lines {
 		head, name, _ := strings.Cut(line, "\t")
 		fields := strings.Fields(head) // mode, hash, stage
 		if fields[2] != "0" {
-			return model.Tree{}, fmt.Errorf("%s has a merge conflict; resolve it first", name)
+			return nil, fmt.Errorf("%s has a merge conflict; resolve it first", name)
 		}
 		if fields[0] == "160000" {
 			if sub, ok := p.submodule(name); ok {
@@ -102,10 +102,7 @@ func (t *Trees) Staged(ctx context.Context, p Project) (model.Tree, error) {
 			missing = append(missing, e)
 		}
 	}
-	if err := t.copyBlobs(ctx, p, missing); err != nil {
-		return model.Tree{}, err
-	}
-	return t.add(p, entries)
+	return entries, t.copyBlobs(ctx, p, missing)
 }
 
 // Head stores the tree of the last commit, which is empty before the first.

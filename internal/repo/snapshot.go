@@ -26,14 +26,14 @@ var neverWork = []string{
 // Snapshot stores the working tree as it is now: tracked files with their
 // uncommitted changes, untracked ones that are not ignored, and submodules.
 func (t *Trees) Snapshot(ctx context.Context, p Project) (model.Tree, error) {
-	entries, err := t.snapshot(ctx, p)
+	tree, err := t.store(p, func() ([]Entry, error) { return t.snapshot(ctx, p) })
 	if err != nil {
 		return model.Tree{}, fmt.Errorf("cannot take a snapshot of %s: %w", p.Root, err)
 	}
 	t.mu.Lock()
 	delete(t.ignored, p.Root) // dependencies may have been installed since
 	t.mu.Unlock()
-	return t.add(p, entries)
+	return tree, nil
 }
 
 func (t *Trees) snapshot(ctx context.Context, p Project) ([]Entry, error) {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"agentschool/model"
 )
@@ -41,8 +42,10 @@ func (t *Trees) add(p Project, entries []Entry) (model.Tree, error) {
 		return model.Tree{}, err
 	}
 	tree := model.Tree{Base: model.HashBytes(list), Dir: p.Dir, Project: p.ID()}
+	file, now := filepath.Join(t.dir, "lists", tree.Base), time.Now()
 	return tree, errors.Join(
-		put(filepath.Join(t.dir, "lists", tree.Base), list, 0o600),
+		put(file, list, 0o600),
+		os.Chtimes(file, now, now), // by which Prune tells that it is about to be used
 		put(filepath.Join(t.dir, "projects", tree.Project), []byte(p.Root), 0o600))
 }
 

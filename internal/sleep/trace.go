@@ -102,10 +102,10 @@ func readDay(ctx context.Context, st *store.Store, student string) (d day, err e
 	return d, nil
 }
 
-// ReadTrace reads an attempt's records.
+// ReadTrace reads an attempt's records. One that was pruned gives no tries, since its tree may be gone.
 func ReadTrace(ctx context.Context, st *store.Store, a model.Attempt) (Trace, error) {
 	plan, records, err := history(ctx, st, a)
-	if err != nil {
+	if err != nil || plan.Pruned {
 		return Trace{}, err
 	}
 	task, _ := conductor.Result(plan, records)

@@ -15,6 +15,8 @@ import (
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"agentschool/internal/folderlock"
 )
 
 const schema = `
@@ -28,7 +30,12 @@ type Index struct{ db *sql.DB }
 // Use opens the cache at path for the length of work. A damaged cache is
 // deleted, and work runs again on an empty one.
 func Use(ctx context.Context, path string, work func(*Index) error) error {
-	err := use(ctx, path, work)
+	release, err := folderlock.Share(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	defer release()
+	err = use(ctx, path, work)
 	if fault, ok := errors.AsType[*sqlite.Error](err); ok {
 		if code := fault.Code() & 0xff; (code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB) && os.Remove(path) == nil {
 			return use(ctx, path, work)
@@ -39,8 +46,9 @@ func Use(ctx context.Context, path string, work func(*Index) error) error {
 }
 
 func use(ctx context.Context, path string, work func(*Index) error) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
+	// SQLite would create the file readable by everyone. A failure shows when it is opened.
+	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		file.Close()
 	}
 	dsn := url.URL{Scheme: "file", Path: path, RawQuery: url.Values{
 		"_pragma": {"busy_timeout(60000)", "synchronous(OFF)"}, "_txlock": {"immediate"},

@@ -6,8 +6,9 @@ CREATE TABLE meta (
 INSERT INTO meta VALUES ('uuid', lower(hex(randomblob(16))));
 
 CREATE TABLE blobs (
-    hash TEXT PRIMARY KEY,
-    body BLOB NOT NULL
+    hash    TEXT PRIMARY KEY,
+    remains TEXT NOT NULL DEFAULT '', -- once the body is pruned, the hash of what is left of it
+    body    BLOB NOT NULL
 ) STRICT;
 
 CREATE TABLE tasks (
@@ -54,6 +55,7 @@ CREATE TABLE plans (
     parent     INTEGER NOT NULL DEFAULT 0,
     origin     INTEGER NOT NULL DEFAULT 0,
     superseded INTEGER NOT NULL DEFAULT 0,
+    pruned     INTEGER NOT NULL DEFAULT 0,
     UNIQUE (batch, position)
 ) STRICT;
 CREATE INDEX plans_by_parent ON plans (parent) WHERE live;

@@ -1,0 +1,53 @@
+package store
+
+import (
+	"errors"
+	"strings"
+	"syscall"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// refusal is an error that names the next step.
+type refusal struct {
+	cause error
+	next  string
+}
+
+func (r refusal) Error() string { return r.cause.Error() + "\n" + r.next }
+func (r refusal) Unwrap() error { return r.cause }
+
+func refused(cause, next string) error { return refusal{errors.New(cause), next} }
+
+const (
+	restoreAdvice = "Move school.db away, with school.db-wal and school.db-shm if they are there. " +
+		"Then copy what is in a backup (see backups/ beside it) to its folder, or go on with a new database"
+	roomAdvice = "The disk may be full. All that was reported is stored: make room, and run the same command again"
+)
+
+func damaged(detail string) error {
+	return refused("the database is damaged ("+strings.Join(strings.Fields(detail), " ")+")", restoreAdvice)
+}
+
+// advise adds the next step to an error of the disk or the file, once.
+func advise(err error) error {
+	if err == nil || errors.As(err, new(refusal)) {
+		return err
+	}
+	code := 0
+	if fault, ok := errors.AsType[*sqlite.Error](err); ok {
+		code = fault.Code() & 0xff
+	}
+	switch {
+	case code == sqlite3.SQLITE_CORRUPT, code == sqlite3.SQLITE_NOTADB:
+		return damaged(err.Error())
+	case code == sqlite3.SQLITE_FULL, code == sqlite3.SQLITE_IOERR, errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+		return refusal{err, roomAdvice}
+	case code == sqlite3.SQLITE_CANTOPEN, code == sqlite3.SQLITE_READONLY:
+		return refusal{err, "Check that it is a file, and that you may write to it and to its folder"}
+	case code == sqlite3.SQLITE_BUSY:
+		return refusal{err, "Another program has held the database for a minute; close that, and run the same command again"}
+	}
+	return err
+}

@@ -1,0 +1,59 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+
+	"github.com/pressly/goose/v3"
+)
+
+// Backup writes the database as it is at one moment to a new file, while others go on using it.
+// The copy has been checked, and it is there whole or not at all.
+func (s *Store) Backup(ctx context.Context, path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	draft := path + ".part"
+	defer os.Remove(draft)
+	if err := os.WriteFile(draft, nil, 0o600); err != nil {
+		return err
+	}
+	if _, err := s.db.ExecContext(ctx, `VACUUM INTO ?`, draft); err != nil {
+		return err
+	}
+	copied := connect(draft, url.Values{})
+	// Once restored, it gives out the ids of later plans again, so its records need keys of their own.
+	_, err := copied.ExecContext(ctx, `UPDATE meta SET value = lower(hex(randomblob(16))) WHERE key = 'uuid'`)
+	if err == nil {
+		err = verify(ctx, copied, `PRAGMA integrity_check(1)`)
+	}
+	if err := errors.Join(err, copied.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft, path)
+}
+
+// migrate brings the schema up to date. Each step is one transaction.
+func (s *Store) migrate(ctx context.Context, steps fs.FS, from int) error {
+	provider, err := goose.NewProvider(goose.DialectSQLite3, s.db, steps)
+	if err != nil {
+		return err
+	}
+	if from == 0 {
+		_, err = provider.Up(ctx)
+		return err
+	}
+	backup := filepath.Join(filepath.Dir(s.path), "backups", fmt.Sprint("schema-", from), filepath.Base(s.path))
+	if err := s.Backup(ctx, backup); err != nil {
+		return fmt.Errorf("it was not upgraded, since it could not be backed up first: %w", err)
+	}
+	if _, err := provider.Up(ctx); err != nil {
+		return fmt.Errorf("its upgrade failed, and %s holds it as it was: %w", backup, err)
+	}
+	return nil
+}

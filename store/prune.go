@@ -1,0 +1,119 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"agentschool/model"
+)
+
+func idField(id *int64) []any      { return []any{id} }
+func textField(text *string) []any { return []any{text} }
+
+// PlansBefore lists the plans, not yet pruned, whose last record is older than a time. It leaves
+// out those that wait in the user's queue, and those that a rule was learned from.
+func (s *Store) PlansBefore(ctx context.Context, before time.Time) ([]int64, error) {
+	return list(ctx, s.db, idField, `
+		SELECT id FROM plans p WHERE NOT pruned AND (SELECT max(at) FROM records WHERE plan = p.id) < ?
+		AND id NOT IN (SELECT plan FROM routes WHERE passed_to = ? AND closed = '')
+		AND id NOT IN (SELECT plan FROM rules, json_each(sources) j JOIN attempts a ON a.id = j.value WHERE plan NOT NULL)
+		ORDER BY id`, asMillis{&before}, model.Queue)
+}
+
+// UsedTrees lists the stored trees that a course needs, or a plan that is neither pruned nor among those given.
+func (s *Store) UsedTrees(ctx context.Context, except []int64) ([]string, error) {
+	return list(ctx, s.db, textField, `
+		SELECT DISTINCT CAST(body AS TEXT) ->> '$.tree.base' base FROM blobs WHERE hash IN (
+			SELECT body FROM tasks UNION
+			SELECT task FROM plans WHERE NOT pruned AND id NOT IN (SELECT value FROM json_each(?) WHERE value NOT NULL))
+		AND base NOT NULL`, asJSON{except})
+}
+
+// Prune takes the prompts, replies and briefs out of plans' records, and gives the room back to the disk.
+// It also finishes what an interrupted call left.
+func (s *Store) Prune(ctx context.Context, plans []int64) error {
+	var newest int64
+	err := s.write(ctx, func(tx *sql.Tx) error {
+		if _, err := tx.ExecContext(ctx, `UPDATE plans SET pruned = 1 WHERE id IN (SELECT value FROM json_each(?))`, asJSON{plans}); err != nil {
+			return err
+		}
+		return tx.QueryRowContext(ctx, `SELECT ifnull(max(id), 0) FROM records`).Scan(&newest)
+	})
+	if err != nil {
+		return err
+	}
+	hashes, err := list(ctx, s.db, textField, `SELECT hash FROM blobs WHERE hash IN (
+		SELECT r.body FROM records r JOIN plans p ON p.id = plan WHERE pruned AND phase IN ('brief', 'test', 'work', 'review', 'prove')
+		EXCEPT SELECT r.body FROM records r JOIN plans p ON p.id = plan WHERE NOT pruned
+		EXCEPT SELECT body FROM audit_steps) AND remains = ''`)
+	if err != nil {
+		return err
+	}
+	const atOnce = 500 // so that other writers wait little
+	for some := range slices.Chunk(hashes, atOnce) {
+		if err := s.write(ctx, func(tx *sql.Tx) error { return pruneBlobs(ctx, tx, some, newest) }); err != nil {
+			return err
+		}
+	}
+	if len(plans)+len(hashes) == 0 {
+		return nil
+	}
+	if _, err := s.db.ExecContext(ctx, `VACUUM`); err != nil {
+		return err
+	}
+	_, err = s.db.ExecContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`)
+	return err
+}
+
+// pruneBlobs passes over an output that a record after newest has come to share.
+func pruneBlobs(ctx context.Context, tx *sql.Tx, hashes []string, newest int64) error {
+	blobs, err := list(ctx, tx, func(b *blob) []any { return []any{&b.hash, &b.body} }, `
+		SELECT hash, body FROM blobs WHERE hash IN (SELECT value FROM json_each(?) EXCEPT SELECT body FROM records WHERE id > ?)`,
+		asJSON{hashes}, newest)
+	if err != nil {
+		return err
+	}
+	for _, b := range blobs {
+		var out model.Output
+		// What was altered stays as it is, for an audit to find.
+		if !b.read(&out) || !strip(&out) {
+			continue
+		}
+		body, err := json.Marshal(out)
+		if err != nil {
+			return err
+		}
+		if _, err := tx.ExecContext(ctx, `UPDATE blobs SET body = ?, remains = ? WHERE hash = ?`, body, model.HashBytes(body), b.hash); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// strip keeps all that a decision rests on, so that the plan can still be replayed. It reports whether it found anything to take.
+func strip(out *model.Output) (changed bool) {
+	drop := func(text *string) {
+		if *text != "" {
+			*text, changed = model.Pruned, true
+		}
+	}
+	if w := out.Work; w != nil {
+		drop(&w.Prompt)
+		drop(&w.Reply)
+	}
+	if out.Review != nil {
+		drop(&out.Review.Reply)
+	}
+	if b := out.Brief; b != nil {
+		for i := range b.Excerpts {
+			drop(&b.Excerpts[i].Text)
+		}
+		for i := range b.Passages {
+			drop(&b.Passages[i].Text)
+		}
+	}
+	return changed
+}
