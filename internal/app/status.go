@@ -10,6 +10,7 @@ import (
 
 	"agentschool/internal/profile"
 	"agentschool/model"
+	"agentschool/scoring/growth"
 	"agentschool/store"
 )
 
@@ -84,7 +85,7 @@ func (a *App) studentStatuses(ctx context.Context) ([]StudentStatus, error) {
 		if s.Interval != nil {
 			s.Ability = &s.Interval.Value
 		}
-		s.GrowthDetail.Verdict = model.Unclear
+		s.GrowthDetail = growth.Compare(nil, nil).Difference
 		if spans {
 			paired, err := a.pairedGrowth(ctx, ledger, name, since)
 			if err != nil {

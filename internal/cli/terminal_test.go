@@ -12,6 +12,7 @@ import (
 )
 
 func TestDashboardInARealTerminal(t *testing.T) {
+	t.Parallel()
 	sandboxtest.New(t)
 	must := func(_ any, err error) {
 		t.Helper()
