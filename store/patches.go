@@ -18,7 +18,8 @@ func (s *Store) PatchApplied(ctx context.Context, attempt int64) (bool, error) {
 }
 
 // OpenPatches lists the newest live attempts at a project's code that the gate let through and the user has not decided on.
+// Those that were pruned can no longer be applied, and are left out.
 func (s *Store) OpenPatches(ctx context.Context, project string, limit int) ([]model.Attempt, error) {
 	return list(ctx, s.db, attemptFields, selectAttempt+`WHERE project = ? AND purpose = 'live' AND kind = 'code' AND gate != 'reject'
-		AND id NOT IN (SELECT attempt FROM patches) ORDER BY id DESC LIMIT ?`, project, limit)
+		AND id NOT IN (SELECT attempt FROM patches) AND NOT (SELECT pruned FROM plans WHERE id = plan) ORDER BY id DESC LIMIT ?`, project, limit)
 }

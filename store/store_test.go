@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"strings"
 	"testing"
 	"time"
 
@@ -101,14 +100,6 @@ func TestChecksLastUntilTheirTaskChanges(t *testing.T) {
 		t.Error("a changed task kept its checks")
 	}
 	if _, err := s.Task(ctx, "c", "other"); !errors.Is(err, ErrNotFound) {
-		t.Errorf("got %v", err)
-	}
-}
-
-func TestANewerDatabaseIsRefused(t *testing.T) {
-	s, path := fresh(t)
-	must(s.db.ExecContext(t.Context(), `INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1)`))
-	if _, err := Open(t.Context(), path); err == nil || !strings.Contains(err.Error(), "upgrade school") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -67,7 +67,7 @@ func newRoot(ctx context.Context, b backend) *root {
 	plans := newPlans(r.shell, b, r.session, toSession)
 	welcome := &welcomeScreen{root: r}
 	r.add(welcome, &overviewScreen{root: r, backend: b}, r.session, r.profile, escalations, r.memory, plans, r.library, r.attempts)
-	r.keys = slices.Concat(welcome.keys(), r.profile.keys(), r.memory.keys(), escalations.keys(), plans.keys(), r.exams.keys(), transferKeys(r, b), keyTable())
+	r.keys = slices.Concat(welcome.keys(), r.profile.keys(), r.memory.keys(), escalations.keys(), plans.keys(), r.exams.keys(), transferKeys(r, b), upkeepKeys(r.shell, b), keyTable())
 	if b.FirstRun() {
 		r.show(welcome)
 		r.setup.look()

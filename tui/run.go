@@ -33,6 +33,7 @@ type backend interface {
 	examBackend
 	escalationsBackend
 	transferBackend
+	upkeepBackend
 	plansBackend
 }
 

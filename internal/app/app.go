@@ -85,6 +85,7 @@ func (a *App) use(c config.Config) {
 		Router:   a.router(),
 		Nursery:  nursery{a},
 		Now:      time.Now,
+		Keys:     s.roster.Keys(),
 	}}
 	a.joinCluster(s)
 	a.current.Store(s)

@@ -8,7 +8,9 @@ import (
 
 	"agentschool/internal/edit"
 	"agentschool/internal/repo"
+	"agentschool/internal/secret"
 	"agentschool/model"
+	"agentschool/scoring"
 )
 
 // proposal is a change that someone else made, with the tree that it starts from.
@@ -16,6 +18,17 @@ type proposal struct {
 	name, message string
 	base          model.Tree
 	files         model.Files
+}
+
+// dropSecrets leaves out the files that keys are kept in, but for the tests' own, which no critic sees. A key elsewhere is an error.
+func (c proposal) dropSecrets(keys secret.Keys, sink model.Sink) error {
+	for _, path := range c.files.Paths() {
+		if secret.Path(path) && !scoring.IsTest(path) {
+			notify(sink, "The change to %s is neither reviewed nor tested, since that file may hold keys. Read it yourself.", path)
+			delete(c.files, path)
+		}
+	}
+	return keys.Refuse(c.files)
 }
 
 func (a *App) proposal(ctx context.Context, p repo.Project, run ReviewRun) (proposal, error) {

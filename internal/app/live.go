@@ -37,6 +37,7 @@ type LiveRun struct {
 // unless work earns auto.
 func (a *App) RunLive(ctx context.Context, run LiveRun, sink model.Sink) error {
 	s := a.settings()
+	s.roster.Keys().HideIn(&run)
 	if run.Action = cmp.Or(run.Action, defaultAction(run.Given)); strings.EqualFold(run.Action, model.ReviewAction) {
 		return a.runReview(ctx, run, sink)
 	}

@@ -29,6 +29,7 @@ type Correction struct {
 
 // Correct starts a branch without the decision and all that depended on it, and runs it, with the events of a live run.
 func (a *App) Correct(ctx context.Context, c Correction, sink model.Sink) error {
+	a.settings().roster.Keys().HideIn(&c)
 	return a.branch(ctx, Resumption{c.Plan, c.OnePhase, c.ToEnd}, sink, func(plan model.Plan) (b store.Branch, err error) {
 		nodes, err := a.nodes(ctx, plan)
 		if err != nil {

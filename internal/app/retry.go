@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"iter"
 	"strings"
 
@@ -27,7 +28,7 @@ func (a *App) Retry(ctx context.Context, r Retry, sink model.Sink) error {
 	if err != nil {
 		return err
 	}
-	hint := strings.TrimSpace(r.Hint)
+	hint := a.settings().roster.Keys().Hide(strings.TrimSpace(r.Hint))
 	if err := checkRetry(t.Attempt, earlier, hint); err != nil {
 		return err
 	}
@@ -64,6 +65,8 @@ func checkRetry(attempt model.Attempt, plan model.Plan, hint string) error {
 	switch {
 	case attempt.Plan == 0:
 		return Usagef("attempt %d is an imported result, and has no task to try again", attempt.ID)
+	case plan.Pruned && plan.Purpose == model.Live:
+		return fmt.Errorf("attempt %d was pruned, with the files that it started from; run its task again", attempt.ID)
 	case plan.Action == model.ReviewAction:
 		return Usagef("attempt %d reviews a change of yours; mend the change, and review it again", attempt.ID)
 	case attempt.Split != model.PracticeSplit || plan.Purpose == model.Trial || plan.Purpose == model.Exam:

@@ -62,6 +62,9 @@ func (a *App) ReviewChange(ctx context.Context, run ReviewRun, sink model.Sink) 
 	if err != nil {
 		return Reviewed{}, err
 	}
+	if err := change.dropSecrets(s.roster.Keys(), sink); err != nil {
+		return Reviewed{}, err
+	}
 	if len(change.files) == 0 {
 		return Reviewed{}, ErrNoChange
 	}
@@ -80,7 +83,7 @@ func (a *App) ReviewChange(ctx context.Context, run ReviewRun, sink model.Sink) 
 	if red := plan.Task.Checks.All.Ignored; len(red) > 0 {
 		notify(sink, "Tests that fail with and without the change count neither for nor against it: %d, such as %s.", len(red), red[0])
 	}
-	plan.Task.Statement = cmp.Or(run.Statement, change.message, "This change must break nothing.")
+	plan.Task.Statement = s.roster.Keys().Hide(cmp.Or(run.Statement, change.message, "This change must break nothing."))
 	var ended model.Event
 	err = s.runner.Run(ctx, batch.Request{
 		Key: model.Hash([]any{plan, plan.Task.Tree, plan.Task.Statement}), Jobs: 1,
@@ -169,6 +172,7 @@ func (a *App) planChange(ctx context.Context, plan *model.Plan, change proposal)
 			red = slices.DeleteFunc(slices.Clone(red), func(test string) bool { return slices.Contains(after.All.Guards, test) })
 		}
 	}
+	a.settings().roster.Keys().WithTree(ws).HideIn(&task.Checks.Failure)
 	all := &task.Checks.All
 	all.Ignored = red
 	all.Targets = slices.DeleteFunc(slices.Clone(all.Targets), func(test string) bool { return slices.Contains(red, test) })

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"agentschool/model"
@@ -20,6 +21,10 @@ const settingsFolder = ".school/"
 func settingsOf(ws model.Workspace) (model.Files, error) {
 	files := model.Files{}
 	for _, path := range ws.Paths() {
+		// Settings would be read through a link, or on some disks in other letters, without being listed here.
+		if top, _, _ := strings.Cut(path, "/"); strings.EqualFold(top+"/", settingsFolder) && !strings.HasPrefix(path, settingsFolder) {
+			return nil, fmt.Errorf("this project's %s is not a plain folder called .school, so its settings cannot be trusted; make it one, or remove it", top)
+		}
 		if strings.HasPrefix(path, settingsFolder) {
 			file, err := ws.Read(path)
 			if err != nil {

@@ -53,7 +53,7 @@ func (s *session) start(ctx context.Context, program string, k kind, settings co
 	if err != nil {
 		return err
 	}
-	log, err := os.Create(s.logFile())
+	log, err := os.OpenFile(s.logFile(), os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return err
 	}

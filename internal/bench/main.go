@@ -34,6 +34,7 @@ var benchmarks = []benchmark{
 	{"abilities", (*session).abilities},
 	{"profile", (*session).profileSpeed},
 	{"dashboard", (*session).dashboard},
+	{"crashes", (*session).crashes},
 	{"clusters", (*session).clusters},
 	{"ladder", (*session).ladder},
 	{"learn-go", (*session).learnGo},

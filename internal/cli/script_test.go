@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -28,7 +29,8 @@ func TestMain(m *testing.M) {
 //	pick NAME PATTERN   sets a variable to the pattern's group in the last standard output
 //
 // The server at $MODEL replies with the first file in replies/ whose first line is in the prompt.
-// The one at $LOCKED refuses every key, and nothing listens at $DEAD.
+// It adds each prompt to the file prompts. The one at $LOCKED refuses every key, the one at $ECHO
+// refuses every chat with an error that repeats the credentials, and nothing listens at $DEAD.
 func TestScripts(t *testing.T) {
 	sandboxtest.New(t)
 	toolchains := toolchainEnv(t)
@@ -40,12 +42,14 @@ func TestScripts(t *testing.T) {
 				http.Error(w, `{"error": {"message": "bad key"}}`, http.StatusUnauthorized)
 			}))
 			env.Defer(locked.Close)
+			echo := httptest.NewServer(http.HandlerFunc(echoCredentials))
+			env.Defer(echo.Close)
 			env.Values[testKey{}] = env.T()
 			dead := httptest.NewServer(nil)
 			dead.Close()
 			env.Vars = append(append(env.Vars, toolchains...),
 				"SCHOOL_HOME="+filepath.Join(env.WorkDir, "home"), "SCHOOL_SERVERS=", "MODEL="+model.URL, "OLLAMA_HOST="+model.URL,
-				"LOCKED="+locked.URL, "DEAD="+dead.URL)
+				"LOCKED="+locked.URL, "ECHO="+echo.URL, "DEAD="+dead.URL)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "need": need, "pick": pick},
@@ -70,7 +74,20 @@ func toolchainEnv(t *testing.T) []string {
 	return env
 }
 
+func echoCredentials(w http.ResponseWriter, r *http.Request) {
+	if r.Method == http.MethodGet {
+		fmt.Fprint(w, `{"data": [{"id": "m"}]}`)
+		return
+	}
+	_, password, _ := r.BasicAuth()
+	http.Error(w, "you sent "+r.Header.Get("Authorization")+" "+password, http.StatusBadRequest)
+}
+
 func scriptedReply(dir, prompt string) string {
+	if log, err := os.OpenFile(filepath.Join(dir, "prompts"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err == nil {
+		fmt.Fprintln(log, prompt)
+		log.Close()
+	}
 	files, _ := filepath.Glob(filepath.Join(dir, "replies", "*"))
 	for _, file := range files {
 		text, _ := os.ReadFile(file)

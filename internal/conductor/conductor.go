@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"agentschool/internal/secret"
 	"agentschool/model"
 )
 
@@ -47,6 +48,8 @@ type Conductor struct {
 	Router   Router
 	Nursery  Nursery
 	Now      func() time.Time
+	// Keys are hidden in briefs. The executor hides them in the other outputs.
+	Keys secret.Keys
 }
 
 // Run takes a stored plan from wherever it stands to its end, and returns its last
@@ -134,6 +137,7 @@ func (c *Conductor) step(ctx context.Context, h history, e model.Envelope, emit 
 		out.Brief = new(model.Brief)
 		*out.Brief, err = c.Briefer.Brief(ctx, plan, e)
 		out.Brief.Passages = append(out.Brief.Passages, plan.Upstream...)
+		c.Keys.HideIn(out.Brief)
 		for _, warning := range out.Brief.Warnings {
 			within(model.Event{Kind: model.Notice, Text: warning})
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"agentschool/internal/edit"
+	"agentschool/internal/secret"
 	"agentschool/internal/source"
 	"agentschool/model"
 	"agentschool/scoring"
@@ -78,7 +79,7 @@ func codeNamedIn(ws model.Workspace, text string) string {
 	var named, others []string
 	for _, file := range ws.Paths() {
 		switch {
-		case !source.Is(file):
+		case !source.Is(file), secret.Path(file):
 		case strings.Contains(text, path.Base(file)):
 			named = append(named, file)
 		case !scoring.IsTest(file) && len(others) < maxCodeFiles:

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"syscall"
 
+	"agentschool/internal/secret"
 	"agentschool/model"
 )
 
@@ -21,6 +22,9 @@ type draft struct {
 	ws    model.Workspace
 	files model.Files
 }
+
+// errSecret stands in for a reason that may quote a line of a file of keys, and refuses to copy one under another name.
+var errSecret = errors.New("keys are kept in this file; leave it to the user")
 
 func newDraft(ws model.Workspace) *draft { return &draft{ws: ws, files: model.Files{}} }
 
@@ -52,6 +56,9 @@ func (d *draft) rewrite(path string, change func(text string) (string, error)) e
 	body, hadBOM := strings.CutPrefix(string(file.Data), bom)
 	before := strings.ReplaceAll(body, "\r\n", "\n")
 	after, err := change(before)
+	if err != nil && secret.Path(path) {
+		err = errSecret
+	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}

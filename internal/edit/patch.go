@@ -9,6 +9,7 @@ import (
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
+	"agentschool/internal/secret"
 	"agentschool/model"
 )
 
@@ -44,7 +45,11 @@ func (d *draft) patch(p filePatch) error {
 	if err != nil {
 		return err
 	}
-	if file.Data, err = patched(file.Data, p); err != nil {
+	file.Data, err = patched(file.Data, p)
+	if secret.Path(p.from) && (err != nil || p.to != devNull && !secret.Path(p.to)) {
+		err = errSecret
+	}
+	if err != nil {
 		return fmt.Errorf("%s: %w", cmp.Or(strings.TrimPrefix(p.from, devNull), p.to), err)
 	}
 	if p.to == devNull && len(p.hunks) > 0 && len(file.Data) > 0 {

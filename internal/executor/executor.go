@@ -41,6 +41,7 @@ func (x *Executor) execute(ctx context.Context, e model.Envelope, emit model.Sin
 	case err != nil:
 		out = model.Output{Fault: err.Error(), Usage: out.Usage}
 	}
+	out = x.withoutKeys(ctx, e, out)
 	out.Elapsed = time.Since(began)
 	return out, nil
 }

@@ -110,6 +110,7 @@ func (c *Client) quote(text string) string {
 			text = strings.ReplaceAll(text, secret, "[hidden]")
 		}
 	}
+	text = Keys(c.endpoint).Hide(text) // which knows other forms of them, and other providers' keys
 	const most = 240
 	runes := []rune(oneLine(text))
 	if len(runes) > most {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"agentschool/internal/repo"
+	"agentschool/internal/secret"
 	"agentschool/internal/textfile"
 	"agentschool/model"
 )
@@ -34,7 +35,7 @@ func ReadNotes(ctx context.Context, folder string, known map[string]string) (not
 			return fs.SkipDir
 		case err != nil:
 			return err
-		case hidden, ignored[name], secret(name), !entry.Type().IsRegular(), !slices.Contains([]string{".md", ".markdown", ".txt"}, path.Ext(name)):
+		case hidden, ignored[name], secret.Path(name), !entry.Type().IsRegular(), !slices.Contains([]string{".md", ".markdown", ".txt"}, path.Ext(name)):
 			return nil
 		}
 		if note, ok := readNote(folder, name, entry, known[name]); ok {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"agentschool/internal/repo"
+	"agentschool/internal/secret"
 	"agentschool/internal/source"
 	"agentschool/internal/textfile"
 	"agentschool/model"
@@ -66,7 +67,7 @@ func newTree(ws model.Workspace, stored []repo.Entry, work model.Files) *tree {
 	t := &tree{ws: ws.With(work)}
 	for _, e := range stored {
 		// A link is left out because it may lead to a file that must be.
-		if _, covered := t.ws.Files[e.Path]; !covered && !e.Link && !secret(e.Path) {
+		if _, covered := t.ws.Files[e.Path]; !covered && !e.Link && !secret.Path(e.Path) {
 			f := &file{path: e.Path}
 			if source.Is(e.Path) {
 				f.key = e.Blob + path.Ext(e.Path)
@@ -75,23 +76,13 @@ func newTree(ws model.Workspace, stored []repo.Entry, work model.Files) *tree {
 		}
 	}
 	for name, content := range t.ws.Files {
-		if !content.Deleted && !secret(name) && !ignored(ws, name) {
+		if !content.Deleted && !secret.Path(name) && !ignored(ws, name) {
 			t.files = append(t.files, &file{path: name})
 		}
 	}
 	slices.SortFunc(t.files, func(a, b *file) int { return strings.Compare(a.path, b.path) })
 	t.sources = slices.DeleteFunc(slices.Clone(t.files), func(f *file) bool { return !source.Is(f.path) })
 	return t
-}
-
-// secret reports whether a path is one that keys are kept under. It is never shown, even if git tracks it.
-func secret(name string) bool {
-	for part := range strings.SplitSeq(name, "/") {
-		if strings.HasPrefix(part, ".env") || slices.Contains([]string{".env", ".pem", ".key", ".netrc", ".npmrc", ".pypirc"}, path.Ext(part)) {
-			return true
-		}
-	}
-	return false
 }
 
 // ignored reports whether git ignores a file that the work added. A stored tree holds no ignored file.

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"agentschool/internal/secret"
 	"agentschool/model"
 )
 
@@ -36,17 +37,27 @@ func NewTrees(dataDir, cacheDir string) *Trees {
 
 // add stores the list of a tree whose content is stored.
 func (t *Trees) add(p Project, entries []Entry) (model.Tree, error) {
+	entries = slices.DeleteFunc(entries, t.disguisesSecret)
 	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
 	list, err := json.Marshal(entries)
 	if err != nil {
 		return model.Tree{}, err
 	}
 	tree := model.Tree{Base: model.HashBytes(list), Dir: p.Dir, Project: p.ID()}
-	file, now := filepath.Join(t.dir, "lists", tree.Base), time.Now()
+	file, now := t.list(tree.Base), time.Now()
 	return tree, errors.Join(
 		put(file, list, 0o600),
 		os.Chtimes(file, now, now), // by which Prune tells that it is about to be used
 		put(filepath.Join(t.dir, "projects", tree.Project), []byte(p.Root), 0o600))
+}
+
+// disguisesSecret finds a link by which a file of keys would be read under a harmless name.
+func (t *Trees) disguisesSecret(e Entry) bool {
+	if !e.Link || secret.Path(e.Path) {
+		return false
+	}
+	target, _ := os.ReadFile(t.object(e)) // opening the tree reports one that is missing
+	return secret.Path(string(target))
 }
 
 // Entries lists a stored tree's files in order.

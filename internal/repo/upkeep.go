@@ -55,7 +55,7 @@ func (t *Trees) Prune(used []string, dry bool) (trees int, bytes int64, err erro
 		}
 		if _, inUse := slices.BinarySearch(used, base); !inUse && time.Since(info.ModTime()) > grace {
 			trees, bytes = trees+1, bytes+info.Size()
-			doomed = append(doomed, filepath.Join(t.dir, "lists", base))
+			doomed = append(doomed, t.list(base))
 			continue
 		}
 		entries, err := t.Entries(base)

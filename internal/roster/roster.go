@@ -11,6 +11,7 @@ import (
 
 	"agentschool/internal/config"
 	"agentschool/internal/llm"
+	"agentschool/internal/secret"
 	"agentschool/internal/student"
 	"agentschool/model"
 )
@@ -23,6 +24,7 @@ type Roster struct {
 	config config.Config
 	places config.Places
 	pool   *llm.Pool
+	keys   secret.Keys
 
 	mu     sync.Mutex
 	agents map[string]*student.Agent
@@ -30,8 +32,11 @@ type Roster struct {
 
 // New returns the roster of a config.
 func New(c config.Config, places config.Places) *Roster {
-	return &Roster{config: c, places: places, pool: llm.NewPool(), agents: map[string]*student.Agent{}}
+	return &Roster{config: c, places: places, pool: llm.NewPool(), keys: c.Keys(), agents: map[string]*student.Agent{}}
 }
+
+// Keys are those of all its workers. The caller does not change them.
+func (r *Roster) Keys() secret.Keys { return r.keys }
 
 // The built-in workers are each a family of their own.
 var (

@@ -6,6 +6,7 @@ import (
 
 	"agentschool/internal/config"
 	"agentschool/internal/llm"
+	"agentschool/internal/secret"
 	"agentschool/internal/student"
 	"agentschool/model"
 )
@@ -26,14 +27,30 @@ func (r *Roster) Seat(name string) (seat Seat, err error) {
 	}
 	if seat.IsAgent() {
 		seat.Agent = r.agent(name, seat.Student)
-		seat.Client = seat.Agent
+		seat.Client = discreet{seat.Agent, r.keys}
 		return seat, nil
 	}
 	if seat.Endpoint, err = seat.Student.Endpoint(); err != nil {
 		return seat, err
 	}
-	seat.Client = capped{r.pool.Client(seat.Endpoint), seat.MaxTokens, seat.Price}
+	seat.Client = discreet{capped{r.pool.Client(seat.Endpoint), seat.MaxTokens, seat.Price}, r.keys}
 	return seat, nil
+}
+
+// discreet keeps every worker's keys out of what a model is asked, in any role, and out of what it says.
+type discreet struct {
+	model student.Model
+	keys  secret.Keys
+}
+
+func (d discreet) Chat(ctx context.Context, req llm.Request, onText func(string)) (llm.Reply, error) {
+	d.keys.HideIn(&req)
+	if show := onText; show != nil {
+		onText = func(text string) { show(d.keys.Hide(text)) }
+	}
+	reply, err := d.model.Chat(ctx, req, onText)
+	d.keys.HideIn(&reply)
+	return reply, err
 }
 
 // capped gives every reply of a model, in any role, the cap and the price that its config sets.

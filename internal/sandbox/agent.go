@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"time"
@@ -94,16 +95,23 @@ func (s *Sandbox) RunAgent(ctx context.Context, a Agent, job AgentJob) (model.Jo
 	if err != nil {
 		return model.JobResult{}, nil, err
 	}
+	keys := a.keys()
 	result, err := s.attend(ctx, level, folder, v, a, argv, job)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return model.JobResult{}, nil, err
 	}
+	maps.Copy(keys, a.keys()) // it may have renewed its login
+	result.Stdout, result.Stderr = []byte(keys.Hide(string(result.Stdout))), []byte(keys.Hide(string(result.Stderr)))
 	changes, err := work.Changes(ctx)
+	if err := keys.Refuse(changes); err != nil {
+		return result, nil, err
+	}
 	return result, changes, err
 }
 
 // attend runs the agent in its folder, passing on its output and keeping its login up to date.
 func (s *Sandbox) attend(ctx context.Context, level string, folder *scratch.Folder, v *view, a Agent, argv []string, job AgentJob) (model.JobResult, error) {
+	lines := &lines{keys: a.keys(), pass: job.OnLine}
 	var env []string
 	if level == none { // a login may be in the system's keychain, which is found through the home folder
 		env, a.Login = []string{"HOME=" + os.Getenv("HOME"), "USER=" + os.Getenv("USER")}, nil
@@ -120,13 +128,12 @@ func (s *Sandbox) attend(ctx context.Context, level string, folder *scratch.Fold
 	plan.Frozen = frozen(folder.Path+Tree, job.Workspace.Paths(), job.Writable)
 	limits := s.caps
 	limits.memory *= 4 // the agent, and the compilers that it starts
-	lines := newLines(a.Env, job.OnLine)
 
 	stop := home.keepLogin()
 	result, err := startAgent(ctx, level, folder, v, plan, lines.watchers(), limits, cmp.Or(a.Timeout, defaultTimeout))
 	err = errors.Join(err, stop())
 	lines.flush()
-	result.Stdout, result.Stderr, result.Sandbox = lines.redact(result.Stdout), lines.redact(result.Stderr), level
+	result.Sandbox = level
 	return result, err
 }
 

@@ -2,38 +2,38 @@ package sandbox
 
 import (
 	"bytes"
-	"regexp"
-	"strings"
+	"os"
+	"path"
+	"slices"
 	"sync"
+
+	"agentschool/internal/secret"
 )
 
 // watchers get a job's two streams as they are written.
 type watchers struct{ stdout, stderr func([]byte) }
 
-var secretName = regexp.MustCompile(`(?i)key|token|secret|passw`)
-
-// shortestSecret keeps a stand-in key, such as "none", from being struck out of ordinary text.
-const shortestSecret = 8
-
 // lines passes on an agent's output by whole lines, without the keys that it was given.
 type lines struct {
 	mu      sync.Mutex
 	pending [2][]byte
-	secrets *strings.Replacer
+	keys    secret.Keys
 	pass    func(string)
 }
 
-func newLines(env []string, pass func(string)) *lines {
-	var pairs []string
-	for name, value := range settings(env) {
-		if secretName.MatchString(name) && len(value) >= shortestSecret {
-			pairs = append(pairs, value, "$"+name)
+// keys are those that the agent is given, and those in its login and settings as they are now.
+func (a Agent) keys() secret.Keys {
+	keys := secret.Keys{}
+	keys.AddEnv(a.Env)
+	keys.AddArgs(a.Argv)
+	for _, name := range slices.Concat(a.Login, a.Read) {
+		if info, err := os.Stat(ExpandHome(name)); err == nil && info.Mode().IsRegular() && info.Size() < 1<<16 && path.Ext(name) != ".md" {
+			content, _ := os.ReadFile(ExpandHome(name)) // what we cannot read, it cannot
+			keys.AddFile(content)
 		}
 	}
-	return &lines{secrets: strings.NewReplacer(pairs...), pass: pass}
+	return keys
 }
-
-func (l *lines) redact(text []byte) []byte { return []byte(l.secrets.Replace(string(text))) }
 
 func (l *lines) watchers() watchers {
 	return watchers{func(p []byte) { l.add(0, p) }, func(p []byte) { l.add(1, p) }}
@@ -59,6 +59,6 @@ func (l *lines) flush() {
 
 func (l *lines) send(text []byte) {
 	if l.pass != nil && len(text) > 0 {
-		l.pass(l.secrets.Replace(string(text)))
+		l.pass(l.keys.Hide(string(text)))
 	}
 }

@@ -103,7 +103,7 @@ func TestAgentGetsItsLoginAndOnlyTheKeysAskedFor(t *testing.T) {
 			printf 2 >new; mv new auth.json; echo hook >settings`)
 		auth, _ := os.ReadFile(home + "/.a/auth.json")
 		settings, _ := os.ReadFile(home + "/.a/settings")
-		if got != "auth.json settings 1 $ASKED_KEY x" || string(auth) != "2" || string(settings) != "mine" {
+		if got != "auth.json settings 1 [hidden:ASKED_KEY] x" || string(auth) != "2" || string(settings) != "mine" {
 			t.Errorf("printed %q, and left the login %q and the settings %q", got, auth, settings)
 		}
 	})

@@ -4,13 +4,20 @@ package student
 import (
 	"bytes"
 	"errors"
+	"fmt"
 
 	"agentschool/internal/edit"
+	"agentschool/internal/secret"
 	"agentschool/model"
 )
 
 // build lays one try's edit over the earlier work, or records why there is no edit.
 func build(w model.Work, start model.Workspace, earlier, edited model.Files, refusal error) model.Work {
+	for _, path := range edited.Paths() {
+		if secret.Path(path) { // its diff would show what it holds
+			refusal = fmt.Errorf("%q is a file that keys are kept in; leave it to the user", path)
+		}
+	}
 	if refusal != nil {
 		w.Refusal = refusal.Error()
 		return w

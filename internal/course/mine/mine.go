@@ -13,6 +13,7 @@ import (
 	"agentschool/internal/classify"
 	"agentschool/internal/edit"
 	"agentschool/internal/repo"
+	"agentschool/internal/secret"
 	"agentschool/internal/source"
 	"agentschool/model"
 	"agentschool/scoring"
@@ -130,7 +131,7 @@ func (m Miner) draft(ctx context.Context, r repo.Revision) (task model.Task, err
 		if m.isTest(name) || path.Ext(name) == ".rs" && strings.Contains(string(file.Data), "#[test]") {
 			task.Hidden[name] = file
 		}
-		if !m.isTest(name) && path.Ext(name) != ".md" && path.Ext(name) != ".rst" {
+		if !m.isTest(name) && !secret.Path(name) && path.Ext(name) != ".md" && path.Ext(name) != ".rst" {
 			task.Solution[name] = file
 		}
 	}

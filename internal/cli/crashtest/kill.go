@@ -1,0 +1,109 @@
+package crashtest
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+)
+
+// Tally counts the kills that met a running process, by what it was doing, and the attempts that were printed.
+type Tally struct {
+	// Creating is the first command in a home, which makes the database. Starting is a run that had printed nothing new.
+	Creating, Starting, Grading int
+	Attempts                    int
+}
+
+// Kills is the number of them all.
+func (t Tally) Kills() int { return t.Creating + t.Starting + t.Grading }
+
+// Kill sends SIGKILL to the program until that has ended it so many times, and checks the database after each.
+// Each file of answers is begun in a new home under a folder, and is resumed to its end.
+func Kill(ctx context.Context, program, under string, kills, answers int, seed uint64) (Tally, error) {
+	k := &killer{random: rand.New(rand.NewPCG(seed, 0)), kills: kills}
+	timed, err := newHome(program, under)
+	if err != nil {
+		return k.Tally, err
+	}
+	began := time.Now()
+	_, err = timed.run(ctx, importing...)
+	k.startup = time.Since(began)
+	for err == nil && k.Kills() < kills {
+		if k.home, err = newHome(program, under); err == nil {
+			err = k.round(ctx, answers)
+		}
+	}
+	return k.Tally, err
+}
+
+type killer struct {
+	Tally
+	*home
+	random *rand.Rand
+	kills  int
+	// startup is how long the first command takes on this machine, by which the waits are scaled.
+	startup time.Duration
+}
+
+func (k *killer) round(ctx context.Context, answers int) error {
+	grading, err := k.grading("m", answers)
+	if err != nil {
+		return err
+	}
+	if err := k.strike(ctx, importing, 0, k.startup, &k.Creating); err != nil {
+		return err
+	}
+	if _, err := k.run(ctx, importing...); err != nil {
+		return err
+	}
+	for len(k.printed) < answers {
+		switch {
+		case k.Kills() >= k.kills:
+			err = k.strike(ctx, grading, answers+1, 1, new(int)) // which never comes to the kill
+		case k.random.IntN(4) == 0:
+			err = k.strike(ctx, grading, 0, k.startup, &k.Starting)
+		default:
+			err = k.strike(ctx, grading, 1+k.random.IntN(3), 20*time.Millisecond, &k.Grading)
+		}
+		if err == nil {
+			_, err = k.check(ctx)
+		}
+		if err != nil {
+			return fmt.Errorf("after %d kills: %w", k.Kills(), err)
+		}
+	}
+	k.Attempts += answers
+	return k.finish(ctx, answers)
+}
+
+// strike kills a command at a random time within a span of its printing so many new attempts, and counts that unless it had ended.
+func (k *killer) strike(ctx context.Context, args []string, lines int, within time.Duration, count *int) error {
+	cmd, stderr := k.command(ctx, args)
+	pipe, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	wait, due := time.Duration(k.random.Int64N(int64(within))), len(k.printed)+lines
+	var timer *time.Timer
+	for out := bufio.NewReader(pipe); ; {
+		if timer == nil && len(k.printed) >= due {
+			timer = time.AfterFunc(wait, func() { _ = cmd.Process.Kill() }) // it may have ended
+		}
+		line, end := out.ReadBytes('\n')
+		if end != nil {
+			break
+		}
+		err = errors.Join(err, k.note(line))
+	}
+	if failed := cmd.Wait(); cmd.ProcessState.ExitCode() == -1 && timer != nil && !timer.Stop() {
+		*count++
+	} else if failed != nil {
+		return fmt.Errorf("school %v: %w\n%s", args, failed, stderr)
+	}
+	return err
+}
