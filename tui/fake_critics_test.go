@@ -30,10 +30,8 @@ func TestAChangeIsReviewedAndTheLibraryIsShelved(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
 		d.press("v a . . b enter")
 		d.sees("a test broke in a..b")
-		d.press("8 G")
-		d.sees("Look for injection.")
-		d.press("A enter")
-		d.sees("No critic has a record yet.")
+		d.press("8 A enter")
+		d.sees("The audit has ended")
 		d.press("T enter")
 		d.sees("Trusted 1 file in calc.")
 	})

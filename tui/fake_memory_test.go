@@ -14,6 +14,7 @@ import (
 
 // fakeMemory is read and written by work that runs at once.
 type fakeMemory struct {
+	paid bool
 	sync.Mutex
 	moved  map[int64]model.RuleEvent
 	sleeps []model.Sleep
@@ -100,7 +101,7 @@ func (f *fake) SleepEstimate(context.Context, string) ([]app.SleepForecast, erro
 	if f.empty {
 		return nil, f.err
 	}
-	return []app.SleepForecast{{Student: "junior" + f.noise}, {Student: "senior"}}, f.err
+	return []app.SleepForecast{{Student: "junior" + f.noise}, {Student: "senior", Unpriced: f.memory.paid}}, f.err
 }
 
 func (f *fake) SleepDue(context.Context, time.Time) (due []app.DueSleep, _ error) {

@@ -33,51 +33,10 @@ func keyTable() []binding {
 			guarded(func(r *root) string { return r.setup.whyNoChoice() }),
 		bind(setupTitle, "r", "look again", "Look again for servers and keys", func(r *root) { r.setup.look() }),
 
-		bind(sessionTitle, "l", "live task", "Type a task for the project in this folder", func(r *root) { r.runForm.openLive() }).guarded(sessionBusy),
-		bind(sessionTitle, "n", "new run", "Pick a student and a course's tasks, and start", func(r *root) { r.runForm.open("") }).guarded(sessionBusy),
-		bind(sessionTitle, "c", "continue", "Continue a run that was cancelled or stopped", func(r *root) { r.session.resume() }).
-			guarded(func(r *root) string {
-				return when(!r.session.resumable(), "No run has stopped in this session. Starting an earlier one again resumes it.")
-			}),
-		bind(sessionTitle, "v", "review", "Review the staged changes, a patch or commits", func(r *root) { r.runForm.askToReview() }).guarded(sessionBusy),
 		quickStartKey(sessionTitle),
-
-		bind(inQuestion, "y", "yes", "Answer yes", func(r *root) { r.session.answer(r.session.question(), true) }).
-			guarded(func(r *root) string {
-				return when(len(r.session.question().Edit) > 0, "Press e to open the editor, or n to decline.")
-			}),
-		bind(inQuestion, "e enter", "edit", "Open the task in VISUAL or EDITOR", func(r *root) { r.cmd = r.session.question().edit() }).
-			guarded(func(r *root) string { return when(len(r.session.question().Edit) == 0, "Answer with y or n.") }),
-		bind(inQuestion, "n", "no", "Answer no, or decline the task", func(r *root) { r.session.answer(r.session.question(), false) }),
-
-		bind(onAttempt, "a", "apply", "Write a live attempt's work into your files, after asking if it was rejected", func(r *root) { r.results.apply() }).
-			guarded(func(r *root) string { return r.results.whyNot() }),
-		bind(onAttempt, "u", "undo", "Take it out of your files again", func(r *root) { r.results.undo() }).
-			guarded(func(r *root) string { return r.results.whyNot() }),
-		bind(onAttempt, "K", "keep", "Keep a solved live attempt as a task of a course", func(r *root) { r.results.keep() }).
-			guarded(func(r *root) string { return r.results.whyNotKeep() }),
 
 		bind(attemptsTitle, "o", "older", "Load older attempts", func(r *root) { r.current.(*attemptsScreen).older() }).
 			guarded(func(r *root) string { return when(!r.current.(*attemptsScreen).more, "Every attempt is listed.") }),
-
-		bind(libraryTitle, "n", "run", "Run the selected course", func(r *root) { r.runForm.open(r.library.course()) }).guarded(sessionBusy),
-		bind(libraryTitle, "i", "import", "Import a course", func(r *root) { r.form = r.library.importForm }),
-		bind(libraryTitle, "h", "mine", "Mine tasks from this project's history", func(r *root) { r.form = r.library.mineForm }).
-			guarded(func(r *root) string { return r.library.whyNoMaking() }),
-		bind(libraryTitle, "b", "mutate", "Plant bugs that this project's tests catch", func(r *root) { r.form = r.library.mutateForm }).
-			guarded(func(r *root) string { return r.library.whyNoMaking() }),
-		bind(libraryTitle, "e", "edit", "Change a task's domain, level or split", func(r *root) { r.library.askForEdit() }).guarded(noCourse),
-		bind(libraryTitle, "w", "export", "Write the selected course as task files", func(r *root) { r.library.askForExport() }).guarded(noCourse),
-		bind(libraryTitle, "c", "check", "Check that each task fails as given and passes with its reference", func(r *root) { r.library.check() }).
-			guarded(func(r *root) string { return r.library.whyNoCheck() }),
-		bind(libraryTitle, "a", "answers", "Grade answers made elsewhere", func(r *root) { r.library.askForAnswers() }).guarded(sessionBusy),
-		bind(libraryTitle, "d", "doctor", "Run doctor, calling the configured servers", func(r *root) { r.library.examine() }),
-		bind(libraryTitle, "A", "", "Audit the critics on the selected course", func(r *root) { r.library.audit() }).
-			guarded(func(r *root) string {
-				return when(r.library.critics.auditing.Running(), "An audit is running already.")
-			}),
-		bind(libraryTitle, "T", "", "Trust this project's .school settings", func(r *root) { r.library.critics.askToTrust() }),
-		bind(libraryTitle, "t", "", "Run this project's tests inside and outside the sandbox, and compare", func(r *root) { r.library.compareSuite() }),
 
 		bind(anyScreen, "x", "cancel", "Cancel the work shown above the footer", func(r *root) { r.newestJob().Cancel() }).
 			guarded(func(r *root) string { return when(r.newestJob() == nil, "Nothing is running.") }),
@@ -130,10 +89,4 @@ func keyTable() []binding {
 func quickStartKey(scope string) binding {
 	return bind(scope, "s", "start now", "Start the starter course with baseline and prober",
 		func(r *root) { r.session.quickStart(); r.show(r.session) }).guarded(sessionBusy)
-}
-
-func noCourse(r *root) string { return when(r.library.course() == "", "Select a course first.") }
-
-func sessionBusy(r *root) string {
-	return when(r.session.job.Running(), "A run is in progress. Wait for it, or press x to cancel it.")
 }

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"context"
-	"fmt"
 
 	"agentschool/internal/app"
 	"agentschool/model"
@@ -14,7 +13,8 @@ import (
 type libraryBackend interface {
 	catalogBackend
 	doctorBackend
-	criticsBackend
+	entriesBackend
+	CourseResults(context.Context) ([]app.CourseResult, error)
 	ImportCourse(ctx context.Context, path, name string) (app.Imported, error)
 	ExportCourse(ctx context.Context, course, dir string, replace bool) (app.Exported, error)
 	EditTask(ctx context.Context, course, task string, edit app.TaskEdit) ([]model.TaskInfo, error)
@@ -30,19 +30,33 @@ type shelfItem struct {
 	detail           func(width int) string
 }
 
-const courseKind = "course"
+// shelved is an item whose detail stays as it is until the shelf is read again.
+func shelved(kind, name, note string, draw func(*look.Page)) shelfItem {
+	var drawn drawing
+	return shelfItem{kind, name, note, func(width int) string { return drawn.at(width, draw) }}
+}
 
 func (i shelfItem) id() string { return i.kind + " " + i.name }
 
-// libraryScreen lists the courses, doctor's report, the critics' records, and roles, lenses and anchors.
+const (
+	courseKind, studentKind                        = "course", "student"
+	coursesSection, studentsSection, doctorSection = "Courses", "Students", "Doctor"
+)
+
+// entryKinds holds the kind of entry that each of the other sections lists.
+var entryKinds = map[string]string{"Roles": "role", "Lenses": "lens", "Anchors": "anchor"}
+
+// libraryScreen lists the courses, students, roles, lenses and anchors, and has doctor's report.
 type libraryScreen struct {
 	*shell
-	backend libraryBackend
-	query   work.Query
-	catalog catalog
-	rows    widget.Browser[shelfItem]
-	doctor  doctorReport
-	critics criticsShelf
+	backend             libraryBackend
+	sections            sections
+	query, resultsQuery work.Query
+	catalog             catalog
+	results             []app.CourseResult
+	rows                widget.Browser[shelfItem]
+	doctor              doctorReport
+	faulty              *app.Editing // the file that was last saved with a fault
 
 	checking *work.Job
 	checks   map[string]map[string]app.TaskCheck // by course, then task
@@ -58,20 +72,15 @@ type libraryScreen struct {
 
 func newLibrary(sh *shell, b libraryBackend, session *sessionScreen, grading func()) *libraryScreen {
 	s := &libraryScreen{shell: sh, backend: b, doctor: doctorReport{pool: sh.pool, backend: b}, checks: map[string]map[string]app.TaskCheck{}}
+	s.sections = sections{names: []string{coursesSection, studentsSection, "Roles", "Lenses", "Anchors", doctorSection}, turned: s.turned}
 	s.rows = widget.Browser[shelfItem]{
 		ID: shelfItem.id,
 		Row: func(i shelfItem, width int) string {
 			return look.Spread(look.Plain.Line(i.name), look.Faint(i.note), width)
 		},
-		Detail: func(i shelfItem, width int) string { return i.detail(width) },
-		OnSelect: func(i shelfItem) {
-			if i.id() == s.doctor.item().id() {
-				s.doctor.examine(true)
-			}
-		},
+		Detail:    func(i shelfItem, width int) string { return i.detail(width) },
 		ListWidth: 23,
 	}
-	s.critics = criticsShelf{shell: sh, backend: b}
 	s.made = map[string]app.Made{}
 	s.mineForm = s.makingForm("Mine this project's history", "Commits that change both code and tests become tasks. Your files are left as they are.", "Mining", b.Mine)
 	s.mutateForm = s.makingForm("Plant bugs in this project", "Bugs that your tests catch become tasks. They are planted in a copy.", "Planting bugs", b.Mutate)
@@ -83,24 +92,50 @@ func newLibrary(sh *shell, b libraryBackend, session *sessionScreen, grading fun
 func (s *libraryScreen) title() string { return libraryTitle }
 func (s *libraryScreen) list() list    { return &s.rows }
 
+func (s *libraryScreen) turned() {
+	s.rows.SetItems(nil)
+	s.rows.SetFilter("")
+	if s.refresh(); s.sections.is(doctorSection) && !s.doctor.online {
+		s.doctor.examine(true)
+	}
+}
+
+// refresh reads only the section in sight.
 func (s *libraryScreen) refresh() {
+	section := s.sections.names[s.sections.at]
+	if section == coursesSection {
+		s.readCourses()
+		return
+	}
+	work.Load(s.pool, &s.query, func(ctx context.Context) ([]shelfItem, error) {
+		switch section {
+		case studentsSection:
+			return s.readStudents(ctx)
+		case doctorSection:
+			return []shelfItem{s.doctor.item()}, nil
+		}
+		return s.readEntries(ctx, entryKinds[section])
+	}, s.rows.SetItems)
+}
+
+// readCourses does not wait for their results, which take a pass over all attempts.
+func (s *libraryScreen) readCourses() {
 	work.Load(s.pool, &s.query, func(ctx context.Context) (catalog, error) { return readCatalog(ctx, s.backend) }, func(c catalog) {
-		s.shelve(c)
-		s.critics.load(func() { s.shelve(s.catalog) })
+		s.catalog = c
+		if s.redrawCourses(); s.imported != "" {
+			s.rows.Select(shelfItem{kind: courseKind, name: s.imported}.id())
+			s.imported = ""
+		}
+	})
+	work.Load(s.pool, &s.resultsQuery, s.backend.CourseResults, func(results []app.CourseResult) {
+		s.results = results
+		s.redrawCourses()
 	})
 }
 
-func (s *libraryScreen) shelve(c catalog) {
-	s.catalog = c
-	var items []shelfItem
-	for _, course := range c.courses {
-		items = append(items, shelfItem{courseKind, course.Name, look.Count(course.Tasks, "task"),
-			func(width int) string { return s.courseDetail(course, width) }})
-	}
-	s.rows.SetItems(append(append(items, s.doctor.item()), s.critics.items...))
-	if s.imported != "" {
-		s.rows.Select(shelfItem{kind: courseKind, name: s.imported}.id())
-		s.imported = ""
+func (s *libraryScreen) redrawCourses() {
+	if s.sections.is(coursesSection) {
+		s.rows.SetItems(s.courseItems())
 	}
 }
 
@@ -113,96 +148,19 @@ func (s *libraryScreen) course() string {
 }
 
 func (s *libraryScreen) examine() {
-	s.rows.SetFilter("")
-	s.rows.Select(s.doctor.item().id())
 	s.doctor.examine(false)
+	s.sections.show(doctorSection)
 }
 
 func (s *libraryScreen) compareSuite() {
-	s.rows.SetFilter("")
-	s.rows.Select(s.doctor.item().id())
+	s.sections.show(doctorSection)
 	s.doctor.compare(s.shell)
 }
 
-func (s *libraryScreen) audit() {
-	s.critics.askToAudit(s.course(), func() {
-		s.rows.SetFilter("")
-		s.rows.Select(recordsItem.id())
-	})
-}
-
-func (s *libraryScreen) whyNoCheck() string {
-	if s.checking.Running() {
-		return "A check is running. Wait for it, or press x to cancel it."
-	}
-	return when(s.course() == "", "Select a course to check.")
-}
-
-func (s *libraryScreen) check() {
-	course, checks := s.course(), map[string]app.TaskCheck{}
-	s.checks[course] = checks
-	s.checking = s.start("Checking "+course, func(ctx context.Context) error {
-		return s.backend.CheckCourse(ctx, course, 0, func(c app.TaskCheck) {
-			s.pool.Post(func() {
-				checks[c.Task] = c
-				s.checking.Stage, s.checking.Done = c.Task, int64(len(checks))
-			})
-		})
-	}, func() { s.say("Checked " + course + ": " + checkSummary(checks)) })
-	s.checking.Total = int64(len(s.catalog.tasks[course]))
-}
-
-func checkSummary(checks map[string]app.TaskCheck) string {
-	n := map[string]int{}
-	for _, c := range checks {
-		n[c.Status]++
-	}
-	return fmt.Sprintf("%d valid, %d invalid, %d skipped.", n["valid"], n["invalid"], n["skipped"])
-}
-
 func (s *libraryScreen) view(width, height int) string {
-	if state := unready(&s.query, len(s.rows.Items()) > 0, "the courses", width); state != "" {
-		return state
+	head := s.sections.line("", width) + "\n"
+	if state := unready(&s.query, len(s.rows.Items()) > 0, "the library", width); state != "" {
+		return head + state
 	}
-	return s.rows.View(width, height)
-}
-
-func (s *libraryScreen) courseDetail(c model.Course, width int) string {
-	p, checks := look.Page{Width: width}, s.checks[c.Name]
-	p.Text(look.Bold, 0, c.Name)
-	p.Text(look.Plain, 0, fmt.Sprintf("%d practice, %d quiz, %d exam.", c.Practice, c.Quiz, c.Exam))
-	if len(checks) > 0 {
-		p.Text(look.Plain, 0, "Check: "+checkSummary(checks))
-	}
-	for _, line := range madeLines(s.made[c.Name]) {
-		p.Text(look.Faint, 0, line)
-	}
-	row := func(task, split, level, language, domain string) string {
-		return look.Plain.Cell(task, min(width-36, 32)) + " " + look.Plain.Cell(split, 9) + look.Plain.Cell(level, 6) +
-			look.Plain.Cell(language, 7) + look.Plain.Line(domain)
-	}
-	p.Add("", "  "+look.Faint(row("task", "split", "level", "lang", "domain")))
-	for _, t := range s.catalog.tasks[c.Name] {
-		check := checks[t.ID]
-		p.Add(statusMark(check.Status) + " " + row(t.ID, string(t.Split), fmt.Sprint(t.Level), t.Language, t.Domain))
-		p.Text(look.Faint, 4, markWords(t.Marks))
-		p.Text(look.Faint, 4, clip(check.Reason))
-		for _, test := range check.Flaky {
-			p.Text(look.Faint, 4, "flaky: "+test)
-		}
-	}
-	return p.String()
-}
-
-// statusMark marks the status of a task's check or of a diagnosis.
-func statusMark(status string) string {
-	switch status {
-	case "":
-		return " "
-	case "valid", "ok":
-		return look.Good("✓")
-	case "invalid", "fail":
-		return look.Bad("✗")
-	}
-	return look.Warn("!")
+	return head + "\n" + s.rows.View(width, height-2)
 }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -15,6 +16,7 @@ type liveAttempt struct {
 	position       int
 	started, ended time.Time
 	skipped        string // why the task was not attempted
+	settled        string // what the user did with the work
 }
 
 func newLiveAttempt(e model.Event) *liveAttempt {
@@ -25,6 +27,9 @@ func (a *liveAttempt) observe(e model.Event) {
 	switch e.Kind {
 	case model.StepStarted:
 		a.student, *a.stage(e.Step) = e.Student, stage{step: e.Step}
+		if a.statement == "" || e.Step.Phase == model.WorkPhase { // whose statement has the hint
+			a.statement = e.Text
+		}
 	case model.StepText:
 		a.stage(e.Step).write(e.Text)
 	case model.StepFinished:
@@ -34,7 +39,7 @@ func (a *liveAttempt) observe(e model.Event) {
 	case model.PhaseDone:
 		a.stages, a.passedBy = nil, nil
 	case model.AttemptDone:
-		a.attempt = e.Attempt
+		a.attempt, a.ending = e.Attempt, drawing{}
 		a.stop()
 	case model.TaskSkipped:
 		a.skipped = e.Text
@@ -83,7 +88,7 @@ func (a *liveAttempt) row(width int) string {
 	case a.running():
 		mark, style, elapsed = "•", look.Accent, time.Since(a.started)
 	}
-	return style(mark) + " " + look.Plain.Cell(a.task, width-18) + " " + style.Cell(a.state(), 9) +
+	return style(mark) + " " + look.Plain.Cell(a.task, width-18) + " " + style.Cell(cmp.Or(a.settled, a.state()), 9) +
 		look.Faint(fmt.Sprintf("%6s", look.Duration(elapsed)))
 }
 

@@ -23,6 +23,7 @@ func (f *runForm) makeLiveForm() {
 	escalate := choiceField("Escalate",
 		widget.Choice{Value: yes, Note: "it may go up the student's ladder, and then to you"},
 		widget.Choice{Value: no, Note: "it stays with the student"})
+	f.text = text
 	f.live = &widget.Form{
 		Title: "New task in this project", Intro: "The student works on a snapshot. Your files change only when you apply the result.",
 		Fields: []*widget.Field{text, with, &f.student, action, tests, approve, &f.tries, &f.critic, &f.critics, &f.budget, escalate, pause, invariant},

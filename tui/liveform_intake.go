@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -27,17 +28,17 @@ func (f *runForm) takeIn(r *app.LiveRequest, path string) {
 		}
 		return err
 	}, func() {
-		switch {
-		case f.session.job.Running():
-			f.say("Another run has begun. Press l when it has ended: the form keeps your task.")
-		case question != nil:
+		if question != nil {
 			f.askWhich(r, question)
-		default:
-			f.session.watch(batch{run.Student + " on your project", func(ctx context.Context, sink model.Sink) error {
-				return f.backend.RunLive(ctx, run, sink)
-			}})
-			f.started()
+			return
 		}
+		// The form is cleared for the next task, and gets this one back if it cannot begin.
+		typed := f.text.Typed()
+		f.text.Fill("")
+		f.session.watch(batch{run.Student + ": " + cmp.Or(firstLines(run.Text, 1), "your project"), func(ctx context.Context, sink model.Sink) error {
+			return f.backend.RunLive(ctx, run, sink)
+		}}).unbegun = func() { f.text.Fill(cmp.Or(f.text.Typed(), typed)) }
+		f.started()
 	})
 }
 

@@ -13,7 +13,7 @@ var markMeanings = map[model.Mark]string{
 	model.GivesAway:     "the statement holds the answer",
 	model.Vague:         "the statement says too little to act on",
 	model.ModelWritten:  "a model wrote the target, and nobody has approved it",
-	model.Hinted:        "a try followed a finding that the reference proved",
+	model.Hinted:        "it had help, so it does not count toward ability",
 	model.OpenBook:      "the student could reach the network",
 	model.NotComparable: "baseline searches with the edits that planted this bug",
 }

@@ -26,9 +26,11 @@ type memoryItem struct {
 	row       func(width int) string
 	detail    func(width int) string
 	rule      *readout.RuleReport
+	attempt   int64 // the one that it came from, if any
 }
 
-// memoryScreen lists this session's sleep and waking, then the rules, then the stored sleeps.
+// memoryScreen lists this session's sleep and waking, the rules that wait for the user,
+// the last stored sleep, the other rules and the earlier sleeps.
 type memoryScreen struct {
 	*shell
 	backend memoryBackend
@@ -65,7 +67,13 @@ func memoryBrowser() widget.Browser[memoryItem] {
 
 func (s *memoryScreen) keys() []binding {
 	// Sleep has a line of its own here, which puts it first in the footer.
-	return slices.Concat([]binding{sleepKey(memoryTitle)}, s.ruleKeys(), s.recallKeys())
+	return slices.Concat([]binding{sleepKey(memoryTitle)}, s.ruleKeys(), s.recallKeys(), []binding{
+		bind(memoryTitle, "o", "attempt", "Open the attempt behind a search result, or the latest behind a rule", func(*root) { s.openAttempt(s.source()) }).
+			guarded(func(*root) string {
+				return when(s.source() == 0, "Select a rule, or an episode that a search has found.")
+			}),
+		bind(memoryTitle, "Z", "sleep options", "Show what sleep would take, and set its student, trials and budget", func(*root) { s.sleepForm.open(true) }).guarded(s.whyNoSleep),
+	})
 }
 
 func (s *memoryScreen) title() string { return memoryTitle }
@@ -75,6 +83,14 @@ func (s *memoryScreen) list() list {
 		return s.search
 	}
 	return &s.rows
+}
+
+func (s *memoryScreen) source() int64 {
+	item, _ := s.rows.Selected()
+	if s.search != nil {
+		item, _ = s.search.Selected()
+	}
+	return item.attempt
 }
 
 func (s *memoryScreen) refresh() {
@@ -97,12 +113,19 @@ func (s *memoryScreen) arrange() {
 	if s.woken != nil {
 		items = append(items, wokenItem(*s.woken))
 	}
+	var rules, sleeps []memoryItem
 	for _, r := range slices.SortedStableFunc(slices.Values(s.stored.rules), byUrgency) {
-		items = append(items, ruleItem(r))
+		if r.Awaiting {
+			items = append(items, ruleItem(r))
+		} else {
+			rules = append(rules, ruleItem(r))
+		}
 	}
 	for _, slept := range s.stored.sleeps {
-		items = append(items, sleepItem(slept))
+		sleeps = append(sleeps, s.stored.sleepItem(slept))
 	}
+	latest := min(len(sleeps), 1)
+	items = slices.Concat(items, sleeps[:latest], rules, sleeps[latest:])
 	s.rows.SetItems(items)
 }
 

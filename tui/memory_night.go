@@ -19,10 +19,10 @@ var sleepStages = []model.SleepStage{model.Analysing, model.Clustering, model.Ph
 
 // night is a sleep as it happens, for one student after another.
 type night struct {
-	job          *work.Job
-	why          string
-	began, ended time.Time
-	err          error
+	job           *work.Job
+	why, estimate string
+	began, ended  time.Time
+	err           error
 
 	// latest is the last word on the stage in progress, and attempts counts those made in it.
 	latest   model.Event
@@ -98,6 +98,8 @@ func (n *night) detail(rules []readout.RuleReport, width int) string {
 	switch {
 	case n.job.Running():
 		n.drawStages(&p)
+		p.Add("")
+		p.Text(look.Faint, 0, n.estimate)
 	case n.err == nil && len(n.sleeps) == 0:
 		p.Text(look.Plain, 0, "There was nothing to sleep on.")
 	case n.err == nil:
@@ -108,10 +110,14 @@ func (n *night) detail(rules []readout.RuleReport, width int) string {
 		p.Item(look.Bad("✗"), look.Bad, n.err.Error())
 		p.Text(look.Plain, 2, "Finished work is kept; press z to go on.")
 	}
-	n.drawChanges(&p, rules)
+	changed := drawChanges(&p, rules, n.began, n.ended)
+	p.Text(look.Plain, 0, when(changed == 0 && !n.job.Running() && len(n.sleeps) > 0, "No rule changed its state."))
 	for _, s := range n.sleeps {
-		if s.Finished || !n.job.Running() { // until then, it only says that it is unfinished
-			p.Section("Note on " + s.Student)
+		if s.Finished || !n.job.Running() { // until then, the stages above tell of it
+			p.Section("Sleep of " + s.Student)
+			drawStagesOf(&p, s)
+			drawTrials(&p, s)
+			p.Section("Hand-off note")
 			p.Text(look.Plain, 0, s.Note)
 		}
 		drawFindings(&p, s)
@@ -143,26 +149,5 @@ func (n *night) drawStages(p *look.Page) {
 			p.Add(line + when(n.attempts > 0, look.Count(n.attempts, "attempt")))
 			p.Text(look.Plain, 2, e.Text)
 		}
-	}
-}
-
-// drawChanges lists the rules that entered a state during the sleep.
-func (n *night) drawChanges(p *look.Page, rules []readout.RuleReport) {
-	changed := 0
-	for _, r := range slices.SortedStableFunc(slices.Values(rules), byUrgency) {
-		for _, e := range slices.Backward(r.History) {
-			if e.At.UnixMilli() < n.began.UnixMilli() || !n.job.Running() && e.At.After(n.ended) {
-				continue
-			}
-			if changed++; changed == 1 {
-				p.Section("What changed")
-			}
-			p.Item("-", look.Bold, fmt.Sprintf("Rule %d, %s: %s%s", r.Rule.Rule, e.State, e.Reason, when(r.Awaiting, "; select it and press a to approve it")))
-			p.Text(look.Plain, 2, r.Text)
-			break
-		}
-	}
-	if changed == 0 && !n.job.Running() && len(n.sleeps) > 0 {
-		p.Text(look.Plain, 0, "No rule changed its state.")
 	}
 }

@@ -98,7 +98,7 @@ func (s *memoryScreen) searchForm() *widget.Form {
 
 func rememberedItem(i int, r app.Remembered) memoryItem {
 	return memoryItem{
-		id: fmt.Sprint(i), words: fmt.Sprintln(r.Source, r.Student, r.Text),
+		id: fmt.Sprint(i), words: fmt.Sprintln(r.Source, r.Student, r.Text), attempt: r.Attempt,
 		row: func(width int) string {
 			return look.Spread(look.Plain.Line(cmp.Or(r.Task, r.Source)), look.Faint(r.Layer.String()), width)
 		},
@@ -126,7 +126,7 @@ func (s *memoryScreen) wake(session *sessionScreen) {
 	}, func() {
 		s.woken = &woken
 		s.reveal(wokenID)
-		if !session.job.Running() && slices.ContainsFunc(woken.Queued, func(q app.Queued) bool { return q.Elsewhere == "" }) {
+		if slices.ContainsFunc(woken.Queued, func(q app.Queued) bool { return q.Elsewhere == "" }) {
 			session.watch(batch{"Queued tasks", func(ctx context.Context, sink model.Sink) error { return s.backend.Resume(ctx, "", asOneBatch(sink)) }})
 			s.say("The queued tasks go on. Press 2 to watch them.")
 		}

@@ -48,7 +48,7 @@ func byUrgency(a, b readout.RuleReport) int {
 func ruleItem(r readout.RuleReport) memoryItem {
 	label, style := ruleLabel(r)
 	return memoryItem{
-		id: r.Name(), words: fmt.Sprintln(label, r.State, r.Student, r.Form, r.Mistake, r.Text), rule: &r,
+		id: r.Name(), words: fmt.Sprintln(label, r.State, r.Student, r.Form, r.Mistake, r.Text), rule: &r, attempt: slices.Max(append([]int64{0}, r.Sources...)),
 		row: func(width int) string {
 			// Nearly every rule begins alike, so its mistake tells it apart sooner than its words.
 			return look.Faint(fmt.Sprintf("%2d ", r.Rule.Rule)) + style.Cell(label, 10) + look.Plain.Cell(cmp.Or(r.Mistake, r.Text), width-13)

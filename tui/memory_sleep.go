@@ -22,11 +22,13 @@ type sleepBackend interface {
 
 func (s *memoryScreen) sleeping() bool { return s.night != nil && s.night.job.Running() }
 
+func (s *memoryScreen) whyNoSleep(*root) string {
+	return when(s.sleeping(), "Sleep is already running. Press "+digit(memoryTitle)+" to watch it, or x to stop it.")
+}
+
 func sleepKey(scope string) binding {
-	return bind(scope, "z", "sleep", "Show what sleep would take, and then start it", func(r *root) { r.show(r.memory); r.memory.sleepForm.open() }).
-		guarded(func(r *root) string {
-			return when(r.memory.sleeping(), "Sleep is already running. Press 6 to watch it, or x to stop it.")
-		})
+	return bind(scope, "z", "sleep", "Start sleep; if it may cost money, first show what it would take", func(r *root) { r.show(r.memory); r.memory.sleepForm.open(false) }).
+		guarded(func(r *root) string { return r.memory.whyNoSleep(r) })
 }
 
 // sleepForm shows the estimate and asks how to sleep. It remembers the last answers.
@@ -55,7 +57,10 @@ func newSleepForm(s *memoryScreen) *sleepForm {
 	return f
 }
 
-func (f *sleepForm) open() {
+func costsMoney(f app.SleepForecast) bool { return f.Unpriced || f.CostUSD != nil && *f.CostUSD > 0 }
+
+// open starts everyone's sleep, or shows the form if that is asked for or money is at stake.
+func (f *sleepForm) open(ask bool) {
 	s := f.screen
 	var forecasts []app.SleepForecast
 	s.start("Estimating sleep", func(ctx context.Context) (err error) {
@@ -64,10 +69,25 @@ func (f *sleepForm) open() {
 	}, func() {
 		if f.forecasts = forecasts; len(forecasts) == 0 {
 			s.say("There are no practice attempts to sleep on. Press 2 for Session and start a run.")
+		} else if !ask && !slices.ContainsFunc(forecasts, costsMoney) {
+			f.startAll()
 		} else if s.current == s && s.form == nil {
 			s.form = &widget.Form{Title: "Sleep", Lead: f.estimate, Fields: []*widget.Field{&f.student, &f.trials, &f.placebo, &f.tries, &f.budget}, Submit: f.submit}
 		}
 	})
+}
+
+func (f *sleepForm) startAll() {
+	if f.screen.sleeping() {
+		return
+	}
+	var estimates []string
+	for _, forecast := range f.forecasts {
+		estimates = append(estimates, forecast.String())
+	}
+	f.screen.sleep("", app.SleepRun{})
+	f.screen.night.estimate = strings.Join(estimates, "\n")
+	f.screen.reveal(nightID)
 }
 
 func (f *sleepForm) estimate() string {
@@ -129,34 +149,4 @@ func (s *memoryScreen) sleep(why string, runs ...app.SleepRun) {
 	})
 	s.night = n
 	s.arrange()
-}
-
-func sleepItem(s model.Sleep) memoryItem {
-	return memoryItem{
-		id: fmt.Sprint("sleep ", s.ID), words: fmt.Sprintln(s.Student, s.Clusters),
-		row: func(width int) string {
-			return look.Spread(look.Faint(" z ")+look.Plain.Line(s.Student), look.Faint(s.At.Local().Format("Jan _2 15:04")), width)
-		},
-		detail: func(width int) string {
-			p := look.Page{Width: width}
-			p.Text(look.Bold, 0, "Sleep of "+studentName(s.Student))
-			p.Text(look.Plain, 0, s.Note)
-			drawFindings(&p, s)
-			return p.String()
-		},
-	}
-}
-
-func drawFindings(p *look.Page, s model.Sleep) {
-	p.Section("Found")
-	p.Text(look.Plain, 0, fmt.Sprintf("%s in %s, in %s.",
-		look.Count(s.Failures, "failure"), look.Count(s.Attempts, "attempt"), look.Count(len(s.Clusters), "group")))
-	for _, c := range s.Clusters {
-		p.Item("-", look.Accent, c.Mistake)
-		p.Text(look.Plain, 2, fmt.Sprintf("%s on %s: %s", look.Count(len(c.Attempts), "failure"), look.Count(len(c.Tasks), "task"), strings.Join(c.Tasks, ", ")))
-		if c.Rule != 0 {
-			p.Text(look.Plain, 2, fmt.Sprintf("Rule %d (%s): %s", c.Rule, c.Form, c.Text))
-		}
-		p.Text(look.Faint, 2, c.Why)
-	}
 }

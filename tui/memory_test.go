@@ -12,7 +12,7 @@ import (
 
 func TestSleepShowsItsEstimateThenItsStagesThenWhatChanged(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
-		d.press("z")
+		d.press("6 Z")
 		d.sees("[6 Memory]", "junior", "senior")
 		d.press("right")
 		d.misses("senior")
@@ -42,9 +42,9 @@ func TestSleepShowsItsEstimateThenItsStagesThenWhatChanged(t *testing.T) {
 
 func TestSleepThatStopsOrFailsSaysHowToGoOn(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
-		d.press("z enter x")
+		d.press("z x")
 		d.sees("Sleep was stopped", "press z to go on")
-		d.press("z")
+		d.press("Z")
 		d.fake.err = errors.New("the server is down")
 		d.press("enter")
 		d.fake.err = nil
@@ -98,7 +98,7 @@ func TestWakeShowsTheNoteAndResumesEveryQueuedBatch(t *testing.T) {
 		d.sees("the exam on starter")
 		d.press("2")
 		d.sees("Queued tasks", "1 failed, 1 ungraded")
-		if n := len(d.root.session.rows.Items()); n != 2 {
+		if n := len(d.root.session.rows.Items()); n != 3 {
 			d.Errorf("Session has %d rows", n)
 		}
 	})
@@ -137,5 +137,16 @@ func TestADueSleepStartsWhenIdleOrAfterARunAndNeverBesideOne(t *testing.T) {
 		if want := (app.SleepRun{Student: "junior", IfDue: true}); m.runs[1] != want {
 			d.Errorf("ran %+v", m.runs[1])
 		}
+	})
+}
+
+func TestOneKeyStartsSleepUnlessItMayCostMoney(t *testing.T) {
+	drive(t, &fake{}, func(d driver) {
+		d.fake.memory.paid = true
+		d.press("z esc")
+		d.misses("Sleep is running")
+		d.fake.memory.paid = false
+		d.press("z")
+		d.sees("Sleep is running", "senior sleeps on")
 	})
 }

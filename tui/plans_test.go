@@ -168,7 +168,7 @@ func TestATraceShowsEachInvariantsStatus(t *testing.T) {
 	i := model.Invariant{Text: "No panic", Scope: model.GlobalScope}
 	s := stage{output: &model.Output{Grade: &model.Grade{Passed: true, Invariants: []model.Enforcement{{Invariant: i, Status: model.Broken, Reason: "a.go:3"}}}}}
 	p := &look.Page{Width: 80}
-	p.Add(s.chip(), s.draw(80))
+	p.Add(s.chip(), s.view(80))
 	for _, want := range []string{look.Bad("✗") + " \n", "No panic (invariant, broken)", "a.go:3"} {
 		if !strings.Contains(p.String(), want) {
 			t.Errorf("%q is not in %q", want, p)

@@ -64,7 +64,7 @@ func TestQuestionsQueueAndTakeNoKeysOutOfSight(t *testing.T) {
 		if !<-first || len(second) > 0 || d.press("e") == nil {
 			d.Fatal("want a yes, and then the editor")
 		}
-		d.root.Update(editorClosed{d.root.session.question(), errors.New("exit status 1")})
+		d.root.session.edited(d.root.session.question(), errors.New("exit status 1"))
 		if <-second {
 			d.Error("an editor that failed was taken for a yes")
 		}

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -17,13 +18,19 @@ import (
 type question struct {
 	model.Question
 	widget.Pane
+	run  *run
 	task string
+	// about is the attempt that waits, if the question is about one.
+	about *liveAttempt
+	body  drawing
 }
 
-// editorClosed says how the editor that a question opened has ended.
-type editorClosed struct {
-	question *question
-	err      error
+// editorClosed is what to do now that the editor has given the terminal back.
+type editorClosed func()
+
+// openEditor hands the terminal to the user's editor.
+func (s *shell) openEditor(dir string, files []string, done func(error)) {
+	s.cmd = tea.ExecProcess(editor.Command(dir, files...), func(err error) tea.Msg { return editorClosed(func() { done(err) }) })
 }
 
 func (*question) CanOpen() bool    { return false }
@@ -40,6 +47,16 @@ func (s *sessionScreen) question() *question {
 	return s.questions[0]
 }
 
+func (s *sessionScreen) ask(r *run, e model.Event) {
+	q := &question{Question: *e.Question, run: r, task: cmp.Or(e.Task, r.title), about: r.byPosition[e.Position]}
+	s.questions = append(s.questions, q)
+	if r.opensEditor && len(q.Edit) > 0 && s.current == s && s.form == nil {
+		s.edit(q)
+	}
+	r.opensEditor = false // a later try first shows why the last one failed
+	s.advance()
+}
+
 // answer does nothing if the run has ended meanwhile.
 func (s *sessionScreen) answer(q *question, yes bool) {
 	if at := slices.Index(s.questions, q); at >= 0 {
@@ -48,31 +65,51 @@ func (s *sessionScreen) answer(q *question, yes bool) {
 	}
 }
 
-func (q *question) edit() tea.Cmd {
-	return tea.ExecProcess(editor.Command(q.Dir, q.Edit...), func(err error) tea.Msg { return editorClosed{q, err} })
+func (s *sessionScreen) edit(q *question) {
+	s.openEditor(q.Dir, q.Edit, func(err error) { s.edited(q, err) })
 }
 
-func (s *sessionScreen) edited(e editorClosed) {
-	if e.err != nil {
-		s.fail(fmt.Errorf("the editor ended with an error (%w), which declines the task; VISUAL or EDITOR names the editor", e.err))
+func (s *sessionScreen) edited(q *question, err error) {
+	if err != nil {
+		s.fail(fmt.Errorf("the editor ended with an error (%w), which declines the task; VISUAL or EDITOR names the editor", err))
 	}
-	s.answer(e.question, e.err == nil)
+	s.answer(q, err == nil)
 }
 
 func (q *question) view(waiting, width, height int) string {
-	head, body := look.Page{Width: width}, look.Page{Width: width}
-	title := q.task
-	if waiting > 1 {
-		title += fmt.Sprintf(" · %d more waiting", waiting-1)
+	title := q.task + when(waiting > 1, fmt.Sprintf(" · %d more waiting", waiting-1))
+	return look.Heading(title, width) + "\n" + q.View(q.body.at(width, q.draw), false, width, height-1)
+}
+
+func (q *question) draw(p *look.Page) {
+	about := &trace{}
+	if q.about != nil {
+		about = &q.about.trace
 	}
-	head.Section(title)
-	head.Text(look.Bold, 0, q.Text)
-	body.Text(look.Plain, 0, clip(q.Detail))
-	if len(q.Edit) > 0 {
-		body.Text(look.Plain, 0, "Press e to open these in your editor. Save and close it to hand the work in.")
+	p.Text(look.Bold, 0, q.Text)
+	test, survey := about.latest(model.TestPhase), about.latest(model.SurveyPhase)
+	approving := about.awaits(model.ApprovePhase) && test.Work != nil && survey.Checks != nil
+	switch {
+	case approving:
+		p.Text(look.Plain, 0, "No test fails yet, so the teacher wrote this one. Press y to grade the work by it, or n to turn it down.")
+	case len(q.Edit) > 0:
+		p.Text(look.Plain, 0, "Press e to open these in your editor. Save and close it to hand the work in.")
 		for _, file := range q.Edit {
-			body.Item("-", look.Plain, filepath.Base(file))
+			p.Item("-", look.Plain, filepath.Base(file))
 		}
 	}
-	return q.View(head.String()+"\n\n"+body.String(), false, width, height)
+	if check := about.latest(model.CheckPhase).Grade; len(q.Edit) > 0 && check != nil && !check.Passed {
+		p.Section("The last try failed")
+		drawGrade(p, *check)
+	}
+	about.drawTask(p)
+	if approving {
+		p.Section("The teacher's test")
+		p.Add(look.Diff(clip(test.Work.Diff), p.Width))
+		p.Section("How it fails now")
+		p.Text(look.Plain, 0, clipTo(survey.Checks.Failure, longestOutput))
+	} else if q.Detail != "" {
+		p.Add("")
+		p.Text(look.Plain, 0, clip(q.Detail))
+	}
 }

@@ -20,7 +20,8 @@ type host struct {
 
 // lookingKeys holds the only keys that a recording allows in the scopes whose other keys run or change something.
 var lookingKeys = map[string]string{
-	sessionTitle: "", onAttempt: "", libraryTitle: "", escalationsTitle: "v", plansTitle: "v", memoryTitle: "s", profileTitle: "v S R W",
+	sessionTitle: "", onAttempt: "", escalationsTitle: "v", plansTitle: "v", memoryTitle: "s o", profileTitle: "v S R W",
+	verdictsTitle: "f left right", libraryTitle: "o p left right",
 }
 
 func (r *root) watchRecording() {

@@ -23,10 +23,13 @@ type attemptLister interface {
 	selected() *model.Attempt
 }
 
+const applied = "applied"
+
 // results applies, undoes and keeps the selected attempt.
 type results struct {
 	*shell
 	backend resultBackend
+	session *sessionScreen
 	// changing keeps an undo from overtaking its apply.
 	changing *work.Job
 }
@@ -82,7 +85,7 @@ func (s *results) change(id int64, done, already string, do func(context.Context
 		got, err = do(ctx)
 		return err
 	}, func() {
-		if got.Changed {
+		if s.session.settle(id, when(done == "Applied", applied)); got.Changed {
 			s.say(fmt.Sprintf("%s attempt %d in %s: %s", done, id, got.Checkout, strings.Join(got.Files, ", ")))
 		} else {
 			s.say(fmt.Sprintf("Attempt %d %s, so nothing was changed.", id, already))
@@ -101,4 +104,15 @@ func (s *results) keep() {
 		}, func() { s.say(fmt.Sprintf("Kept as the task %s of the course %s.", task.ID, task.Course)) })
 		return nil
 	}}
+}
+
+func resultKeys() []binding {
+	return []binding{
+		bind(onAttempt, "a", "apply", "Write a live attempt's work into your files, after asking if it was rejected", func(r *root) { r.results.apply() }).
+			guarded(func(r *root) string { return r.results.whyNot() }),
+		bind(onAttempt, "u", "undo", "Take it out of your files again", func(r *root) { r.results.undo() }).
+			guarded(func(r *root) string { return r.results.whyNot() }),
+		bind(onAttempt, "K", "", "Keep a solved live attempt as a task of a course", func(r *root) { r.results.keep() }).
+			guarded(func(r *root) string { return r.results.whyNotKeep() }),
+	}
 }

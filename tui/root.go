@@ -31,7 +31,6 @@ type root struct {
 	filter        *widget.Input // set while a filter is being typed
 	help          *widget.Pane  // set while the help is shown
 	quits         int           // how often the user has asked to quit
-	cmd           tea.Cmd       // what the last key asks of the terminal
 	width, height int
 	reading       work.Reads // what the last unasked refresh began
 	returns       func()     // set in a guest: what q does
@@ -54,7 +53,7 @@ func newRoot(ctx context.Context, b backend) *root {
 		r.pool.Watch(pollEvery, b.Revision, func() { r.stale = true })
 	}
 	r.exams = newExamForms(r, b)
-	r.results = &results{shell: r.shell, backend: b}
+	r.results = &results{shell: r.shell, backend: b, session: r.session}
 	toSession := func() { r.show(r.session) }
 	r.runForm = newRunForm(r.shell, b, r.session, toSession)
 	r.library = newLibrary(r.shell, b, r.session, toSession)
@@ -65,9 +64,11 @@ func newRoot(ctx context.Context, b backend) *root {
 	})
 	escalations := newEscalations(r.shell, b)
 	plans := newPlans(r.shell, b, r.session, toSession)
+	verdicts := newVerdicts(r.shell, b)
 	welcome := &welcomeScreen{root: r}
-	r.add(welcome, &overviewScreen{root: r, backend: b}, r.session, r.profile, escalations, r.memory, plans, r.library, r.attempts)
-	r.keys = slices.Concat(welcome.keys(), r.profile.keys(), r.memory.keys(), escalations.keys(), plans.keys(), r.exams.keys(), transferKeys(r, b), upkeepKeys(r.shell, b), keyTable())
+	r.add(welcome, &overviewScreen{root: r, backend: b}, r.session, r.profile, verdicts, escalations, r.memory, plans, r.library, r.attempts)
+	r.keys = slices.Concat(welcome.keys(), sessionKeys(), resultKeys(), tutorKeys(r, b), r.profile.keys(), verdicts.keys(), r.memory.keys(),
+		r.library.keys(verdicts), escalations.keys(), plans.keys(), r.exams.keys(), transferKeys(r, b), upkeepKeys(r.shell, b), keyTable())
 	if b.FirstRun() {
 		r.show(welcome)
 		r.setup.look()
@@ -107,7 +108,7 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			return r, tea.Batch(r.listen(), r.cmd)
 		}
 	case editorClosed:
-		r.session.edited(msg)
+		msg()
 	case tea.PasteMsg:
 		r.typeIn(msg)
 	case tea.KeyPressMsg:

@@ -35,6 +35,8 @@ type backend interface {
 	transferBackend
 	upkeepBackend
 	plansBackend
+	tutorBackend
+	verdictsBackend
 }
 
 // Run shows the dashboard until the user quits or ctx ends. When it returns,

@@ -42,6 +42,7 @@ type runForm struct {
 	student, course, split, task, limit, tries, critic, critics widget.Field
 	budget, escalate                                            widget.Field
 	live                                                        *widget.Form
+	text                                                        *widget.Field // the live task
 }
 
 func newRunForm(sh *shell, b runFormBackend, session *sessionScreen, started func()) *runForm {
@@ -85,7 +86,7 @@ func (f *runForm) load(show func()) {
 		}
 		return err
 	}, func() {
-		if f.form != nil || f.session.job.Running() {
+		if f.form != nil {
 			return // the user has moved on
 		}
 		f.setStudents(students)

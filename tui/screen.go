@@ -3,6 +3,8 @@ package tui
 import (
 	"context"
 
+	tea "charm.land/bubbletea/v2"
+
 	"agentschool/tui/internal/look"
 	"agentschool/tui/internal/widget"
 	"agentschool/tui/internal/work"
@@ -43,6 +45,8 @@ type shell struct {
 	recording string
 	// stale asks for the screen in sight to be refreshed.
 	stale bool
+	// cmd is what the last key or update asks of the terminal.
+	cmd tea.Cmd
 }
 
 func newShell(ctx context.Context) *shell {

@@ -68,12 +68,13 @@ func TestLibrary(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
 		d.press("8 c")
 		d.sees("✗ clamp", "the reference fails", "flaky: TestLuck", "0 valid, 1 invalid")
-		d.press("j")
+		d.press("left")
 		d.sees("python: not found", "install it", "No server was called")
 		d.press("d")
 		if d.fake.online != 1 {
 			d.Errorf("doctor called servers %d times, want once", d.fake.online)
 		}
+		d.press("right")
 		d.fake.err = errors.New("no such folder")
 		d.press("i")
 		d.paste("my tasks")
@@ -103,11 +104,11 @@ func TestEveryViewFitsAndHoldsNoControlSequence(t *testing.T) {
 		d.emit(model.Event{Kind: model.Notice, Text: noise}, streamed(0, noise, noise))
 		check("streaming")
 		d.finishAttempt()
-		tour("enter G esc 9 enter G esc / w enter 3 8 c enter esc d i")
+		tour("enter G esc 9 enter G esc / w enter 3 4 j enter G esc f esc right 8 c enter esc right G right right d right i")
 		d.paste(noise)
 		tour("tab esc ? G esc g e tab tab right enter w a enter h enter b esc")
 		tour("7 a esc i esc d esc j enter G esc e right esc j")
-		tour("6 enter G esc j a esc d esc G z right enter")
+		tour("6 enter G esc j a esc d esc G Z right enter")
 		d.dream(progressed(model.Trying, 1, 2, noise), model.Event{Kind: model.Notice, Text: noise})
 		check("sleeping")
 		tour("x enter G esc s w enter enter esc esc e enter")

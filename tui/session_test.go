@@ -81,8 +81,8 @@ func TestCancelThenContinue(t *testing.T) {
 	drive(t, &fake{block: blocking("stop")}, func(d driver) {
 		d.press("s")
 		d.emit(streamed(0, "wrap", "half a"))
-		d.press("x s")
-		d.sees("Cancelling", "A run is in progress")
+		d.press("x")
+		d.sees("Cancelling")
 		d.release("stop")
 		d.sees("Cancelled", "stopped")
 		d.press("c")
@@ -93,7 +93,7 @@ func TestCancelThenContinue(t *testing.T) {
 func TestFailedRunSaysWhy(t *testing.T) {
 	drive(t, &fake{err: errors.New("the server is down; start it")}, func(d driver) {
 		d.press("s")
-		d.sees("the server is down; start it", "Press c to try again")
+		d.sees("the server is down; start it", "Press c to continue")
 	})
 }
 

@@ -1,7 +1,11 @@
 package look
 
 import (
+	"cmp"
+	"fmt"
+	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/alecthomas/chroma/v2"
 	"github.com/alecthomas/chroma/v2/lexers"
@@ -10,41 +14,102 @@ import (
 	"agentschool/internal/plain"
 )
 
-// longestLexed keeps a minified line from stalling the lexer.
-const longestLexed = 400
+// These keep a minified line or a long diff from stalling a frame in the lexer.
+const longestLexed, mostLexed = 400, 120
 
-// Diff draws a unified diff, wrapped to width. Changed lines are red and green;
-// the code around them is highlighted in its file's language.
-func Diff(diff string, width int) string {
+// diffLine is a line of code with its sign, or with none a file's name or a hunk's header.
+type diffLine struct {
+	sign       byte
+	text, path string
+	number     int // in the new file, or zero
+	heading    bool
+	notes      []*Note
+}
+
+func readDiff(diff string) (read []diffLine) {
 	lines := strings.Split(strings.TrimRight(plain.Text(diff), "\n"), "\n")
-	var out []string
-	var lexer chroma.Lexer
+	path, number := "", 0
 	for i := 0; i < len(lines); i++ {
-		line := strings.ReplaceAll(lines[i], "\t", "    ")
+		l := diffLine{text: strings.ReplaceAll(lines[i], "\t", "    "), path: path}
 		switch {
 		case startsFile(lines[i:]):
-			path := strings.TrimPrefix(lines[i+1][4:], "b/")
-			if path == "/dev/null" {
-				path = strings.TrimPrefix(line[4:], "a/") + " (removed)"
+			if path = strings.TrimPrefix(lines[i+1][4:], "b/"); path == "/dev/null" {
+				path = strings.TrimPrefix(l.text[4:], "a/") + " (removed)"
 			}
-			lexer, line = lexers.Match(path), Bold(path)
+			l.text, l.heading = path, true
 			i++
-		case strings.HasPrefix(line, "diff --git "):
+		case strings.HasPrefix(l.text, "diff --git "):
 			continue
-		case strings.HasPrefix(line, "+"):
-			out = append(out, Good(ansi.Hardwrap(line, width, true)))
-			continue
-		case strings.HasPrefix(line, "-"):
-			out = append(out, Bad(ansi.Hardwrap(line, width, true)))
-			continue
-		case strings.HasPrefix(line, " "):
-			line = highlight(lexer, line)
-		default:
-			line = Faint(line)
+		case strings.HasPrefix(l.text, "@@"):
+			_, after, _ := strings.Cut(l.text, "+")
+			_, _ = fmt.Sscanf(after, "%d", &number) // a header with no number leaves the count as it is
+		case strings.HasPrefix(l.text, "-"):
+			l.sign = '-'
+		case strings.HasPrefix(l.text, "+"), strings.HasPrefix(l.text, " "):
+			l.sign, l.number = l.text[0], number
+			number++
 		}
-		out = append(out, Pad(line, width))
+		read = append(read, l)
+	}
+	return read
+}
+
+// Diff draws a unified diff, wrapped to width, with each note under its line. Changed lines are red
+// and green; the code around them is highlighted in its file's language. Lines are numbered if there is room.
+func Diff(diff string, width int, notes ...*Note) string {
+	const roomy = 56
+	lines, gutter := readDiff(diff), 0
+	if width >= roomy {
+		gutter = 5
+	}
+	for _, n := range notes {
+		n.place(lines)
+	}
+	var out []string
+	var lexer chroma.Lexer
+	lexed, blank := 0, strings.Repeat(" ", gutter)
+	for _, l := range lines {
+		margin := blank
+		if gutter > 0 && l.number > 0 {
+			margin = Faint(fmt.Sprintf("%4d ", l.number))
+		}
+		changed := func(s Style) string {
+			return margin + strings.ReplaceAll(s(ansi.Hardwrap(l.text, width-gutter, true)), "\n", "\n"+blank)
+		}
+		switch {
+		case l.heading:
+			lexer, out = lexerFor(l.text), append(out, Pad(Bold(l.text), width))
+		case l.sign == '+':
+			out = append(out, changed(Good))
+		case l.sign == '-':
+			out = append(out, changed(Bad))
+		case l.sign == ' ':
+			if lexed++; lexed <= mostLexed {
+				l.text = highlight(lexer, l.text)
+			}
+			out = append(out, Pad(margin+l.text, width))
+		default:
+			out = append(out, Pad(blank+Faint(l.text), width))
+		}
+		for _, n := range l.notes {
+			out = append(out, n.draw(gutter, width))
+		}
 	}
 	return strings.Join(out, "\n")
+}
+
+// byEnding remembers lexers, as to find one takes milliseconds.
+var byEnding sync.Map
+
+func lexerFor(file string) chroma.Lexer {
+	ending := cmp.Or(filepath.Ext(file), filepath.Base(file))
+	found, ok := byEnding.Load(ending)
+	if !ok {
+		found = lexers.Match(file)
+		byEnding.Store(ending, found)
+	}
+	lexer, _ := found.(chroma.Lexer)
+	return lexer
 }
 
 func startsFile(lines []string) bool {

@@ -1,0 +1,53 @@
+package tui
+
+import (
+	"context"
+
+	"agentschool/internal/app"
+	"agentschool/model"
+)
+
+func (f *fake) Retry(ctx context.Context, r app.Retry, sink model.Sink) error {
+	f.called("retry", r.Attempt, r.Student, r.Hint)
+	return f.stream(ctx, sink)
+}
+
+func (f *fake) NextUp(string) string { return "" }
+
+func (f *fake) Discard(_ context.Context, id int64) (model.Attempt, error) {
+	f.called("discard", id)
+	return model.Attempt{}, f.err
+}
+
+// Verdicts has 450 attempts, of which every third was failed by its critic.
+func (f *fake) Verdicts(_ context.Context, filter model.VerdictFilter) (found []model.Judged, _ error) {
+	for id := int64(450); id > 0 && len(found) < filter.Limit && !f.empty; id-- {
+		j := model.Judged{Attempt: f.attempt(id), Reasons: []string{"the grade failed" + f.noise}}
+		if id%3 != 0 {
+			j.Verdict, j.Gate = model.Pass, model.Suggest
+		}
+		j.Reviews = []model.Judgement{{Critic: "prober" + f.noise, Verdict: j.Verdict}}
+		if (filter.Before == 0 || id < filter.Before) && (filter.Verdict == "" || filter.Verdict == j.Verdict) && !filter.Flagged {
+			found = append(found, j)
+		}
+	}
+	return found, f.err
+}
+
+func (f *fake) VerdictChoices(context.Context) (app.VerdictChoices, error) {
+	return app.VerdictChoices{Students: []string{"junior" + f.noise}, Verdicts: []string{"pass", "fail"}}, f.err
+}
+
+func (f *fake) CourseResults(context.Context) ([]app.CourseResult, error) {
+	return []app.CourseResult{{Course: "starter" + f.noise, Student: "junior" + f.noise, Graded: 4, Solved: 1}}, f.err
+}
+
+func (f *fake) BeginEdit(_ context.Context, kind, name string) (app.Editing, error) {
+	f.called("begin", kind, name)
+	return app.Editing{Path: "/home/" + name}, f.err
+}
+
+func (f *fake) EndEdit(_ context.Context, e app.Editing) (app.Editing, error) {
+	e.Changed = true
+	return e, f.err
+}
