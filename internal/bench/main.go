@@ -28,6 +28,7 @@ var benchmarks = []benchmark{
 	{"peer", (*session).againstPeer},
 	{"jobs", (*session).twoJobs},
 	{"memory", (*session).flatMemory},
+	{"cluster", (*session).cluster},
 	{"briefs", (*session).briefRecall},
 	{"searches", (*session).searches},
 	{"index", (*session).indexSpeed},
