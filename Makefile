@@ -1,4 +1,4 @@
-.PHONY: build test test-live bench demo lint api
+.PHONY: build test test-live fuzz vuln bench demo lint api
 
 build:
 	go build -o school ./cmd/school
@@ -10,6 +10,18 @@ test:
 test-live:
 	@test -n "$(MODEL)" || { echo 'Name a model, as in: make test-live MODEL=ollama/qwen2.5-coder:3b' >&2; exit 2; }
 	SCHOOL_LIVE_MODEL='$(MODEL)' go test ./internal/cli -run '^TestLive$$' -count=1 -timeout=2h -v
+
+# Runs each fuzz target in turn. What one finds is written to testdata/fuzz, where `make test` runs it from then on.
+FUZZTIME ?= 20s
+fuzz:
+	@git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ target; do \
+		echo "$$file: $$target"; \
+		go test "./$${file%/*}" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s -parallel 1 || exit; \
+	done
+
+# Needs to reach the Go vulnerability database.
+vuln:
+	go run golang.org/x/vuln/cmd/govulncheck@latest ./...
 
 # SCHOOL_DATA names the folder of public data sets; see docs/performance.md.
 bench:

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"agentschool/internal/app"
-	"agentschool/internal/textfile"
 	"agentschool/model"
 	"agentschool/tui/internal/widget"
 )
@@ -22,7 +21,7 @@ func (f *runForm) askToReview() {
 		f.session.watch(batch{"Review of your change", func(ctx context.Context, sink model.Sink) (err error) {
 			if _, missing := os.Stat(target); missing != nil {
 				run.Commits = target
-			} else if run.Patch, err = textfile.Read(target); err != nil {
+			} else if run.Patch, err = app.ReadPatch(target); err != nil {
 				return err
 			}
 			reviewed, err := f.backend.ReviewChange(ctx, run, sink)

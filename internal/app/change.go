@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
+	"os"
 	"strings"
 
 	"agentschool/internal/edit"
 	"agentschool/internal/repo"
 	"agentschool/internal/secret"
+	"agentschool/internal/textfile"
 	"agentschool/model"
 	"agentschool/scoring"
 )
@@ -29,6 +32,25 @@ func (c proposal) dropSecrets(keys secret.Keys, sink model.Sink) error {
 		}
 	}
 	return keys.Refuse(c.files)
+}
+
+// ReadPatch reads a patch file, or standard input for "-". Its line ends and stray bytes stay, since they may be the files' own.
+func ReadPatch(path string) (_ string, err error) {
+	file := os.Stdin
+	if path != "-" {
+		if file, err = os.Open(path); err != nil {
+			return "", err
+		}
+		defer file.Close()
+	}
+	if info, err := file.Stat(); err == nil && info.IsDir() {
+		return "", Usagef("%s is a folder; give a patch file or a range of commits", path)
+	}
+	patch, err := io.ReadAll(textfile.NewReader(file, textfile.MaxProse))
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	return string(patch), nil
 }
 
 func (a *App) proposal(ctx context.Context, p repo.Project, run ReviewRun) (proposal, error) {

@@ -65,9 +65,7 @@ func readMaterial(path string) (string, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return "", Usagef("there is no file %s; material is given by the path of a file that holds it", path)
 	case err != nil:
-		return "", err
-	case strings.ContainsRune(text, 0):
-		return "", Usagef("%s is not a text file; save it as text or Markdown", path)
+		return "", usageError{err}
 	case strings.TrimSpace(text) == "":
 		return "", Usagef("%s is empty; fill it, or leave it out", path)
 	}

@@ -55,7 +55,7 @@ func projectInvariants(ws model.Workspace) (invariant.File, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return f, fmt.Errorf("cannot read %s: %w", f.Name, err)
 	}
-	f.Text, err = textfile.Decode(file.Data)
+	f.Text, err = textfile.Settings(f.Name, file.Data)
 	return f, err
 }
 

@@ -24,7 +24,7 @@ func (c *cli) review() *cobra.Command {
 			if len(args) == 1 {
 				if _, missing := os.Stat(args[0]); missing != nil && args[0] != "-" {
 					run.Commits = args[0]
-				} else if run.Patch, err = patchText(args[0]); err != nil {
+				} else if run.Patch, err = app.ReadPatch(args[0]); err != nil {
 					return err
 				}
 			}
@@ -62,13 +62,6 @@ func (c *cli) review() *cobra.Command {
 	invariantFlags(cmd, &run.PlanInvariants)
 	flags.BoolVar(&run.Strict, "strict", false, "also fail on a review that is not passed, or on a flag")
 	return cmd
-}
-
-func patchText(path string) (string, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return "", app.Usagef("%s is a folder; give a patch file or a range of commits", path)
-	}
-	return requestText([]string{path})
 }
 
 func describeReviewed(r app.Reviewed) string {

@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"os"
 	"regexp"
 	"strings"
@@ -109,9 +107,5 @@ func requestText(args []string) (string, error) {
 	if text != "-" && (text != "" || term.IsTerminal(os.Stdin.Fd())) {
 		return text, nil
 	}
-	data, err := io.ReadAll(os.Stdin)
-	if err != nil {
-		return "", fmt.Errorf("cannot read the task from standard input: %w", err)
-	}
-	return textfile.Decode(data)
+	return textfile.Decode("standard input", os.Stdin, textfile.MaxProse)
 }

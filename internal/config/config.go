@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 	"time"
 
 	"agentschool/internal/textfile"
@@ -114,6 +115,7 @@ func parse(path, text string) (Config, error) {
 	c := Default()
 	err := yamlfile.Decode(path, text, &c)
 	if err == nil {
+		c.Sandbox = strings.ToLower(c.Sandbox)
 		if p := c.problem(); p != nil {
 			err = fmt.Errorf("%s:%d: %s", path, yamlfile.Line(text, p.keys...), p.text)
 		}

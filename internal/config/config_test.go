@@ -47,6 +47,16 @@ func TestErrorsNameTheLineAndTheFix(t *testing.T) {
 	}
 }
 
+func TestSaveFindsKeysInAnyCase(t *testing.T) {
+	path := write(t, "Student: old\nStudents:\n  old: {Model: ollama/x}\nGate: {Auto: yes}\n")
+	if err := Save(path, Choice{Student: "new", Students: map[string]Student{"new": {Model: "ollama/y"}}}); err != nil {
+		t.Fatal(err)
+	}
+	if c, err := Load(path); err != nil || c.Student != "new" || len(c.Students) != 2 || !c.Gate.Auto {
+		t.Errorf("got %+v, %v", c, err)
+	}
+}
+
 func TestSaveKeepsWhatTheUserWrote(t *testing.T) {
 	path := write(t, "# mine\ntries: 5\nstudents:\n  old: {model: ollama/x}\n")
 	added := Student{Model: "openai/y", BaseURL: "http://127.0.0.1:8000/v1"}

@@ -32,7 +32,7 @@ func LoadProject(ws model.Workspace) (Project, error) {
 	if err != nil {
 		return p, fmt.Errorf("cannot read %s: %w", ProjectFile, err)
 	}
-	text, err := textfile.Decode(file.Data)
+	text, err := textfile.Settings(ProjectFile, file.Data)
 	if err != nil {
 		return p, err
 	}

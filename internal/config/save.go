@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"agentschool/internal/textfile"
+	"agentschool/internal/yamlfile"
 )
 
 // Choice is the student and critics that setup settled on.
@@ -35,9 +37,12 @@ func Save(path string, choice Choice) error {
 	}
 	doc = set(set(doc, "student", choice.Student), "critics", choice.Critics)
 	for _, name := range slices.Sorted(maps.Keys(choice.Students)) {
-		students, _ := doc.ToMap()["students"].(yaml.MapSlice)
+		var students yaml.MapSlice
+		if i := index(doc, "students"); i >= 0 {
+			students, _ = doc[i].Value.(yaml.MapSlice)
+		}
 		if _, defined := students.ToMap()[name]; !defined {
-			doc = set(doc, "students", set(students, name, choice.Students[name]))
+			doc = set(doc, "students", append(students, yaml.MapItem{Key: name, Value: choice.Students[name]}))
 		}
 	}
 	data, err := yaml.MarshalWithOptions(doc, yaml.WithComment(comments), yaml.IndentSequence(true))
@@ -57,12 +62,14 @@ func Save(path string, choice Choice) error {
 	return renameio.WriteFile(path, data, 0o600)
 }
 
+func index(doc yaml.MapSlice, key string) int {
+	return slices.IndexFunc(doc, func(item yaml.MapItem) bool { return yamlfile.Key(fmt.Sprint(item.Key)) == key })
+}
+
 func set(doc yaml.MapSlice, key string, value any) yaml.MapSlice {
-	for i := range doc {
-		if doc[i].Key == key {
-			doc[i].Value = value
-			return doc
-		}
+	if i := index(doc, key); i >= 0 {
+		doc[i].Value = value
+		return doc
 	}
 	return append(doc, yaml.MapItem{Key: key, Value: value})
 }

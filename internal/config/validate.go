@@ -16,10 +16,10 @@ import (
 // problem is a value that YAML accepts and we do not, with the keys that lead to it.
 type problem struct {
 	text string
-	keys []string
+	keys []any
 }
 
-func at(text string, keys ...string) *problem { return &problem{text, keys} }
+func at(text string, keys ...any) *problem { return &problem{text, keys} }
 
 var builtIn = []string{string(model.Baseline), string(model.Prober), "human"}
 
@@ -58,7 +58,7 @@ func (c Config) problem() *problem {
 	for _, name := range c.Names() {
 		if p := c.studentProblem(name); p != nil {
 			p.text = fmt.Sprintf("student %q: %s", name, p.text)
-			p.keys = append([]string{"students", name}, p.keys...)
+			p.keys = append([]any{"students", name}, p.keys...)
 			return p
 		}
 	}

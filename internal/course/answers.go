@@ -13,25 +13,31 @@ type Answer struct {
 	model.Answer
 	Line        int
 	Task, Model string
+	// Correct and Group are labels for an audit, as the file has them.
+	Correct, Group any
 }
+
+// maxAnswers is higher than the limit on other data, as answers are not held in memory.
+const maxAnswers = 1 << 30
 
 // Answers streams an answers file, and ends at the first error.
 func Answers(path string) iter.Seq2[Answer, error] {
 	type row struct {
 		model.Answer
-		TaskID     id      `json:"task_id"`
-		InstanceID id      `json:"instance_id"`
-		Model      id      `json:"model"`
-		ModelName  id      `json:"model_name_or_path"`
-		ModelPatch *string `json:"model_patch"`
+		TaskID         id      `json:"task_id"`
+		InstanceID     id      `json:"instance_id"`
+		Model          id      `json:"model"`
+		ModelName      id      `json:"model_name_or_path"`
+		ModelPatch     *string `json:"model_patch"`
+		Correct, Group any
 	}
 	return func(yield func(Answer, error) bool) {
-		for l, err := range jsonLines[row](path) {
-			r := l.value
-			a := Answer{r.Answer, l.number, string(cmp.Or(r.TaskID, r.InstanceID)), string(cmp.Or(r.Model, r.ModelName, "imported"))}
+		for o, err := range objects[row](path, maxAnswers) {
+			r := o.Value
+			a := Answer{r.Answer, o.Line, string(cmp.Or(r.TaskID, r.InstanceID)), string(cmp.Or(r.Model, r.ModelName, "imported")), r.Correct, r.Group}
 			a.Patch = cmp.Or(a.Patch, r.ModelPatch)
 			if problem := a.problem(); err == nil && problem != "" {
-				err = fmt.Errorf("%s:%d: %s", path, l.number, problem)
+				err = fmt.Errorf("%s:%d: %s", path, o.Line, problem)
 			}
 			if !yield(a, err) || err != nil {
 				return

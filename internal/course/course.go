@@ -90,11 +90,12 @@ func read(path string) (Found, error) {
 	case !isTaskFile(path):
 		return readDataSet(path)
 	}
-	data, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return Found{}, err
 	}
-	task, err := parseTask(path, filepath.Base(path), data)
+	defer file.Close()
+	task, err := parseTask(path, filepath.Base(path), file)
 	return Found{Tasks: []model.Task{task}}, err
 }
 

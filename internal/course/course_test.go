@@ -14,6 +14,8 @@ import (
 
 const sample = "---\nlevel: 2\nsplit: quiz\n---\nFix it.\n-- repo/a.py --\nx = 1\n-- hidden/test_a.py --\n-- solution/a.py --\nx = 2\n"
 
+const oneProblem = `{"task_id": 7, "prompt": "def f():\n", "entry_point": "f", "test": "def check(f): pass"}` + "\n"
+
 func readText(t *testing.T, name, text string) ([]model.Task, error) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
@@ -32,6 +34,7 @@ func TestATaskFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(sample)
 	for _, text := range []string{
 		"\ufeff" + strings.ReplaceAll(sample, "\n", "\r\n"), wide, "\n" + strings.ReplaceAll(sample, "--\n", "--  \n"), strings.Replace(sample, "quiz", "Quiz", 1),
+		strings.ReplaceAll(sample, "\n", "\r"), strings.Replace(sample, "level: 2", "Level: 2.0\nlanguage: Python", 1),
 	} {
 		if got, err := readText(t, "a.txtar", text); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: got %+v, %v", text, got, err)
@@ -44,11 +47,15 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		{"a.txtar", strings.Replace(sample, "split", "spilt", 1), `a.txtar:3: unknown key "spilt"`},
 		{"a.txtar", strings.Replace(sample, "2", "9", 1), "a.txtar:2: level must be"},
 		{"a.txtar", strings.Replace(sample, "repo/a.py", "repo/../a.py", 1), "../a.py"},
-		{"a.txtar", strings.Replace(sample, "hidden/", "secret/", 1), "must be under"},
+		{"a.txtar", strings.Replace(sample, "hidden/", "secret/", 1), `a.txtar:8: the file "secret/test_a.py" must be under`},
 		{"a.txtar", strings.Replace(sample, "Fix it.", "", 1), "no statement"},
 		{"a.jsonl", "\n{\"task_id\": \"a\"}\n", "a.jsonl:2: "},
-		{"a.jsonl", "[\n", "one whole JSON object"},
-		{"a.jsonl.gz", "{}", "not a gzip file"},
+		{"a.jsonl", "[\n", "a.jsonl:2: the array is not closed"},
+		{"a.jsonl.gz", "\x1f\x8b\x08", "a.jsonl.gz:1: the gzip data is damaged"},
+		{"a.jsonl", oneProblem + oneProblem, `a.jsonl:2: the task on line 1 is called "7" too`},
+		{"a.txtar", strings.Replace(sample, "Fix it", "Caf\xe9", 1), "a.txtar:5: this is not text in UTF-8"},
+		{"a.txtar", sample + "-- repo/a.py --\n", `a.txtar:11: the file "repo/a.py" is there twice`},
+		{"a.txtar", strings.Replace(sample, "split: quiz", "files: {repo/b: executable}", 1), `a.txtar:3: the front matter lists "repo/b"`},
 		{"a.jsonl", "", "holds no tasks"},
 	} {
 		if _, err := readText(t, c.name, c.text); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"agentschool/internal/textfile"
 	"agentschool/model"
 )
 
@@ -33,12 +34,17 @@ var identifier = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
 
 func readDataSet(path string) (Found, error) {
 	var found Found
-	for l, err := range jsonLines[dataSetRow](path) {
+	lines := map[id]int{}
+	for row, err := range objects[dataSetRow](path, textfile.MaxData) {
 		if err != nil {
 			return Found{}, err
 		}
-		if err := found.add(l.value.task()); err != nil {
-			return Found{}, fmt.Errorf("%s:%d: %w", path, l.number, err)
+		if first := lines[row.Value.TaskID]; first > 0 {
+			return Found{}, fmt.Errorf("%s:%d: the task on line %d is called %q too; rename or remove one", path, row.Line, first, row.Value.TaskID)
+		}
+		lines[row.Value.TaskID] = row.Line
+		if err := found.add(row.Value.task()); err != nil {
+			return Found{}, fmt.Errorf("%s:%d: %w", path, row.Line, err)
 		}
 	}
 	return found, nil

@@ -62,10 +62,10 @@ func readExercise(dir string) (task model.Task, err error) {
 		Files struct{ Solution, Test, Example, Exemplar []string }
 	}
 	text, err := readIn(folder, exerciseConfig)
-	if err == nil {
-		err = json.Unmarshal([]byte(text), &config)
-	}
 	if err != nil {
+		return task, err
+	}
+	if err := json.Unmarshal([]byte(text), &config); err != nil {
 		return task, fmt.Errorf("%s: %w", exerciseConfig, err)
 	}
 	named := config.Files
@@ -105,11 +105,12 @@ func readExercise(dir string) (task model.Task, err error) {
 }
 
 func readIn(folder fs.FS, name string) (string, error) {
-	data, err := fs.ReadFile(folder, name)
+	file, err := folder.Open(name)
 	if err != nil {
 		return "", err
 	}
-	return textfile.Decode(data)
+	defer file.Close()
+	return textfile.Decode(name, file, textfile.MaxProse)
 }
 
 func exerciseStatement(folder fs.FS, stub string) (string, error) {

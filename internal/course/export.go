@@ -1,6 +1,7 @@
 package course
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -96,7 +97,7 @@ func format(t model.Task, name string) ([]byte, error) {
 	}
 	archive.Comment = fmt.Appendf(nil, "---\n%s---\n%s", head, statement)
 	data := txtar.Format(&archive)
-	back, err := parseTask(name, name, data)
+	back, err := parseTask(name, name, bytes.NewReader(data))
 	if err == nil && model.Hash(back) != model.Hash(t) {
 		err = errors.New("a task file cannot hold its names or its test command as they are; look for control characters, or spaces at their ends")
 	}

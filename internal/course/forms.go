@@ -56,36 +56,24 @@ func (fs forms) encode(name string, f model.File) txtar.File {
 	return entry
 }
 
-// decode returns the files that entries stand for, by the entries' names.
-func (fs forms) decode(entries []txtar.File) (files model.Files, err error) {
-	files = model.Files{}
-	for _, entry := range entries {
-		if _, twice := files[entry.Name]; twice {
-			return nil, fmt.Errorf("the file %q is there twice; keep one", entry.Name)
-		}
-		f := model.File{Data: entry.Data}
-		for word := range strings.FieldsSeq(fs[entry.Name]) {
-			switch word {
-			case inBase64:
-				if f.Data, err = base64.StdEncoding.AppendDecode(nil, f.Data); err != nil {
-					return nil, fmt.Errorf("the file %q is not in base64: %w", entry.Name, err)
-				}
-			case noNewline:
-				f.Data = bytes.TrimSuffix(f.Data, []byte("\n"))
-			case executable:
-				f.Exec = true
-			case deleted:
-				f.Data, f.Deleted = nil, true
-			default:
-				return nil, fmt.Errorf("the file %q has the unknown form %q; choose from %s, %s, %s, %s", entry.Name, word, inBase64, noNewline, executable, deleted)
+// decode returns the file that an entry stands for.
+func (fs forms) decode(entry txtar.File) (f model.File, err error) {
+	f.Data = entry.Data
+	for word := range strings.FieldsSeq(strings.ToLower(fs[entry.Name])) {
+		switch word {
+		case inBase64:
+			if f.Data, err = base64.StdEncoding.AppendDecode(nil, f.Data); err != nil {
+				return f, fmt.Errorf("the file %q is not in base64: %w", entry.Name, err)
 			}
+		case noNewline:
+			f.Data = bytes.TrimSuffix(f.Data, []byte("\n"))
+		case executable:
+			f.Exec = true
+		case deleted:
+			f.Data, f.Deleted = nil, true
+		default:
+			return f, fmt.Errorf("the file %q has the unknown form %q; choose from %s, %s, %s, %s", entry.Name, word, inBase64, noNewline, executable, deleted)
 		}
-		files[entry.Name] = f
 	}
-	for name := range fs {
-		if _, ok := files[name]; !ok {
-			return nil, fmt.Errorf("the front matter lists %q under files, but there is no `-- %[1]s --` line", name)
-		}
-	}
-	return files, nil
+	return f, nil
 }

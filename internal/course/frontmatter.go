@@ -35,6 +35,12 @@ func parseFrontMatter(file, head string) (m frontMatter, err error) {
 	}
 	word := func(s string) string { return strings.ToLower(strings.TrimSpace(s)) }
 	m.Kind, m.Domain, m.Split = cmp.Or(word(m.Kind), string(model.Code)), word(m.Domain), word(m.Split)
+	if m.Language != nil {
+		*m.Language = word(*m.Language)
+	}
+	for i, mark := range m.Marks {
+		m.Marks[i] = model.Mark(word(string(mark)))
+	}
 	if key, problem := m.problem(); problem != "" {
 		return m, fmt.Errorf("%s:%d: %s", file, yamlfile.Line(head, key), problem)
 	}

@@ -3,9 +3,12 @@ package course
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"io/fs"
+	"maps"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/txtar"
@@ -23,7 +26,7 @@ const taskExtension = ".txtar"
 const statementFile = "statement"
 
 // paddedMarker is a file marker with spaces after it, which txtar would take for content.
-var paddedMarker = regexp.MustCompile(`(?m)^(-- (?:repo|hidden|solution)/.* --)[ \t]+$`)
+var paddedMarker = regexp.MustCompile(`(?m)^(-- (?:(?:repo|hidden|solution)/.*|statement) --)[ \t]+$`)
 
 func isTaskFile(name string) bool { return strings.EqualFold(path.Ext(name), taskExtension) }
 
@@ -38,11 +41,12 @@ func readFolder(folder fs.FS, root string) ([]model.Task, error) {
 		case err != nil || hidden || entry.IsDir() || !isTaskFile(name):
 			return err
 		}
-		data, err := fs.ReadFile(folder, name)
+		file, err := folder.Open(name)
 		if err != nil {
 			return err
 		}
-		task, err := parseTask(path.Join(root, name), name, data)
+		defer file.Close()
+		task, err := parseTask(path.Join(root, name), name, file)
 		tasks = append(tasks, task)
 		return err
 	})
@@ -50,10 +54,10 @@ func readFolder(folder fs.FS, root string) ([]model.Task, error) {
 }
 
 // parseTask reads the task file called name, which errors call file.
-func parseTask(file, name string, data []byte) (model.Task, error) {
-	text, err := textfile.Decode(data)
+func parseTask(file, name string, r io.Reader) (model.Task, error) {
+	text, err := textfile.Decode(file, r, textfile.MaxData)
 	if err != nil {
-		return model.Task{}, fmt.Errorf("%s: %w", file, err)
+		return model.Task{}, err
 	}
 	archive := txtar.Parse([]byte(paddedMarker.ReplaceAllString(text, "$1")))
 	head, statement := yamlfile.FrontMatter(string(archive.Comment))
@@ -64,10 +68,10 @@ func parseTask(file, name string, data []byte) (model.Task, error) {
 	task := m.task()
 	task.ID, task.Statement = cmp.Or(m.ID, strings.TrimSuffix(name, path.Ext(name))), strings.TrimSpace(statement)
 	if strings.HasPrefix(task.Statement, "---") && head == "" {
-		return task, fmt.Errorf("%s: the front matter is not closed; end it with a line of ---", file)
+		return task, fmt.Errorf("%s:1: the front matter is not closed; end it with a line of ---", file)
 	}
-	if err := m.fill(&task, archive.Files); err != nil {
-		return task, fmt.Errorf("%s: %w", file, err)
+	if err := m.fill(&task, text, archive.Files); err != nil {
+		return task, fmt.Errorf("%s:%w", file, err)
 	}
 	switch {
 	case task.Statement == "":
@@ -87,29 +91,45 @@ func layers(t *model.Task) map[string]*model.Files {
 	return map[string]*model.Files{"repo": &t.Tree.Files, "hidden": &t.Hidden, "solution": &t.Solution}
 }
 
-// fill puts an archive's files into the task.
-func (m frontMatter) fill(task *model.Task, entries []txtar.File) error {
-	files, err := m.Forms.decode(entries)
+// fill puts the entries of the archive in text into the task. Its errors begin with a line number.
+func (m frontMatter) fill(task *model.Task, text string, entries []txtar.File) error {
+	seen := map[string]bool{}
+	for _, entry := range entries {
+		err := m.add(task, entry)
+		if seen[entry.Name] {
+			err = fmt.Errorf("the file %q is there twice; keep one", entry.Name)
+		}
+		if seen[entry.Name] = true; err != nil {
+			above := text[:strings.LastIndex(text, " "+entry.Name+" ")+1]
+			return fmt.Errorf("%d: %w", 1+strings.Count(above, "\n"), err)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(m.Forms)) {
+		if !seen[name] {
+			head, _ := yamlfile.FrontMatter(text)
+			return fmt.Errorf("%d: the front matter lists %q under files, but there is no `-- %[2]s --` line", yamlfile.Line(head, "files", name), name)
+		}
+	}
+	return nil
+}
+
+func (m frontMatter) add(task *model.Task, entry txtar.File) error {
+	file, err := m.Forms.decode(entry)
 	if err != nil {
 		return err
 	}
-	if f, ok := files[statementFile]; ok {
-		task.Statement = string(f.Data)
-		delete(files, statementFile)
+	if entry.Name == statementFile {
+		task.Statement = string(file.Data)
+		return nil
 	}
-	for _, name := range files.Paths() {
-		folder, inner, _ := strings.Cut(name, "/")
-		layer, ok := layers(task)[folder]
-		if !ok || inner == "" {
-			return fmt.Errorf("the file %q must be under repo/, hidden/ or solution/", name)
-		}
-		if err := edit.CheckPath(model.Workspace{}, inner); err != nil {
-			return err
-		}
-		if *layer == nil {
-			*layer = model.Files{}
-		}
-		(*layer)[inner] = files[name]
+	folder, inner, _ := strings.Cut(entry.Name, "/")
+	layer, ok := layers(task)[folder]
+	if !ok || inner == "" {
+		return fmt.Errorf("the file %q must be under repo/, hidden/ or solution/", entry.Name)
 	}
-	return nil
+	if *layer == nil {
+		*layer = model.Files{}
+	}
+	(*layer)[inner] = file
+	return edit.CheckPath(model.Workspace{}, inner)
 }

@@ -133,3 +133,21 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+// FuzzPatch checks that any change survives being written as a diff, and that any text taken as a diff stays in the tree.
+func FuzzPatch(f *testing.F) {
+	f.Add("a\nb\n", "a\r\n-- c")
+	f.Add("a\nb\n", "diff --git a/x b/y\nrename from x\nrename to y\n--- a/x\n+++ b/y\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n")
+	f.Fuzz(func(t *testing.T, before, after string) {
+		ws, work := workspace("x", before), model.TextFiles(map[string]string{"x": after})
+		if got, err := edit.Patch(edit.Diff(ws, work), ws); before != after && (err != nil || string(got["x"].Data) != after) {
+			t.Errorf("got %q, %v from\n%s", got["x"].Data, err, edit.Diff(ws, work))
+		}
+		files, _ := edit.Patch(after, ws)
+		for path := range files {
+			if !filepath.IsLocal(path) || strings.Contains("/"+path+"/", "/.git/") {
+				t.Errorf("the patch writes %q", path)
+			}
+		}
+	})
+}

@@ -52,18 +52,10 @@ func (f File) Read() ([]model.Invariant, error) {
 	if err := yamlfile.Decode(f.Name, f.Text, &all); err != nil {
 		return nil, fmt.Errorf("%w\nThe file is a list, each entry of which begins with `- text:`", err)
 	}
-	starts, _ := f.entries()
-	if len(starts) > len(all) {
-		return nil, fmt.Errorf("%s:1: the file must be one list; take out the --- between its entries", f.Name)
-	}
 	for n := range all {
 		i, err := Clean(all[n])
 		if err != nil {
-			line := 1
-			if n < len(starts) {
-				line += starts[n]
-			}
-			return nil, fmt.Errorf("%s:%d: %w", f.Name, line, err)
+			return nil, fmt.Errorf("%s:%d: %w", f.Name, yamlfile.Line(f.Text, n), err)
 		}
 		all[n] = f.Place(i)
 	}
@@ -120,7 +112,7 @@ func (f File) Without(i model.Invariant) (string, error) {
 	lines := strings.SplitAfter(f.Text, "\n")
 	starts, indent := f.entries()
 	for n, start := range slices.Backward(starts) {
-		if !is(i)(before[n]) {
+		if n >= len(before) || !is(i)(before[n]) {
 			continue
 		}
 		end := len(lines)

@@ -38,7 +38,7 @@ func TestAFaultyFileNamesItsLine(t *testing.T) {
 		"- text: a\n  forbid: 'panic('\n": "f:1: the forbidden pattern",
 		"- text: a\n  protect: [../x]\n":  "not a pattern of paths",
 		"- text: a\n  scope: plan\n":      `unknown key "scope"`,
-		"- text: a\n---\n- text: b\n":     "one list",
+		"- text: a\n---\n- text: b\n":     "f:3: a second YAML document",
 	} {
 		if _, err := (File{Name: "f", Text: text}).Read(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)

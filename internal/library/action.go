@@ -52,7 +52,7 @@ func (l *Library) Actions() (actions []model.Action, skipped []error) {
 func (l *Library) fault(f actionFile) error {
 	for i, p := range f.Phases {
 		if _, err := l.Role(p.Role); f.err == nil && err != nil && p.Role != model.User {
-			return fmt.Errorf("%s:%d: %w", f.path, listLine(f.text, "$.phases", i, "role"), err)
+			return fmt.Errorf("%s:%d: %w", f.path, yamlfile.Line(f.text, "phases", i, "role"), err)
 		}
 	}
 	return f.err
@@ -78,7 +78,7 @@ func parseAction(name string, f file) (model.Action, error) {
 		Reconciler  model.Reconciler    `yaml:"reconciler"`
 	}
 	action := model.Action{Name: name, Source: f.source}
-	if err := yamlfile.Decode(f.path, f.text, &read); err != nil {
+	if err := f.decode(f.text, &read); err != nil {
 		return action, err
 	}
 	action.Description, action.Phases, action.Invariants, action.Reconciler = oneLine(read.Description), read.Phases, read.Invariants, read.Reconciler
@@ -87,19 +87,19 @@ func parseAction(name string, f file) (model.Action, error) {
 		return action, fmt.Errorf("%s:%d: an action has its file's name; rename the file, or remove this line", f.path, yamlfile.Line(f.text, "name"))
 	case len(read.Phases) == 0:
 		return action, fmt.Errorf("%s:1: an action needs phases, such as\nphases:\n  - {name: implement, kind: code, role: student}", f.path)
-	case name == model.ReviewAction && (len(read.Phases) > 1 || read.Phases[0].Kind != model.Code || key(read.Phases[0].Role) != model.User):
+	case name == model.ReviewAction && (len(read.Phases) > 1 || key(string(read.Phases[0].Kind)) != string(model.Code) || key(read.Phases[0].Role) != model.User):
 		return action, fmt.Errorf("%s:%d: review has one phase, of kind code and role user; give this action another name", f.path, yamlfile.Line(f.text, "phases"))
 	}
 	for i := range action.Phases {
 		if field, problem := settlePhase(&action.Phases[i], action.Phases[:i]); problem != "" {
-			return action, fmt.Errorf("%s:%d: %s", f.path, listLine(f.text, "$.phases", i, field), problem)
+			return action, fmt.Errorf("%s:%d: %s", f.path, yamlfile.Line(f.text, "phases", i, field), problem)
 		}
 	}
 	for i, inv := range action.Invariants {
 		inv.Scope, inv.Action, inv.Shared = model.ActionScope, name, strings.HasPrefix(f.path, ".school/")
 		var err error
 		if action.Invariants[i], err = invariant.Clean(inv); err != nil {
-			return action, fmt.Errorf("%s:%d: %w", f.path, listLine(f.text, "$.invariants", i, "text"), err)
+			return action, fmt.Errorf("%s:%d: %w", f.path, yamlfile.Line(f.text, "invariants", i, "text"), err)
 		}
 	}
 	return action, nil
@@ -111,7 +111,7 @@ func settlePhase(p *model.ActionPhase, earlier []model.ActionPhase) (field, prob
 	for _, e := range earlier {
 		names = append(names, e.Name)
 	}
-	p.Name, p.EachStep, p.Role = key(p.Name), key(p.EachStep), key(p.Role)
+	p.Name, p.Kind, p.EachStep, p.Role = key(p.Name), model.Kind(key(string(p.Kind))), key(p.EachStep), key(p.Role)
 	kinds := []string{string(model.Analysis), string(model.Planning), string(model.Code)}
 	switch steps := slices.Index(names, p.EachStep); {
 	case p.Name == "" || strings.Contains(p.Name, "/"):

@@ -14,6 +14,7 @@ import (
 	"agentschool/assets"
 	"agentschool/internal/spell"
 	"agentschool/internal/textfile"
+	"agentschool/internal/yamlfile"
 	"agentschool/model"
 )
 
@@ -97,6 +98,15 @@ type file struct {
 	path   string // as in messages
 	source string
 	text   string
+	err    error // why it has no text
+}
+
+// decode reads the file's YAML, which is all of its text or a part.
+func (f file) decode(yaml string, v any) error {
+	if f.err != nil {
+		return f.err
+	}
+	return yamlfile.Decode(f.path, yaml, v)
 }
 
 func (l *Library) add(folder Folder) error {
@@ -109,10 +119,7 @@ func (l *Library) add(folder Folder) error {
 		if folder.Dir != "" {
 			f.source = f.path
 		}
-		var err error
-		if f.text, err = textfile.Decode(folder.Files[name].Data); err != nil {
-			return fmt.Errorf("%s: %w", f.path, err)
-		}
+		f.text, f.err = textfile.Settings(f.path, folder.Files[name].Data)
 		if err := read(l, f); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -47,7 +48,8 @@ func (l *Library) Role(name string) (Role, error) {
 	}
 	role, ok := l.roles[key(name)]
 	if !ok {
-		return role, UnknownError{"role", name, slices.Sorted(maps.Keys(l.roles))}
+		// The role may be in a file that was skipped.
+		return role, errors.Join(UnknownError{"role", name, slices.Sorted(maps.Keys(l.roles))}, errors.Join(l.skipped...))
 	}
 	return role, nil
 }
@@ -84,7 +86,7 @@ func parseRole(f file) (Role, error) {
 		Description string         `yaml:"description"`
 		Metadata    map[string]any `yaml:"metadata"`
 	}
-	if err := yamlfile.Decode(f.path, frontMatter(f.text), &head); err != nil {
+	if err := f.decode(frontMatter(f.text), &head); err != nil {
 		return Role{}, err
 	}
 	_, body := yamlfile.FrontMatter(f.text)
@@ -120,7 +122,7 @@ func frontMatter(text string) string {
 	return topEntry.ReplaceAllStringFunc(head, func(entry string) string {
 		m := topEntry.FindStringSubmatch(entry)
 		lines := strings.Repeat("\n", strings.Count(entry, "\n"))
-		switch name, value := m[1], oneLine(m[2]); {
+		switch name, value := strings.ToLower(m[1]), oneLine(m[2]); {
 		case name == "description" && plainValue.MatchString(value):
 			return name + ": " + strconv.Quote(value) + lines
 		case name == "name" || name == "description":

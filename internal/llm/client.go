@@ -16,7 +16,7 @@ type Message struct{ Role, Text string }
 type Request struct {
 	System    string
 	Messages  []Message
-	MaxTokens int             // 0 leaves the limit to the server where it may be left
+	MaxTokens int             // 0 takes the default; see converseBriefly
 	Schema    json.RawMessage // asks for JSON of this shape; servers may ignore it, so check the reply
 }
 
@@ -28,6 +28,8 @@ type Reply struct {
 	Usage     model.Usage
 	// Both are measured from the sending of the request that succeeded.
 	FirstToken, Elapsed time.Duration
+
+	reasoned bool
 }
 
 // Info is what a server says about a model. What it does not say is zero.
@@ -59,7 +61,10 @@ const (
 	bytesPerToken = 4
 	// A model held to a schema can write whitespace for ever.
 	schemaTokens = 4096
-	checkTimeout = time.Minute
+	// The default cap on a reply is a quarter of the window, if that is known, and never too few for a small file.
+	unknownWindowTokens = 4096
+	fewestTokens        = 1024
+	checkTimeout        = time.Minute
 )
 
 // Chat sends the request and waits for the whole reply. onText, which may be nil, gets the text as
@@ -79,7 +84,30 @@ func (c *Client) Chat(ctx context.Context, req Request, onText func(string)) (Re
 		return Reply{}, err
 	}
 	defer c.queue.leave()
+	if req.MaxTokens == 0 && !c.endpoint.hosted() {
+		return c.converseBriefly(ctx, req, onText)
+	}
 	return c.converse(ctx, req, onText)
+}
+
+// converseBriefly caps the reply, since a small model that loops would go on until its window is full.
+// One that ran out while it reasoned was not seen to loop, and is asked again with no cap.
+func (c *Client) converseBriefly(ctx context.Context, req Request, onText func(string)) (Reply, error) {
+	capped := req
+	capped.MaxTokens = unknownWindowTokens
+	if window := c.endpoint.ContextWindow(); window > 0 {
+		capped.MaxTokens = max(window/4, fewestTokens)
+	}
+	first, err := c.converse(ctx, capped, onText)
+	if err != nil || !first.Truncated || !first.reasoned {
+		return first, err
+	}
+	if onText != nil {
+		onText("\n\n")
+	}
+	second, err := c.converse(ctx, req, onText)
+	second.Usage = first.Usage.Add(second.Usage)
+	return second, err
 }
 
 func (c *Client) converse(ctx context.Context, req Request, onText func(string)) (Reply, error) {

@@ -51,7 +51,7 @@ func (s *stream) reply(asked string, spent model.Usage) Reply {
 	}
 	return Reply{
 		Text: text, Model: cmp.Or(s.model, asked), Truncated: s.truncated,
-		Usage: spent, FirstToken: s.firstToken, Elapsed: s.elapsed,
+		Usage: spent, FirstToken: s.firstToken, Elapsed: s.elapsed, reasoned: s.reasoned || len(text) < s.text.Len(),
 	}
 }
 

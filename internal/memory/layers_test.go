@@ -132,6 +132,13 @@ func TestAFinderAddsHitsAndItsFailureOnlyAWarning(t *testing.T) {
 	holds(t, fmt.Sprint(b.Warnings), "outside did not answer", "too slow")
 }
 
+func TestInstructionsMayBeInUTF16(t *testing.T) {
+	ws := model.Workspace{Files: model.TextFiles(map[string]string{"AGENTS.md": "\xff\xfeG\x00o\x00\r\x00\n\x00"})}
+	if got := Instructions(ws, "", model.Guidance{}); len(got) != 1 || got[0].Text != "Go" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestOnlyPlainNotesAreRead(t *testing.T) {
 	vault := repotest.New(t)
 	vault.Commit("start", map[string]string{

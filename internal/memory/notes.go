@@ -14,6 +14,7 @@ import (
 	"agentschool/internal/repo"
 	"agentschool/internal/secret"
 	"agentschool/internal/textfile"
+	"agentschool/internal/yamlfile"
 	"agentschool/model"
 )
 
@@ -35,7 +36,7 @@ func ReadNotes(ctx context.Context, folder string, known map[string]string) (not
 			return fs.SkipDir
 		case err != nil:
 			return err
-		case hidden, ignored[name], secret.Path(name), !entry.Type().IsRegular(), !slices.Contains([]string{".md", ".markdown", ".txt"}, path.Ext(name)):
+		case hidden, ignored[name], secret.Path(name), !entry.Type().IsRegular(), !slices.Contains([]string{".md", ".markdown", ".txt"}, strings.ToLower(path.Ext(name))):
 			return nil
 		}
 		if note, ok := readNote(folder, name, entry, known[name]); ok {
@@ -53,19 +54,21 @@ func readNote(folder, name string, entry fs.DirEntry, stamp string) (note model.
 	}
 	note = model.NoteFile{Path: name, Stamp: fmt.Sprint(info.ModTime().UnixNano(), " ", info.Size())}
 	if note.Stamp != stamp {
-		note.Text, err = textfile.Read(filepath.Join(folder, name))
+		var data []byte
+		data, err = os.ReadFile(filepath.Join(folder, name))
+		note.Text = textfile.Lossy(data)
 	}
 	return note, err == nil
 }
 
 var (
-	frontMatter = regexp.MustCompile(`(?s)\A---\n.*?\n---\n`)
-	heading     = regexp.MustCompile(`^#{1,6} `)
+	heading  = regexp.MustCompile(`^#{1,6} `)
+	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
 // Sections cuts a note at its headings.
 func Sections(source, text string) (sections []model.Passage) {
-	text = frontMatter.ReplaceAllString(withoutExports(strings.ReplaceAll(text, "\r\n", "\n"))+"\n", "")
+	_, text = yamlfile.FrontMatter(withoutExports(lineEnds.Replace(text)) + "\n")
 	section, fenced := model.Passage{Layer: model.Ambient, Source: source}, false
 	end := func() {
 		if section.Text = strings.TrimSpace(section.Text); strings.Contains(section.Text, "\n") || section.Text != "" && !heading.MatchString(section.Text) {

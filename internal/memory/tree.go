@@ -97,10 +97,11 @@ func ignored(ws model.Workspace, name string) bool {
 // read returns a file's text, which is empty if it is binary or huge.
 func read(ws model.Workspace, name string) (string, error) {
 	content, err := ws.Read(name)
-	if err != nil || len(content.Data) > maxSource || bytes.IndexByte(content.Data, 0) >= 0 {
+	// Instructions may be in UTF-16. Code in it could not be edited, so it counts as binary.
+	if err != nil || len(content.Data) > maxSource || bytes.IndexByte(content.Data, 0) >= 0 && !IsAmbient(name) {
 		return "", err
 	}
-	return textfile.Decode(content.Data)
+	return textfile.Lossy(content.Data), nil
 }
 
 // load reads a file and its outline.

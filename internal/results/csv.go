@@ -71,11 +71,11 @@ func (f *file) readCSV(text []byte) error {
 		return err
 	}
 	// Counting lines is far quicker than reading up to the limit.
-	lines := bytes.Count(h.below, []byte("\n"))
+	lines := bytes.Count(bytes.TrimSuffix(h.below, []byte("\n")), []byte("\n")) + 1
 	if lines > maxRows {
-		return f.tooMany(h.line + maxRows + 1)
+		return f.errorf(h.line+maxRows+1, "there are more rows than the limit of %d; split the file by student", maxRows)
 	}
-	f.results = make([]model.Result, 0, lines+1)
+	f.results = make([]model.Result, 0, lines)
 	r := newCSV(h.below, h.separator)
 	for {
 		cells, err := r.Read()

@@ -3,40 +3,25 @@ package results
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
-	"io"
 	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"agentschool/internal/jsonfile"
 )
 
 var looksLikeJSON = regexp.MustCompile(`^\s*(\[\s*)?\{`)
 
-// readJSON reads objects that follow one another, or that one array holds.
 func (f *file) readJSON(text []byte) error {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	inArray := bytes.TrimSpace(text)[0] == '['
-	if inArray {
-		_, _ = decoder.Token() // the bracket that was just seen
-	}
-	line, counted := 1, 0
-	nextLine := func() int {
-		start := len(text) - len(bytes.TrimLeft(text[decoder.InputOffset():], ", \t\r\n"))
-		line, counted = line+bytes.Count(text[counted:start], []byte("\n")), start
-		return line
-	}
 	var names []string
 	var places []int
-	for decoder.More() {
-		line := nextLine()
-		var object map[string]any
-		err := decoder.Decode(&object)
+	for o, err := range jsonfile.Objects[map[string]any](f.name, bytes.NewReader(text)) {
 		if err != nil {
-			return f.errorf(line, "expected a whole JSON object for each result: %w", err)
+			return err
 		}
+		line, object := o.Line, o.Value
 		if keys := slices.Sorted(maps.Keys(object)); places == nil || !slices.Equal(keys, names) {
 			names = keys
 			if places, err = locate(names); err != nil {
@@ -59,15 +44,6 @@ func (f *file) readJSON(text []byte) error {
 		if err := f.add(line, cells, places); err != nil {
 			return err
 		}
-	}
-	if inArray {
-		if _, err := decoder.Token(); err != nil {
-			return f.errorf(nextLine(), "the array is not closed; the file may be cut short")
-		}
-	}
-	line = nextLine()
-	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return f.errorf(line, "there is more after the last result; remove it")
 	}
 	return nil
 }

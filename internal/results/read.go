@@ -2,24 +2,22 @@
 package results
 
 import (
-	"bufio"
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"time"
 
+	"agentschool/internal/jsonfile"
 	"agentschool/internal/textfile"
 	"agentschool/model"
 )
 
 // The limits on a file, which is held in memory so that it is stored whole or not at all.
 const (
-	maxBytes = 256 << 20 // after gzip is undone
-	maxRows  = 1_000_000
-	maxText  = 4096 // bytes in a cell that is kept
+	maxRows = jsonfile.MaxObjects
+	maxText = 4096 // bytes in a cell that is kept
 )
 
 // file is the state of one reading.
@@ -63,23 +61,10 @@ func Read(name string, r io.Reader, now time.Time) ([]model.Result, error) {
 }
 
 func readText(r io.Reader) ([]byte, error) {
-	buffered := bufio.NewReader(r)
-	r = buffered
-	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
-		unzipped, err := gzip.NewReader(r)
-		if err != nil {
-			return nil, fmt.Errorf("the gzip data is damaged: %w", err)
-		}
-		r = unzipped
-	}
-	text, err := io.ReadAll(io.LimitReader(textfile.NewReader(r), maxBytes+1))
+	text, err := io.ReadAll(textfile.NewReader(r, textfile.MaxData))
 	switch {
-	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, gzip.ErrChecksum):
-		return nil, fmt.Errorf("the gzip data is damaged or cut short: %w", err)
 	case err != nil:
 		return nil, err
-	case len(text) > maxBytes:
-		return nil, fmt.Errorf("its text is over the limit of %d MiB; split it by student", maxBytes>>20)
 	case bytes.IndexByte(text, 0) >= 0:
 		return nil, errors.New("it is a workbook, or text in an encoding that it does not announce; save it as CSV UTF-8")
 	}
@@ -91,10 +76,6 @@ func readText(r io.Reader) ([]byte, error) {
 
 func (f *file) errorf(line int, format string, args ...any) error {
 	return fmt.Errorf("%s:%d: %w", f.name, line, fmt.Errorf(format, args...))
-}
-
-func (f *file) tooMany(line int) error {
-	return f.errorf(line, "there are more rows than the limit of %d; split the file by student", maxRows)
 }
 
 // finish settles dates and scores.

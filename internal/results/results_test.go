@@ -44,6 +44,15 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestThousands(t *testing.T) {
+	for _, cells := range []string{"1234.5;1234", "1,234.5;1,234", "1.234,5;1234.0", "1\u00a0234,5;1'234"} {
+		got, err := read("student;task;solved;seconds;input_tokens\na;b;1;" + cells)
+		if err != nil || got[0].Seconds != 1234.5 || *got[0].InputTokens != 1234 {
+			t.Errorf("%s: got %+v, %v", cells, got, err)
+		}
+	}
+}
+
 func TestDates(t *testing.T) {
 	for cells, want := range map[string]string{
 		"2026-02-03":                "2026-02-03 12:00:00",
@@ -80,7 +89,7 @@ func TestAProblemIsNamedWithItsLine(t *testing.T) {
 		head + "a,,1":                "f:3: task is empty",
 		head + "a,b,1,,x":            "f:3: the row has 5 cells",
 		head + "\"a,b,1\na,b,1":      "f:3: extraneous or missing \"",
-		head + "zo\xeb,b,1":          "f:3: student is \"zo\ufffd\", which is not UTF-8",
+		head + "zo\xeb,b,1":          `f:3: student is "zo\xeb", which is not UTF-8`,
 		head + "a,b,1,1/2/2026":      "f:3: date is \"1/2/2026\": either the day or the month",
 		head + "a,b,1,13/2/2026\na,b,1,2/13/2026":   "f:4: date is \"2/13/2026\": some dates",
 		head + "a,b,1,2062-01-01":                   "in the future",
@@ -88,11 +97,12 @@ func TestAProblemIsNamedWithItsLine(t *testing.T) {
 		head + strings.Repeat("a", 5000) + ",b,1":   "the limit is 4096 bytes",
 		"model,task,solved,outcome\na,b,1,failed":   "f:2: solved is true but outcome is failed",
 		"model;task;solved;seconds\na;b;1;1,234":    "thousands or decimals",
+		"model;task;solved;tries\na;b;1;1.000":      "thousands or decimals",
 		"PK\x03\x04\x00":                            "workbook",
 		"\x1f\x8b\x08":                              "gzip data is damaged",
 		object + "\n" + `{"student":`:               "f:3: expected a whole JSON object",
 		object + `{"task":"b","solved":1}`:          "f:2: the object has no student",
-		object + "}":                                "f:2: there is more",
+		object + "}":                                "f:2: there is more after",
 		"// note\n" + object:                        "f:2: JSON begins here",
 		head + strings.Repeat("a,b,1\n", maxRows+1): "f:1000003: there are more rows",
 		"[" + object:                                "f:2: ",

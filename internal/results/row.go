@@ -19,9 +19,6 @@ type row struct {
 
 // add reads one row, whose cells are where locate found them.
 func (f *file) add(line int, cells []string, places []int) error {
-	if len(f.results) == maxRows {
-		return f.tooMany(line)
-	}
 	r := row{file: f, unsettled: unsettled{line: line, score: -1}}
 	r.Purpose, r.Verdict, r.Flags, r.Tries = model.Exam, model.NoVerdict, []string{}, 1
 	for i, c := range columns {

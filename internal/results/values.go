@@ -6,32 +6,48 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"agentschool/internal/spell"
 )
 
-// grouped matches a number whose comma may set off thousands as well as decimals.
-var grouped = regexp.MustCompile(`^[1-9]\d{0,2},\d{3}$`)
+var (
+	// eitherMark matches a number whose comma may set off thousands as well as decimals.
+	eitherMark = regexp.MustCompile(`^[1-9]\d{0,2},\d{3}$`)
+	// thousands matches a number in groups of three, and captures the mark between them.
+	thousands = regexp.MustCompile(`^[1-9]\d{0,2}(?:(,)\d{3}(?:,\d{3})*(?:\.\d+)?|(\.)\d{3}(?:(?:\.\d{3})+|(?:\.\d{3})*,\d+)|([ '\x{a0}\x{202f}])\d{3}(?:[ '\x{a0}\x{202f}]\d{3})*(?:[.,]\d+)?)$`)
+)
 
-// number reads a number with a decimal point or comma.
+// number reads a number with a decimal point or comma, and with thousands set off where that can mean nothing else.
 func number[N int | float64](cell string, low, high N) (N, error) {
-	if high >= 1000 && grouped.MatchString(cell) {
-		return 0, errors.New("its comma could set off thousands or decimals; write no thousands separator, and a decimal point")
+	_, whole := any(low).(int)
+	if high >= 1000 && len(cell) > 4 {
+		if whole && strings.HasSuffix(cell, ".000") || !whole && eitherMark.MatchString(cell) {
+			return 0, errors.New("its mark could set off thousands or decimals; write no thousands separator, and a decimal point")
+		}
+		if m := thousands.FindStringSubmatch(cell); m != nil {
+			cell = strings.ReplaceAll(cell, m[1]+m[2]+m[3], "")
+		}
 	}
 	f, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
 	if err == nil && float64(low) <= f && f <= float64(high) && float64(N(f)) == f {
 		return N(f), nil
 	}
 	kind := "a number"
-	if _, ok := any(low).(int); ok {
+	if whole {
 		kind = "a whole number"
 	}
 	return 0, fmt.Errorf("write %s from %d to %d, or rename the column to have it ignored", kind, int(low), int(high))
 }
 
 func setSolved(r *row, cell string) error {
+	var known bool
+	if r.solved, known = spell.Truth(cell); known {
+		return nil
+	}
 	switch strings.ToLower(cell) {
-	case "1", "true", "t", "yes", "y", "solved", "resolved", "pass", "passed":
+	case "solved", "resolved", "pass", "passed":
 		r.solved = true
-	case "0", "false", "f", "no", "n", "unsolved", "unresolved", "fail", "failed":
+	case "unsolved", "unresolved", "fail", "failed":
 	default:
 		n, err := number(cell, 0, 1)
 		if err != nil {

@@ -1,4 +1,4 @@
-// Package spell suggests what a misspelt name was meant to be.
+// Package spell knows the spellings of yes and no, and suggests what a misspelt name was meant to be.
 package spell
 
 import (

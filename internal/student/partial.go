@@ -52,14 +52,7 @@ func keepsUnseen(x model.Excerpt, ws model.Workspace, after model.File) error {
 	if err != nil {
 		return err
 	}
-	before, err := textfile.Decode(file.Data)
-	if err != nil {
-		return err
-	}
-	now, err := textfile.Decode(after.Data)
-	if err != nil {
-		return err
-	}
+	before, now := textfile.Lossy(file.Data), textfile.Lossy(after.Data)
 	left := map[string]int{}
 	for line := range strings.Lines(now) {
 		left[strings.TrimSpace(line)]++

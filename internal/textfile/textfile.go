@@ -2,31 +2,111 @@
 package textfile
 
 import (
+	"bufio"
 	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// NewReader decodes UTF-8, or the UTF-16 that a byte order mark announces.
-func NewReader(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+// The limits on a file's text, in bytes. docs/files.md says which applies to what.
+const (
+	MaxSettings = 1 << 20
+	MaxProse    = 16 << 20
+	MaxData     = 256 << 20
+)
+
+// decoded is UTF-8 as it stands, or the UTF-16 that a byte order mark announces.
+func decoded(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
-// Decode turns a file's bytes into text whose lines end in LF.
-func Decode(data []byte) (string, error) {
-	text, err := io.ReadAll(NewReader(bytes.NewReader(data)))
-	return strings.ReplaceAll(string(text), "\r\n", "\n"), err
+// NewReader streams the text of a file, which may be gzipped, and fails once there is more of it than limit.
+// Line ends, and bytes that are not UTF-8, are left as they are.
+func NewReader(r io.Reader, limit int) io.Reader { return &reader{file: r, limit: limit} }
+
+type reader struct {
+	file, text  io.Reader
+	read, limit int
 }
 
-// Read decodes the file at path.
+var errDamaged = errors.New("the gzip data is damaged or cut short; make or fetch the file again")
+
+func (r *reader) Read(p []byte) (n int, err error) {
+	if r.text == nil {
+		buffered := bufio.NewReader(r.file)
+		r.file = buffered
+		if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
+			unzipped, err := gzip.NewReader(buffered)
+			if err != nil {
+				return 0, errDamaged
+			}
+			r.file = unzipped
+		}
+		r.text = decoded(r.file)
+	}
+	n, err = r.text.Read(p)
+	if r.read += n; r.read > r.limit {
+		return n, fmt.Errorf("its text is over the limit of %d MiB; shorten or split it", r.limit>>20)
+	}
+	if _, zipped := r.file.(*gzip.Reader); zipped && err != nil && !errors.Is(err, io.EOF) {
+		return n, errDamaged
+	}
+	return n, err
+}
+
+// Check refuses what is not text in UTF-8. Its errors begin with name and a line, counted from first.
+func Check(name string, first int, text []byte) error {
+	if bytes.IndexByte(text, 0) < 0 && utf8.Valid(text) {
+		return nil
+	}
+	for line := range bytes.Lines(text) {
+		if bytes.IndexByte(line, 0) >= 0 || !utf8.Valid(line) {
+			break
+		}
+		first++
+	}
+	return fmt.Errorf("%s:%d: this is not text in UTF-8; save the file as UTF-8", name, first)
+}
+
+var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+
+// Decode reads a file that a person wrote, as text whose lines end in LF. Its errors begin with name.
+func Decode(name string, r io.Reader, limit int) (string, error) {
+	text, err := io.ReadAll(NewReader(r, limit))
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", name, err)
+	}
+	if err := Check(name, 1, text); err != nil {
+		return "", err
+	}
+	return lineEnds.Replace(string(text)), nil
+}
+
+// Read decodes the file at path, up to MaxProse.
 func Read(path string) (string, error) {
-	data, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
-	return Decode(data)
+	defer file.Close()
+	return Decode(path, file, MaxProse)
+}
+
+// Settings decodes the content of a file of settings, up to MaxSettings.
+func Settings(name string, data []byte) (string, error) {
+	return Decode(name, bytes.NewReader(data), MaxSettings)
+}
+
+// Lossy decodes what is only searched or shown, where a stray byte is no reason to stop.
+func Lossy(data []byte) string {
+	text, _ := io.ReadAll(decoded(bytes.NewReader(data))) // neither reader can fail
+	return strings.ReplaceAll(strings.ToValidUTF8(string(text), "\ufffd"), "\r\n", "\n")
 }

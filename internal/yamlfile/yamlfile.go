@@ -6,142 +6,109 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
 
-	"agentschool/internal/spell"
+	"agentschool/internal/textfile"
 )
 
 // Decode reads text into v and refuses keys that v does not have. Errors begin with name and line.
 func Decode(name, text string, v any) error {
-	file, err := parser.ParseBytes([]byte(text), 0)
-	if err != nil {
-		if oddIndent.MatchString(text) {
-			return fmt.Errorf("%w (YAML is indented with plain spaces, and this file has a tab or a no-break space there)", locate(name, err))
-		}
-		return locate(name, err)
-	}
-	for _, doc := range file.Docs {
-		if doc.Body == nil {
-			continue
-		}
-		if err := checkKeys(name, doc.Body, reflect.TypeOf(v)); err != nil {
-			return err
-		}
-		if err := yaml.NodeToValue(doc.Body, v, yaml.Strict()); err != nil {
-			return locate(name, err)
+	body, err := parse(text)
+	if err == nil && body != nil {
+		if body, err = conform(body, reflect.TypeOf(v)); err == nil {
+			err = yaml.NodeToValue(body, v, yaml.Strict())
 		}
 	}
-	return nil
-}
-
-var oddIndent = regexp.MustCompile(`(?m)^ *[\t\x{a0}]`)
-
-func locate(name string, err error) error {
-	if wrong, ok := errors.AsType[*yaml.TypeError](err); ok {
-		return fmt.Errorf("%s:%d: expected %s here", name, wrong.Token.Position.Line, describe(wrong.DstType))
-	}
-	if e, ok := errors.AsType[yaml.Error](err); ok && e.GetToken() != nil {
-		return fmt.Errorf("%s:%d: %s", name, e.GetToken().Position.Line, e.GetMessage())
-	}
-	return fmt.Errorf("%s: %w", name, err)
-}
-
-func describe(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.Pointer:
-		return describe(t.Elem())
-	case reflect.Bool:
-		return "true or false"
-	case reflect.Int:
-		return "a whole number"
-	case reflect.Float64:
-		return "a number"
-	case reflect.Slice:
-		return "a list such as [a, b]"
-	case reflect.Map, reflect.Struct:
-		return "keys and values"
-	}
-	return "text"
-}
-
-// checkKeys walks the document beside its Go type, so that it can name the keys that are valid in place of an unknown one.
-func checkKeys(name string, node ast.Node, t reflect.Type) error {
-	for t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	switch node := node.(type) {
-	case *ast.StringNode:
-		if k := t.Kind(); k == reflect.Slice || k == reflect.Map || k == reflect.Struct {
-			return fmt.Errorf("%s:%d: expected %s here", name, node.Token.Position.Line, describe(t))
-		}
-	case *ast.SequenceNode:
-		for _, item := range node.Values {
-			if t.Kind() == reflect.Slice {
-				if err := checkKeys(name, item, t.Elem()); err != nil {
-					return err
-				}
-			}
-		}
-	case *ast.MappingNode:
-		for _, pair := range node.Values {
-			if err := checkPair(name, pair, t); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func checkPair(name string, pair *ast.MappingValueNode, t reflect.Type) error {
-	if t.Kind() == reflect.Map {
-		return checkKeys(name, pair.Value, t.Elem())
-	}
-	if t.Kind() != reflect.Struct || pair.Key.IsMergeKey() {
+	if err == nil {
 		return nil
 	}
-	key := pair.Key.GetToken()
-	var valid []string
-	for field := range t.Fields() {
-		tag, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
-		if tag == key.Value {
-			return checkKeys(name, pair.Value, field.Type)
-		}
-		if tag != "" && tag != "-" {
-			valid = append(valid, tag)
-		}
+	f := faultOf(err)
+	if i := slices.IndexFunc(slips, func(s slip) bool { return s.sign.MatchString(text) }); i >= 0 {
+		f.text += " (" + slips[i].hint + ")"
 	}
-	return fmt.Errorf("%s:%d: unknown key %q; %s", name, key.Position.Line, key.Value, spell.Hint(key.Value, valid))
+	return fmt.Errorf("%s:%d: %s", name, f.line, f.text)
 }
 
-// Line returns the line of the value that keys lead to, or 1.
-func Line(text string, keys ...string) int {
-	path := (&yaml.PathBuilder{}).Root()
-	for _, key := range keys {
-		path = path.Child(key)
+// slip is a cause that the parser's message would not show.
+type slip struct {
+	sign *regexp.Regexp
+	hint string
+}
+
+var slips = []slip{
+	{regexp.MustCompile("(?m)^```"), "remove the lines of ``` around it"},
+	{regexp.MustCompile(`(?m)^//`), "a comment begins with #"},
+	{regexp.MustCompile(`(?m)^ *[\t\x{a0}]`), "YAML is indented with plain spaces, and this file has a tab or a no-break space there"},
+	{regexp.MustCompile(`(?m)(?:^ *-|:)\x{a0}`), "a no-break space follows a : or a - in this file; type a plain one"},
+}
+
+// parse returns the one document in text, or nil, if that is within the limits.
+func parse(text string) (body ast.Node, err error) {
+	if len(text) > textfile.MaxSettings {
+		return nil, fmt.Errorf("the YAML is over the limit of %d MiB; shorten it", textfile.MaxSettings>>20)
 	}
-	file, err := parser.ParseBytes([]byte(text), 0)
+	tokens := lexer.Tokenize(text)
+	if err := checkTokens(tokens); err != nil {
+		return nil, err
+	}
+	file, err := parser.Parse(tokens, 0)
 	if err != nil {
-		return 1
+		return nil, err
 	}
-	node, err := path.Build().FilterFile(file)
-	if err != nil || node == nil {
-		return 1
+	for _, doc := range file.Docs {
+		switch {
+		case doc.Body == nil || doc.Body.Type() == ast.DirectiveType:
+		case body != nil:
+			return nil, faultAt(doc.Body.GetToken(), "a second YAML document begins here; take out the --- above it")
+		default:
+			body = doc.Body
+		}
 	}
-	return node.GetToken().Position.Line
+	if body == nil {
+		return nil, nil
+	}
+	return body, checkSize(body)
 }
 
-var frontMatter = regexp.MustCompile(`(?s)\A(\s*)---[ \t]*(\n.*?)??\n---[ \t]*(?:\n|\z)`)
-
-// FrontMatter splits text into the YAML between its leading --- lines, and the
-// rest. The YAML keeps its line numbers, and is empty if there is none.
-func FrontMatter(text string) (head, body string) {
-	m := frontMatter.FindStringSubmatch(text)
-	if m == nil {
-		return "", text
-	}
-	return m[1] + m[2], text[len(m[0]):]
+// fault is what is wrong at a line.
+type fault struct {
+	line int
+	text string
 }
+
+func (f fault) Error() string { return f.text }
+
+func faultAt(at *token.Token, format string, args ...any) fault {
+	f := fault{1, fmt.Sprintf(format, args...)}
+	if at != nil {
+		f.line = at.Position.Line
+	}
+	return f
+}
+
+func faultOf(err error) fault {
+	if f, ok := errors.AsType[fault](err); ok {
+		return f
+	}
+	if wrong, ok := errors.AsType[*yaml.TypeError](err); ok {
+		return expected(wrong.Token, wrong.DstType)
+	}
+	if e, ok := errors.AsType[yaml.Error](err); ok {
+		return faultAt(e.GetToken(), "%s", e.GetMessage())
+	}
+	return faultAt(nil, "%v", err)
+}
+
+// Key is the form in which the keys of settings are compared: "Max-Tokens" is "max_tokens".
+func Key(written string) string {
+	return separators.Replace(strings.ToLower(written))
+}
+
+var separators = strings.NewReplacer("-", "_", " ", "_")

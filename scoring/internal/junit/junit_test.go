@@ -41,3 +41,23 @@ func TestReportsThatAreNotBelieved(t *testing.T) {
 		}
 	}
 }
+
+// FuzzRead checks that no other cases make a failed test pass, and that none is believed without the sentinels.
+func FuzzRead(f *testing.F) {
+	f.Add(`<testcase classname="c" name="a"/>`)
+	f.Add(`<testsuite><testcase name="c"><error message="m">&#27;</error></testcase><testcase name="b"><skipped/></testcase></testsuite>`)
+	f.Fuzz(func(t *testing.T, cases string) {
+		const failed = `<testcase classname="c" name="a"><failure>no</failure></testcase>`
+		if read(sentinels + failed + cases).Passed("c::a") {
+			t.Error("a failed test passed")
+		}
+		explain := func(string) run.Problem { return run.Problem{} }
+		data, unknown := []byte("<testsuite>"+cases+"</testsuite>"), run.NewSentinels()
+		if junit.Read(data, unknown, explain).Fatal == nil {
+			t.Error("a report with no sentinels was believed")
+		}
+		if report, _ := junit.ReadFiles(data, unknown, []string{"c"}, explain); report.Passed("c") {
+			t.Error("a file with no sentinels passed")
+		}
+	})
+}
