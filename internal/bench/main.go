@@ -22,6 +22,7 @@ type benchmark struct {
 }
 
 var benchmarks = []benchmark{
+	{"start", (*session).start},
 	{"go", (*session).oneMoreGoGrade},
 	{"pytest", (*session).oneMorePytestGrade},
 	{"agreement", (*session).agreement},

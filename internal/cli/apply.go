@@ -70,6 +70,6 @@ func (c *cli) keep() *cobra.Command {
 			return err
 		}),
 	}
-	cmd.Flags().StringVar(&course, "course", "kept", "the course to add it to")
+	cmd.Flags().StringVar(&course, "course", "kept", "the `COURSE` to add it to")
 	return cmd
 }

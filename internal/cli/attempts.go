@@ -23,12 +23,12 @@ func (c *cli) attempts() *cobra.Command {
 		}),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&filter.Student, "student", "", "only this student's")
-	flags.StringVar(&filter.Course, "course", "", "only in this course")
-	flags.StringVar(&filter.Task, "task", "", "only on this task")
-	flags.StringVar(&filter.Domain, "domain", "", "only in this domain")
+	flags.StringVar(&filter.Student, "student", "", "only this `STUDENT`'s")
+	flags.StringVar(&filter.Course, "course", "", "only in this `COURSE`")
+	flags.StringVar(&filter.Task, "task", "", "only on this `TASK`")
+	flags.StringVar(&filter.Domain, "domain", "", "only in this `DOMAIN`")
 	flags.Var(count{&level}, "level", "only at this level")
-	flags.StringVar(&filter.Signature, "signature", "", "only failures with this error signature")
+	flags.StringVar(&filter.Signature, "signature", "", "only failures with this error `SIGNATURE`")
 	flags.Var(count{&filter.Limit}, "limit", "at most this many")
 	return cmd
 }

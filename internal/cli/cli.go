@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/charmbracelet/x/term"
@@ -17,6 +16,7 @@ import (
 	"agentschool/internal/app"
 	"agentschool/internal/config"
 	"agentschool/internal/plain"
+	"agentschool/internal/version"
 	"agentschool/tui"
 )
 
@@ -61,6 +61,9 @@ func mainWith(cluster Cluster) int {
 	return code
 }
 
+// Commands returns the tree of commands, from which the man page and the completions are made.
+func Commands() *cobra.Command { return (&cli{out: &output{}}).root() }
+
 type cli struct {
 	out   *output
 	stdin *bufio.Reader
@@ -103,7 +106,7 @@ func (c *cli) root() *cobra.Command {
 		Short: "Find out which model can be trusted with which work",
 		Long: "Agent School has a student attempt tasks, a critic attack the work, and tests grade it in a sandbox.\n" +
 			"With no command it opens the dashboard.",
-		Version:       version(),
+		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
@@ -123,14 +126,10 @@ func (c *cli) root() *cobra.Command {
 	root.AddCommand(c.examCommands()...)
 	root.AddCommand(c.resultsCommands()...)
 	c.addCluster(root)
+	root.AddCommand(c.version())
+	arrange(root)
+	addCompletions(root)
 	return root
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
 
 func interactive() bool { return term.IsTerminal(os.Stdin.Fd()) && term.IsTerminal(os.Stdout.Fd()) }

@@ -56,8 +56,8 @@ func (c *cli) compare() *cobra.Command {
 		}
 		return err
 	})
-	cmd.Flags().StringVar(&run.Ablate, "ablate", "", "rules, anchor:NAME, role:NAME, or an instruction file such as AGENTS.md")
-	cmd.Flags().StringVar((*string)(&run.Split), "split", "", "practice, quiz or exam (default: all three, or exam for rules)")
+	cmd.Flags().StringVar(&run.Ablate, "ablate", "", "the `THING` to do without: rules, anchor:NAME, role:NAME, or an instruction file such as AGENTS.md")
+	cmd.Flags().StringVar((*string)(&run.Split), "split", "", "a `SPLIT`: practice, quiz or exam (default: all three, or exam for rules)")
 	sittingFlags(cmd, &run.ExamRun, &yes)
 	return cmd
 }

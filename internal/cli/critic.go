@@ -38,10 +38,10 @@ func (c *cli) criticAudit() *cobra.Command {
 		}),
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&req.Critics, "critic", nil, "prober, a name or PROVIDER/MODEL; may be repeated (default: critics in the config)")
-	flags.StringVar(&req.Course, "course", "", "the course whose tasks are used (default: starter)")
+	flags.StringArrayVar(&req.Critics, "critic", nil, "a `CRITIC`: prober, a name or PROVIDER/MODEL; may be repeated (default: critics in the config)")
+	flags.StringVar(&req.Course, "course", "", "the `COURSE` whose tasks are used (default: starter)")
 	flags.StringVar(&req.Answers, "answers", "", "a `FILE` of answers as for grade, each with correct and perhaps group")
-	flags.StringVar(&req.Lens, "lens", "", "review through this lens (default: each task's own)")
+	flags.StringVar(&req.Lens, "lens", "", "review through this `LENS` (default: each task's own)")
 	flags.Var(count{&req.Limit}, "limit", "how many cases (default: 40, or all of --answers)")
 	flags.IntVar(&req.Seed, "seed", 0, "a number `N` that picks the sample")
 	jobsFlag(cmd, &req.Jobs)

@@ -40,7 +40,7 @@ func (c *cli) escalations() *cobra.Command {
 			return nil
 		}),
 	}
-	cmd.Flags().StringVar(&filter.Student, "student", "", "only tasks that this student passed up")
+	cmd.Flags().StringVar(&filter.Student, "student", "", "only tasks that this `STUDENT` passed up")
 	cmd.Flags().BoolVar(&filter.Waiting, "queue", false, "only tasks that wait for you")
 	cmd.Flags().BoolVar(&summary, "summary", false, "only the rate by week and the cost of each ladder")
 	cmd.Flags().Var(count{&filter.Limit}, "limit", "at most this many")
@@ -66,7 +66,7 @@ func (c *cli) take() *cobra.Command {
 			return w.finishLive(a.Take(ctx, id, crew, c.attended(ctx, w.asTheyEnd)))
 		}),
 	}
-	cmd.Flags().StringVar(&crew.Student, "student", "", "who takes it (default: you, in your editor)")
+	cmd.Flags().StringVar(&crew.Student, "student", "", "the `STUDENT` who takes it (default: you, in your editor)")
 	cmd.Flags().Var(count{&crew.Tries}, "tries", "tries (default: tries in the config, or 3)")
 	return cmd
 }

@@ -78,12 +78,12 @@ func (c *cli) forecast(f app.Forecast, err error) error {
 func sittingFlags(cmd *cobra.Command, run *app.ExamRun, yes *bool) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&run.Student, "student", "", "a student's name, or PROVIDER/MODEL")
-	flags.StringVar(&run.Course, "course", "", "the course to take tasks from (default: that of the last exam, or starter)")
+	flags.StringVar(&run.Student, "student", "", "a `STUDENT`'s name, or PROVIDER/MODEL")
+	flags.StringVar(&run.Course, "course", "", "the `COURSE` to take tasks from (default: that of the last exam, or starter)")
 	flags.Var(count{&run.Repeats}, "repeats", "attempts at each task (default: 3, or 1 for baseline and human)")
 	flags.Var(count{&run.Tries}, "tries", "tries in each attempt (default: tries in the config, or 3)")
 	flags.Var(count{&run.Limit}, "limit", "take only this many tasks, the same ones every time")
-	flags.StringArrayVar(&run.Critics, "critic", nil, "a critic to join prober: a name or PROVIDER/MODEL; may be repeated")
+	flags.StringArrayVar(&run.Critics, "critic", nil, "a `CRITIC` to join prober: a name or PROVIDER/MODEL; may be repeated")
 	flags.BoolVar(&run.NoReview, "no-review", false, "grade without any review")
 	jobsFlag(cmd, &run.Jobs)
 	budgetFlags(cmd, &run.Budget)

@@ -49,8 +49,8 @@ func (c *cli) courseEdit() *cobra.Command {
 			return nil
 		}),
 	}
-	cmd.Flags().StringVar(&edit.Domain, "domain", "", "the new domain")
+	cmd.Flags().StringVar(&edit.Domain, "domain", "", "the new `DOMAIN`")
 	cmd.Flags().Var(count{&edit.Level}, "level", "the new level, from 1 to 5")
-	cmd.Flags().StringVar((*string)(&edit.Split), "split", "", "practice, quiz or exam; the task's siblings move with it")
+	cmd.Flags().StringVar((*string)(&edit.Split), "split", "", "a `SPLIT`: practice, quiz or exam; the task's siblings move with it")
 	return cmd
 }

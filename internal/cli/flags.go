@@ -49,7 +49,7 @@ func budgetFlags(cmd *cobra.Command, b *batch.Budget) {
 }
 
 func lensFlag(cmd *cobra.Command, lens *string) {
-	cmd.Flags().StringVar(lens, "lens", "", "what model critics look for (default: by the task's kind and domain)")
+	cmd.Flags().StringVar(lens, "lens", "", "the `LENS` through which model critics look (default: by the task's kind and domain)")
 }
 
 // required declares a text flag that must be given.

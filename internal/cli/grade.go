@@ -28,9 +28,9 @@ func (c *cli) grade() *cobra.Command {
 			return w.finish(a.GradeAnswers(ctx, run, w.inOrder()))
 		}),
 	}
-	required(cmd, &run.Course, "course", "the course that the answers are to")
-	cmd.Flags().DurationVar(&run.Timeout, "timeout", 0, "time for one answer's tests, such as 3s (default: 30s)")
-	cmd.Flags().StringArrayVar(&run.Critics, "critic", nil, "review each answer: prober, a name or PROVIDER/MODEL; may be repeated")
+	required(cmd, &run.Course, "course", "the `COURSE` that the answers are to")
+	cmd.Flags().DurationVar(&run.Timeout, "timeout", 0, "the `DURATION` of one answer's tests, such as 3s (default: 30s)")
+	cmd.Flags().StringArrayVar(&run.Critics, "critic", nil, "a `CRITIC` to review each answer: prober, a name or PROVIDER/MODEL; may be repeated")
 	jobsFlag(cmd, &run.Jobs)
 	return cmd
 }

@@ -29,6 +29,6 @@ func (c *cli) courseImport() *cobra.Command {
 			return nil
 		}),
 	}
-	required(cmd, &name, "name", "the course to add the tasks to")
+	required(cmd, &name, "name", "the `COURSE` to add the tasks to")
 	return cmd
 }

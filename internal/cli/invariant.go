@@ -48,13 +48,13 @@ func (c *cli) addInvariant() *cobra.Command {
 	})
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&i.Key, "key", "", "what it is about, so that a more specific one can override it")
-	flags.StringVar(&i.Check, "check", "", "a command that must exit 0, run under sh -c in the sandbox")
-	flags.StringArrayVar(&i.Protect, "protect", nil, "a path, folder or pattern that may not change; may be repeated")
-	flags.StringVar(&i.Forbid, "forbid", "", "a regular expression that no added line may match")
+	flags.StringVar(&i.Key, "key", "", "a `KEY` for what it is about, so that a more specific one can override it")
+	flags.StringVar(&i.Check, "check", "", "a `COMMAND` that must exit 0, run under sh -c in the sandbox")
+	flags.StringArrayVar(&i.Protect, "protect", nil, "a path, folder or `PATTERN` that may not change; may be repeated")
+	flags.StringVar(&i.Forbid, "forbid", "", "a `REGEXP` that no added line may match")
 	flags.BoolVar(&global, "global", false, "for all your work")
 	flags.BoolVar(&project, "project", false, "for the project in this folder")
-	flags.StringVar(&i.Action, "action", "", "for every plan of this action")
+	flags.StringVar(&i.Action, "action", "", "for every plan of this `ACTION`")
 	flags.Var(count{&plan}, "plan", "for this plan")
 	return cmd
 }
@@ -151,7 +151,7 @@ func invariantFlags(cmd *cobra.Command, own *app.PlanInvariants) {
 		}
 		return nil
 	})
-	flags.StringVar(&own.Reconciler.Command, "reconciler-command", "", "a command that does so, in the sandbox")
+	flags.StringVar(&own.Reconciler.Command, "reconciler-command", "", "a `COMMAND` that does so, in the sandbox")
 }
 
 func describeReconciled(r model.Reconciled) string {

@@ -60,7 +60,7 @@ func (c *cli) roles() *cobra.Command {
 
 func (c *cli) showRole() *cobra.Command {
 	return &cobra.Command{
-		Use: "show NAME", Short: "Show a role and its history", Args: named("NAME"),
+		Use: "show ROLE", Short: "Show a role and its history", Args: named("ROLE"),
 		RunE: c.open(func(ctx context.Context, a *app.App, args []string) error {
 			role, err := a.Role(ctx, args[0])
 			if err != nil {
@@ -75,7 +75,7 @@ func (c *cli) showRole() *cobra.Command {
 
 func (c *cli) diffRole() *cobra.Command {
 	return &cobra.Command{
-		Use: "diff NAME [A B]", Short: "Compare two versions of a role, by number or hash; by default, the last change",
+		Use: "diff ROLE [A B]", Short: "Compare two versions of a role, by number or hash; by default, the last change",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 && len(args) != 3 {
 				return errors.New("give a role's name, and either two versions or none")

@@ -30,7 +30,7 @@ func (c *cli) memory() *cobra.Command {
 			return err
 		}),
 	}
-	search.Flags().StringVar(&q.Student, "student", "", "only this student's rules and episodes")
+	search.Flags().StringVar(&q.Student, "student", "", "only this `STUDENT`'s rules and episodes")
 	search.Flags().BoolVar(&q.AllProjects, "all-projects", false, "search every project's memory")
 	search.Flags().Var(count{&q.Limit}, "limit", "show at most this many")
 	return group("memory", "Look into what students remember", search)

@@ -28,7 +28,7 @@ func (c *cli) courseMine() *cobra.Command {
 }
 
 func makingFlags(cmd *cobra.Command, req *app.Making, name string, limit int) {
-	cmd.Flags().StringVar(&req.Name, "name", "", "the course to add the tasks to (default: "+name+")")
+	cmd.Flags().StringVar(&req.Name, "name", "", "the `COURSE` to add the tasks to (default: "+name+")")
 	cmd.Flags().Var(count{&req.Limit}, "limit", fmt.Sprintf("stop after this many new tasks (default: %d)", limit))
 	jobsFlag(cmd, &req.Jobs)
 }

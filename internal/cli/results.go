@@ -35,7 +35,7 @@ func (c *cli) resultsImport() *cobra.Command {
 			return err
 		}),
 	}
-	cmd.Flags().StringVar(&req.Course, "course", "", "the course of results that name none (default: the one that has the task, or else imported)")
+	cmd.Flags().StringVar(&req.Course, "course", "", "the `COURSE` of results that name none (default: the one that has the task, or else imported)")
 	return cmd
 }
 
@@ -71,8 +71,8 @@ func (c *cli) resultsExport() *cobra.Command {
 			return nil
 		}),
 	}
-	cmd.Flags().StringVar(&req.Student, "student", "", "only this student's")
-	cmd.Flags().StringVar(&req.Course, "course", "", "only in this course")
+	cmd.Flags().StringVar(&req.Student, "student", "", "only this `STUDENT`'s")
+	cmd.Flags().StringVar(&req.Course, "course", "", "only in this `COURSE`")
 	cmd.Flags().BoolVar(&req.Replace, "force", false, "replace FILE if it exists")
 	return cmd
 }

@@ -27,8 +27,8 @@ func (c *cli) retry() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&r.Hint, "hint", "", "advice for the student, as `TEXT`")
 	flags.BoolVar(&r.Escalate, "escalate", false, "give the task to the next student on the ladder")
-	flags.StringVar(&r.Student, "student", "", "who tries (default: the attempt's student)")
-	flags.StringArrayVar(&r.Critics, "critic", nil, "a critic to join prober; may be repeated (default: the attempt's critics)")
+	flags.StringVar(&r.Student, "student", "", "the `STUDENT` who tries (default: the attempt's student)")
+	flags.StringArrayVar(&r.Critics, "critic", nil, "a `CRITIC` to join prober; may be repeated (default: the attempt's critics)")
 	flags.Var(count{&r.Tries}, "tries", "tries (default: tries in the config, or 3)")
 	return cmd
 }

@@ -54,9 +54,9 @@ func (c *cli) review() *cobra.Command {
 		}),
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&run.Critics, "critic", nil, "a critic to join prober: a name or PROVIDER/MODEL; may be repeated")
-	flags.StringVar(&run.Statement, "statement", "", "what the change is for (default: its commits' messages)")
-	flags.StringVar(&run.Family, "family", "", "the family of the model that wrote it, which no critic may share")
+	flags.StringArrayVar(&run.Critics, "critic", nil, "a `CRITIC` to join prober: a name or PROVIDER/MODEL; may be repeated")
+	flags.StringVar(&run.Statement, "statement", "", "`TEXT` that says what the change is for (default: its commits' messages)")
+	flags.StringVar(&run.Family, "family", "", "the `FAMILY` of the model that wrote it, which no critic may share")
 	flags.StringVar(&run.Author, "author", "", `the name to file the attempt under (default "author")`)
 	lensFlag(cmd, &run.Lens)
 	invariantFlags(cmd, &run.PlanInvariants)

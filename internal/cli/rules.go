@@ -46,7 +46,7 @@ func (c *cli) rulesList() *cobra.Command {
 			return nil
 		}),
 	}
-	cmd.Flags().StringVar(&filter.Student, "student", "", "only this student's")
+	cmd.Flags().StringVar(&filter.Student, "student", "", "only this `STUDENT`'s")
 	cmd.Flags().StringSliceVar(&states, "state", nil, "only those in a `STATE`: candidate, trial, active, demoted or rejected")
 	cmd.Flags().Var(count{&limit}, "limit", "at most this many")
 	return cmd
@@ -116,7 +116,7 @@ func (c *cli) rulesExport() *cobra.Command {
 			return nil
 		}),
 	}
-	cmd.Flags().StringVar(&req.Student, "student", "", "only this student's")
+	cmd.Flags().StringVar(&req.Student, "student", "", "only this `STUDENT`'s")
 	cmd.Flags().BoolVar(&req.DryRun, "dry-run", false, "show the block, and write nothing")
 	return cmd
 }

@@ -47,7 +47,7 @@ func (c *cli) setup() *cobra.Command {
 			return err
 		}),
 	}
-	cmd.Flags().StringArrayVar(&servers, "server", nil, "look at this address, not at the usual ports; may be repeated")
+	cmd.Flags().StringArrayVar(&servers, "server", nil, "look at this `ADDRESS`, not at the usual ports; may be repeated")
 	cmd.Flags().Var(count{&choice}, "choose", "take this offer without asking")
 	return cmd
 }

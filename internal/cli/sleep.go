@@ -45,7 +45,7 @@ func (c *cli) sleep() *cobra.Command {
 	})
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&run.Student, "student", "", "only this student (default: all that have practised)")
+	flags.StringVar(&run.Student, "student", "", "only this `STUDENT` (default: all that have practised)")
 	flags.BoolVar(&run.IfDue, "if-due", false, "sleep only if it is due, and spend no money unless the config allows")
 	flags.BoolVar(&run.NoTrials, "no-trials", false, "stop once the candidates are stored")
 	flags.BoolVar(&run.Placebo, "placebo", false, "also set each winner against filler of the same length")

@@ -37,11 +37,11 @@ func (c *cli) verdicts() *cobra.Command {
 		}),
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.Student, "student", "", "only this student's work")
-	flags.StringVar(&f.Critic, "critic", "", "only what this critic reviewed")
-	flags.StringVar(&f.Lens, "lens", "", "only what was reviewed through this lens")
-	flags.StringVar((*string)(&f.Verdict), "verdict", "", "pass, fail or abstain")
-	flags.StringVar((*string)(&f.Evidence), "evidence", "", "that of a review's strongest finding: proven, reproduced, quoted or discarded")
+	flags.StringVar(&f.Student, "student", "", "only this `STUDENT`'s work")
+	flags.StringVar(&f.Critic, "critic", "", "only what this `CRITIC` reviewed")
+	flags.StringVar(&f.Lens, "lens", "", "only what was reviewed through this `LENS`")
+	flags.StringVar((*string)(&f.Verdict), "verdict", "", "only this `VERDICT`: pass, fail or abstain")
+	flags.StringVar((*string)(&f.Evidence), "evidence", "", "the `EVIDENCE` of a review's strongest finding: proven, reproduced, quoted or discarded")
 	flags.BoolVar(&f.Flagged, "flagged", false, "only what the inspector flagged")
 	flags.Var(count{&f.Limit}, "limit", "at most this many")
 	return cmd

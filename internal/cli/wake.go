@@ -43,7 +43,7 @@ func (c *cli) wake() *cobra.Command {
 			return w.finish(err)
 		}),
 	}
-	cmd.Flags().StringVar(&student, "student", "", "only this student (default: all)")
+	cmd.Flags().StringVar(&student, "student", "", "only this `STUDENT` (default: all)")
 	cmd.Flags().BoolVar(&noResume, "no-resume", false, "list the queued tasks and leave them")
 	cmd.Flags().BoolVar(&clearQueue, "clear-queue", false, "take the queued tasks off the queue")
 	return cmd

@@ -3,8 +3,8 @@ package warden
 import (
 	"fmt"
 	"os"
+	"unsafe"
 
-	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
 	"golang.org/x/sys/unix"
 )
 
@@ -23,7 +23,7 @@ func adoptOrphans() error {
 	return os.NewSyscallError("subreaper", unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))
 }
 
-// confine restricts the calling thread alone, which the library's own Restrict cannot do.
+// confine restricts the calling thread alone, which go-landlock's Restrict cannot do. That module would also bring in cgo.
 func confine(rules *Rules) error {
 	// Where keyrings are refused to us they are refused to the job too.
 	_, _ = unix.KeyctlInt(unix.KEYCTL_JOIN_SESSION_KEYRING, 0, 0, 0, 0)
@@ -32,7 +32,7 @@ func confine(rules *Rules) error {
 	if rules == nil {
 		return nil
 	}
-	abi, err := ll.LandlockGetABIVersion()
+	abi, err := result(unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION))
 	if err != nil {
 		return fmt.Errorf("this kernel has Landlock turned off: %w", err)
 	}
@@ -54,29 +54,30 @@ func confine(rules *Rules) error {
 
 func restrictFiles(rules *Rules, abi int) error {
 	const (
-		read    = ll.AccessFSExecute | ll.AccessFSReadFile | ll.AccessFSReadDir
-		devices = ll.AccessFSMakeChar | ll.AccessFSMakeBlock
+		read    = unix.LANDLOCK_ACCESS_FS_EXECUTE | unix.LANDLOCK_ACCESS_FS_READ_FILE | unix.LANDLOCK_ACCESS_FS_READ_DIR
+		devices = unix.LANDLOCK_ACCESS_FS_MAKE_CHAR | unix.LANDLOCK_ACCESS_FS_MAKE_BLOCK
 	)
-	handled := ll.RulesetAttr{HandledAccessFS: ll.AccessFSTruncate<<1 - 1}
+	handled := unix.LandlockRulesetAttr{Handled_access_fs: unix.LANDLOCK_ACCESS_FS_TRUNCATE<<1 - 1}
 	if abi >= abiScopes {
-		handled.Scoped = ll.ScopeAbstractUnixSocket | ll.ScopeSignal
+		handled.Scoped = unix.LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET | unix.LANDLOCK_SCOPE_SIGNAL
 	}
 	if abi >= abiUnix {
-		handled.HandledAccessFS |= ll.AccessFSResolveUnix
+		handled.Handled_access_fs |= unix.LANDLOCK_ACCESS_FS_RESOLVE_UNIX
 	}
-	ruleset, err := ll.LandlockCreateRuleset(&handled, 0)
+	ruleset, err := result(unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&handled)), unsafe.Sizeof(handled), 0))
 	if err != nil {
 		return err
 	}
 	defer unix.Close(ruleset)
-	for access, paths := range map[uint64][]string{read: rules.Read, handled.HandledAccessFS &^ devices: rules.Write} {
+	for access, paths := range map[uint64][]string{read: rules.Read, handled.Handled_access_fs &^ devices: rules.Write} {
 		for _, path := range paths {
 			if err := allow(ruleset, path, access); err != nil {
 				return fmt.Errorf("%s: %w", path, err)
 			}
 		}
 	}
-	return ll.LandlockRestrictSelf(ruleset, 0)
+	_, err = result(unix.Syscall(unix.SYS_LANDLOCK_RESTRICT_SELF, uintptr(ruleset), 0, 0))
+	return err
 }
 
 func allow(ruleset int, path string, access uint64) error {
@@ -85,12 +86,21 @@ func allow(ruleset int, path string, access uint64) error {
 		return nil //nolint:nilerr // what we cannot reach, the job cannot either
 	}
 	if !info.IsDir() {
-		access &= ll.AccessFSExecute | ll.AccessFSReadFile | ll.AccessFSWriteFile | ll.AccessFSTruncate
+		access &= unix.LANDLOCK_ACCESS_FS_EXECUTE | unix.LANDLOCK_ACCESS_FS_READ_FILE | unix.LANDLOCK_ACCESS_FS_WRITE_FILE | unix.LANDLOCK_ACCESS_FS_TRUNCATE
 	}
 	fd, err := unix.Open(path, unix.O_PATH|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return err
 	}
 	defer unix.Close(fd)
-	return ll.LandlockAddPathBeneathRule(ruleset, &ll.PathBeneathAttr{AllowedAccess: access, ParentFd: fd}, 0)
+	rule := unix.LandlockPathBeneathAttr{Allowed_access: access, Parent_fd: int32(fd)}
+	_, err = result(unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, uintptr(ruleset), unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&rule)), 0, 0, 0))
+	return err
+}
+
+func result(value, _ uintptr, errno unix.Errno) (int, error) {
+	if errno != 0 {
+		return 0, errno
+	}
+	return int(value), nil
 }

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// closing holds the sections that no command describes.
+//
+//go:embed closing.roff
+var closing string
+
+// manPage describes every command on one page, where cobra's own generator would write one for each.
+func manPage(root *cobra.Command) string {
+	var page strings.Builder
+	fmt.Fprintf(&page, ".TH SCHOOL 1 \"\" \"Agent School\"\n.nh\n.ad l\n.SH NAME\nschool \\- %s\n", roff(root.Short))
+	fmt.Fprintf(&page, ".SH SYNOPSIS\n.B school\n[COMMAND] [flags]\n.SH DESCRIPTION\n%s\n.SH OPTIONS\n", roff(root.Long))
+	writeFlags(&page, root)
+	page.WriteString(".SH COMMANDS\n")
+	writeCommands(&page, root)
+	return page.String() + closing
+}
+
+func writeCommands(page *strings.Builder, parent *cobra.Command) {
+	for _, cmd := range parent.Commands() {
+		if !cmd.IsAvailableCommand() {
+			continue
+		}
+		fmt.Fprintf(page, ".SS %s\n%s\n", roff(parent.CommandPath()+" "+cmd.Use), roff(cmp.Or(cmd.Long, cmd.Short+".")))
+		if cmd.HasExample() {
+			fmt.Fprintf(page, ".PP\n.EX\n%s\n.EE\n", roff(cmd.Example))
+		}
+		writeFlags(page, cmd)
+		if cmd.Name() != "completion" { // a page of set-up for each shell, which --help gives
+			writeCommands(page, cmd)
+		}
+	}
+}
+
+func writeFlags(page *strings.Builder, cmd *cobra.Command) {
+	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
+		name := "--" + f.Name
+		if f.Shorthand != "" {
+			name = "-" + f.Shorthand + ", " + name
+		}
+		value, usage := pflag.UnquoteUsage(f)
+		if f.Value.Type() == "string" && f.DefValue != "" {
+			usage += " (default: " + f.DefValue + ")"
+		}
+		fmt.Fprintf(page, ".TP\n\\fB%s\\fR \\fI%s\\fR\n%s\n", roff(name), roff(value), roff(usage))
+	})
+}
+
+// roff keeps text from being read as requests, and its hyphens and quotes fit to be pasted into a shell.
+func roff(text string) string {
+	text = strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, "`", `\(ga`, `"`, `\(dq`).Replace(strings.TrimRight(text, "\n"))
+	return strings.ReplaceAll("\n"+text, "\n.", "\n\\&.")[1:]
+}
