@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"

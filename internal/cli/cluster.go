@@ -8,6 +8,7 @@ import (
 
 	"agentschool/internal/app"
 	"agentschool/internal/config"
+	"agentschool/internal/version"
 )
 
 // Cluster is what school-cluster adds to school: other machines to work on, and the means to be one.
@@ -20,7 +21,7 @@ type Cluster interface {
 
 // MainOn is Main with the work done on a cluster, which open finds for this version of the program.
 func MainOn(open func(version string) Cluster) int {
-	cluster := open(version())
+	cluster := open(version.String())
 	defer cluster.Close()
 	return mainWith(cluster)
 }

@@ -109,7 +109,7 @@ func candidates(ctx context.Context, a *app.App, kind, course string) (names []s
 		}
 	case "rule":
 		for _, rule := range orNone(a.Rules(ctx, model.RuleFilter{})) {
-			offer(rule.ID, rule.Text)
+			offer(rule.Rule.Rule, rule.Text)
 		}
 	case "split":
 		for _, split := range model.Splits() {
