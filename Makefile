@@ -1,4 +1,4 @@
-.PHONY: build test test-live fuzz vuln bench demo lint api
+.PHONY: build test test-live fuzz vuln bench demo picture lint api
 
 build:
 	go build -o school ./cmd/school
@@ -30,6 +30,10 @@ bench:
 # Records `school demo` anew, on the models in SCHOOL_LAB/config.yaml; see docs/experiments.md.
 demo:
 	go run ./internal/bench demo
+
+# Redraws the README's picture from that recording.
+picture:
+	go run ./internal/bench picture
 
 # Records what is newly exported, which promises it for good.
 api:

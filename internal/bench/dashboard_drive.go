@@ -20,8 +20,8 @@ type driven struct {
 	err  error
 }
 
-func (h home) openDashboard(ctx context.Context) *driven {
-	cmd := exec.CommandContext(ctx, h.program)
+func (h home) openDashboard(ctx context.Context, args ...string) *driven {
+	cmd := exec.CommandContext(ctx, h.program, args...)
 	cmd.Dir, cmd.Env = h.dir, append(os.Environ(), "SCHOOL_HOME="+h.dir, "SCHOOL_SERVERS=")
 	d := &driven{}
 	if d.term, d.err = termtest.Start(cmd, 120, 40); d.err == nil {

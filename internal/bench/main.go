@@ -46,6 +46,7 @@ var benchmarks = []benchmark{
 // recorders rewrite files of the repository, so they run only when they are named.
 var recorders = []benchmark{
 	{"demo", (*session).recordDemo},
+	{"picture", (*session).takePicture},
 }
 
 // session is what the benchmarks of one run share.

@@ -94,6 +94,13 @@ func (t *Terminal) Await(text string) (time.Time, error) {
 	}
 }
 
+// Styled returns the screen with its colours, as escape sequences.
+func (t *Terminal) Styled() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.screen.Render()
+}
+
 // Resize changes the terminal's size, and tells the program.
 func (t *Terminal) Resize(width, height int) error {
 	t.mu.Lock()
