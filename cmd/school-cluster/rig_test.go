@@ -78,14 +78,14 @@ func newRig(t *testing.T, bin, address, namespace string) *rig {
 		calls: map[string]int{}, holds: map[string]*hold{},
 	}
 	r.model = llmtest.New(t, r.reply)
-	r.home = r.newHome("qwen3")
+	r.home = r.newHome()
 	return r
 }
 
-func (r *rig) newHome(model string) string {
+func (r *rig) newHome() string {
 	home := r.TempDir()
 	r.write(filepath.Join(home, "config.yaml"), fmt.Sprintf(
-		"students:\n  junior: {model: openai/%s, base_url: %q, api_key_env: JUNIOR_KEY}\nroles: {janitor: none}\n", model, r.model.URL+"/v1"))
+		"students:\n  junior: {model: openai/qwen3, base_url: %q, api_key_env: JUNIOR_KEY}\nroles: {janitor: none}\n", r.model.URL+"/v1"))
 	return home
 }
 
@@ -213,7 +213,7 @@ func (r *rig) await(p *clustertest.Process, text string) {
 // worker starts one with a home of its own and one slot.
 func (r *rig) worker(env []string, flags ...string) *clustertest.Process {
 	r.Helper()
-	p := r.start(slices.Concat([]string{"JUNIOR_KEY=" + secret, "SCHOOL_HOME=" + r.newHome("qwen3")}, env, []string{"school-cluster", "worker", "--jobs", "1"}, flags)...)
+	p := r.start(slices.Concat([]string{"JUNIOR_KEY=" + secret, "SCHOOL_HOME=" + r.newHome()}, env, []string{"school-cluster", "worker", "--jobs", "1"}, flags)...)
 	r.await(p, "ready")
 	return p
 }

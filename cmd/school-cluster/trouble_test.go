@@ -27,7 +27,7 @@ func nobodyToWork(r *rig) {
 
 	other := filepath.Join(r.TempDir(), "school-cluster")
 	r.write(other, string(ok(os.ReadFile(filepath.Join(r.bin, "school-cluster")))(r.T))+"another build")
-	r.await(r.start("SCHOOL_HOME="+r.newHome("qwen3"), other, "worker"), "ready")
+	r.await(r.start("SCHOOL_HOME="+r.newHome(), other, "worker"), "ready")
 	r.exits(1, `no worker of this version \(devel-\w+\).*\d+@\S+ has version devel-\w+; run the same build`, practise...)
 	r.wantCalls(nil)
 }

@@ -20,8 +20,8 @@ import (
 )
 
 func gradesAsOnOneMachine(r *rig) {
-	course, alone := r.course(map[string][]string{"practice": {"right", "capped", "forgets", "mute"}}), r.newHome("qwen3")
-	home := r.newHome("qwen3")
+	course, alone := r.course(map[string][]string{"practice": {"right", "capped", "forgets", "mute"}}), r.newHome()
+	home := r.newHome()
 	first, second := r.worker([]string{"SCHOOL_HOME=" + home}), r.worker(nil)
 	args := []string{"run", "--course", "roots", "--tries", "2", "--json"}
 	remote := r.attempts(r.start(append([]string{"school-cluster"}, args...)...))
@@ -52,7 +52,8 @@ func gradesAsOnOneMachine(r *rig) {
 	r.exits(0, `cluster: your code is sent to \d+@.* toolchains=python\S*; \d+@`, "school-cluster", "doctor")
 
 	histories := r.histories()
-	key := strings.Fields(first.Stdout.String()[strings.Index(first.Stdout.String(), "done"):])[1]
+	_, done, _ := strings.Cut(first.Stdout.String(), "done")
+	key := strings.Fields(done)[0]
 	if !strings.Contains(histories[key], "ActivityTaskCompleted") && !strings.Contains(histories[key], "ACTIVITY_TASK_COMPLETED") {
 		r.Errorf("the record's key %s is the id of no finished workflow: %s", key, histories[key])
 	}

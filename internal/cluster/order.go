@@ -12,7 +12,6 @@ import (
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/serviceerror"
 	"go.temporal.io/sdk/client"
-	"go.temporal.io/sdk/converter"
 	"go.temporal.io/sdk/temporal"
 
 	"agentschool/model"
@@ -112,12 +111,12 @@ func (o *order) start(ctx context.Context) (run client.WorkflowRun, ours bool, e
 	if !running {
 		return run, true, err
 	}
-	described, err := o.link.DescribeWorkflowExecution(ctx, o.key, started.RunId)
+	described, err := o.link.DescribeWorkflow(ctx, o.key, started.RunId)
 	if err != nil {
 		return nil, false, err
 	}
-	info, job := described.GetWorkflowExecutionInfo(), ""
-	if converter.GetDefaultDataConverter().FromPayload(info.GetMemo().GetFields()["job"], &job) == nil && job == o.job && info.GetTaskQueue() == queue {
+	var job string
+	if described.GetMemoValue("job", &job) == nil && job == o.job && described.TaskQueueName == queue {
 		return o.link.GetWorkflow(ctx, o.key, started.RunId), false, nil
 	}
 	// The key is held by another version's workflow, or by other work from before the database was restored.

@@ -125,7 +125,8 @@ func (c *Cluster) ask(ctx context.Context, l *link, language string) error {
 	case err != nil:
 		return err
 	case language != "":
-		return fmt.Errorf("%w: no worker with %s answers; start `school-cluster worker` on a machine that has it", model.ErrNoToolchain, language)
+		return cmp.Or(c.Ready(ctx, ""), // when all workers have gone, no toolchain is to blame
+			fmt.Errorf("%w: no worker with %s answers; start `school-cluster worker` on a machine that has it", model.ErrNoToolchain, language))
 	case len(others) > 0:
 		return fmt.Errorf("no worker of this version (%s) answers, and another may grade differently: %s; run the same build of school-cluster on all machines",
 			c.version(), name(others, func(m machine) string { return m.name + " has version " + m.version }))
