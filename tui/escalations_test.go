@@ -42,7 +42,7 @@ func TestOnlyAWaitingTaskIsTakenOrDismissed(t *testing.T) {
 		d.press("5")
 		d.sees("so the task waits", "The task of plan 7", "by week: 50%")
 		d.press("v")
-		d.sees("Fix wrap")
+		d.sees("wrap by junior", "attempt 1")
 		d.press("esc")
 		d.press("d")
 		d.press("j")

@@ -44,7 +44,7 @@ func TestAnExamShowsItsEstimateAndThenItsVerdict(t *testing.T) {
 		d.press("3 E tab 2 enter")
 		d.sees("Start?", "repeats: 2", "Estimated cost")
 		d.press("y")
-		d.sees("better: +20 points")
+		d.sees("last sitting, better: +20")
 	})
 }
 

@@ -29,7 +29,7 @@ func (f *fake) ReviewChange(_ context.Context, run app.ReviewRun, _ model.Sink) 
 func TestAChangeIsReviewedAndTheLibraryIsShelved(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
 		d.press("v a . . b enter")
-		d.sees("a test broke in a..b")
+		d.sees("fails its review", "broke in a..b")
 		d.press("8 A enter")
 		d.sees("The audit has ended")
 		d.press("T enter")

@@ -33,7 +33,7 @@ func TestOverviewLeadsToWhatItNames(t *testing.T) {
 		d.press("1")
 		d.sees("> Connect a model.", "yes: +20 points, n = 50", "exam: senior on starter", "3 of 12", "Waiting for you (2)")
 		for _, stop := range [][]string{
-			{"Setup"}, {"[3 Profile]", "> junior"}, {"[9 Attempts]", "senior on starter"}, {"Fix clamp"}, {"[5 Escalations]", "> ✓ easy"},
+			{"Setup"}, {"[3 Profile]", "> junior"}, {"[9 Attempts]", "senior on starter"}, {"clamp by junior", "attempt 2"}, {"[5 Escalations]", "> ✓ easy"},
 		} {
 			d.press("enter")
 			d.sees(stop...)

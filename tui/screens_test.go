@@ -29,7 +29,7 @@ func TestSetupAsksBeforePullingAndShowsProgress(t *testing.T) {
 
 func TestEmptyStatesNameTheNextStep(t *testing.T) {
 	drive(t, &fake{empty: true, block: blocking("attempts")}, func(d driver) {
-		d.sees("Nothing has run", "Press n")
+		d.sees("Nothing has run", "n  Pick a student")
 		d.press("9")
 		d.sees("Loading the attempts")
 		d.release("attempts")
@@ -55,10 +55,10 @@ func TestAttemptsFilterAndOpen(t *testing.T) {
 		d.press("9 / u n g r enter")
 		d.misses("wrap")
 		d.press("enter")
-		d.sees("Fix clamp", "! ungraded")
+		d.sees("clamp by junior", "! ungraded", "the grade failed")
 		d.misses("score")
 		d.press("G")
-		d.sees("the grade failed")
+		d.misses("clamp by junior")
 		d.press("esc esc")
 		d.sees("wrap", ">      2 ! clamp")
 	})

@@ -129,7 +129,7 @@ func (r *run) draw(p *look.Page) {
 		p.Text(look.Warn, 0, "Cancelled.")
 	case r.err != nil:
 		p.Item(look.Bad("✗"), look.Bad, clip(r.err.Error()))
-	case len(r.attempts) == 0:
+	case len(r.attempts)+len(r.notices) == 0:
 		p.Text(look.Plain, 0, "There was nothing to attempt. Press n to pick other tasks.")
 	}
 	p.Text(look.Plain, 0, r.tally())

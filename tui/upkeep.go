@@ -40,20 +40,19 @@ func backupForm(sh *shell, b upkeepBackend) *widget.Form {
 // pruneForm counts first, and deletes only once the user has seen the count.
 func pruneForm(sh *shell, b upkeepBackend) *widget.Form {
 	keep := &widget.Field{Label: "Days to keep", Hint: "empty for " + strconv.Itoa(app.DefaultKeepDays)}
-	prune := func(title string, days int, dryRun bool, then func(report string)) error {
+	prune := func(title string, days int, dryRun bool, then func(report string)) {
 		var p app.Pruned
 		sh.start(title, func(ctx context.Context) (err error) {
 			p, err = b.Prune(ctx, days, dryRun)
 			return err
 		}, func() { then(p.String()) })
-		return nil
 	}
 	return &widget.Form{Title: "Prune old transcripts", Fields: []*widget.Field{keep}, Submit: func() error {
 		days, err := strconv.Atoi(cmp.Or(keep.Value(), strconv.Itoa(app.DefaultKeepDays)))
 		if err != nil || days < 0 {
 			return errors.New("give a whole number of days")
 		}
-		return prune("Counting what is old", days, true, func(report string) {
+		prune("Counting what is old", days, true, func(report string) {
 			if sh.form != nil { // whose enter must not delete
 				sh.say(report)
 				return
@@ -62,8 +61,12 @@ func pruneForm(sh *shell, b upkeepBackend) *widget.Form {
 				Title: "Prune them?",
 				Intro: report + " Results, diffs and grades stay, but a pruned attempt can no longer be applied or corrected." +
 					"\n\nPress enter to prune, or esc to go back.",
-				Submit: func() error { return prune("Pruning", days, false, sh.say) },
+				Submit: func() error {
+					prune("Pruning", days, false, sh.say)
+					return nil
+				},
 			}
 		})
+		return nil
 	}}
 }
