@@ -48,9 +48,9 @@ linters:
             - {pkg: testing, desc: tests only}
             - {pkg: agentschool/internal/testenv, desc: tests only}
         front-ends-on-top:
-          files: ["!**/cmd/**", "!**/internal/cli/**", "!**/tui/**"]
+          files: ["!**/cmd/**", "!**/internal/cli/**", "!**/tui/**", "!**/internal/release/share/**"]
           deny:
-            - {pkg: agentschool/internal/cli, desc: imports point down}
+            - {pkg: agentschool/internal/cli$, desc: imports point down}
             - {pkg: agentschool/tui, desc: imports point down}
             - {pkg: agentschool/internal/app, desc: imports point down}
         loop-on-top:

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http" //nolint:depguard // it plays the model
-	"net/http/httptest"
+	"net/http/httptest" //nolint:depguard // it plays the model
 	"os"
 	"os/exec"
 	"path/filepath"

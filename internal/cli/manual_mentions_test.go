@@ -81,14 +81,14 @@ func TestManualMentionsOnlyWhatExists(t *testing.T) {
 			t.Errorf("%q passed", wrong)
 		}
 	}
-	others, err := os.ReadFile("testdata/manual/other-flags.txt")
+	others, err := os.ReadFile("testdata/manual/not-commands.txt")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, p := range manual(t) {
 		for _, mention := range p.mentions() {
-			first, _, _ := strings.Cut(mention, " ")
-			if err := checkMention(root, mention); err != nil && !slices.Contains(strings.Split(string(others), "\n"), first) {
+			foreign := func(start string) bool { return strings.HasPrefix(mention, strings.TrimSpace(start)) }
+			if err := checkMention(root, mention); err != nil && !slices.ContainsFunc(slices.Collect(strings.Lines(string(others))), foreign) {
 				t.Errorf("%s: `%s`: %v", p.path, mention, err)
 			}
 		}
