@@ -4,7 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/http" //nolint:depguard // it plays the model
+	"net/http"          //nolint:depguard // it plays the model
 	"net/http/httptest" //nolint:depguard // it plays the model
 	"os"
 	"os/exec"
@@ -119,7 +119,7 @@ func (f *farm) open(ctx context.Context, s *session, modelURL string) (err error
 	if err != nil {
 		return err
 	}
-	server, err := clustertest.Serve(ctx, address)
+	server, err := clustertest.Serve(ctx, address, "--dynamic-config-value", "history.transferProcessorMaxPollRPS=1000")
 	if err != nil {
 		return err
 	}
