@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -16,6 +17,10 @@ import (
 
 // framesPerSecond keeps a key's wait for the next frame to 8 ms. The renderer rests while nothing changes.
 const framesPerSecond = 120
+
+// spareThreads lets the drawing goroutine run beside busy reads. With a thread for each core, a key
+// would wait up to 10 ms for Go to preempt one; the kernel wakes a sleeping thread sooner.
+const spareThreads = 4
 
 type backend interface {
 	FirstRun() bool
@@ -42,6 +47,8 @@ type backend interface {
 // Run shows the dashboard until the user quits or ctx ends. When it returns,
 // all work that it started has ended, so the backend may be closed.
 func Run(ctx context.Context, b backend) (err error) {
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + spareThreads)
+	defer runtime.SetDefaultGOMAXPROCS()
 	r := newRoot(ctx, b)
 	r.openRecording = func(ctx context.Context) (backend, func() error, error) {
 		demo, err := app.OpenDemo(ctx)
