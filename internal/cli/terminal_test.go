@@ -59,3 +59,25 @@ func TestDashboardInARealTerminal(t *testing.T) {
 		t.Error("quitting did not give the screen back")
 	}
 }
+
+func TestANewcomerSeesAVerdictGrowthAndASleepInFourKeys(t *testing.T) {
+	t.Parallel()
+	cmd := exec.Command("school")
+	cmd.Dir = t.TempDir()
+	cmd.Env = append(os.Environ(), "SCHOOL_HOME="+cmd.Dir, "SCHOOL_SERVERS=")
+	term, err := termtest.Start(cmd, 120, 40)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer term.Close()
+	for _, step := range [][2]string{
+		{"", "Watch the recording"}, {"w", "Recording of real runs"}, {"4", "Gate"}, {"3", "┤"}, {"6", "Sleep"},
+	} {
+		if _, err := term.Type(step[0], step[1]); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := term.Quit("\x03"); err != nil {
+		t.Error(err)
+	}
+}

@@ -68,6 +68,21 @@ func TestSkillFilesAreReadAsPeopleWriteThem(t *testing.T) {
 	}
 }
 
+func TestSpaceAtTheEndsMakesNoNewVersionOfARole(t *testing.T) {
+	version := func(body string) any {
+		role, err := load(t, folder("roles/r/SKILL.md", "---\nname: r\ndescription: d\n---\n"+body)).Role("r")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return role.Version
+	}
+	for body, same := range map[string]bool{"One\nTwo": true, "One \nTwo\n \n\n": true, "One\n Two\n": false} {
+		if got := version(body) == version("One\nTwo\n"); got != same {
+			t.Errorf("%q is the same version: %v", body, got)
+		}
+	}
+}
+
 func TestAFaultyRoleIsNamedAndNotReplaced(t *testing.T) {
 	const good = "---\nname: r\ndescription: d\n---\nBody"
 	l := load(t, folder("roles/student/SKILL.md", "---\nother: x\nname: [a]\n---\nBody", "roles/loose.md", good, "roles/a/SKILL.md", good, "roles/b/SKILL.md", good))

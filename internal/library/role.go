@@ -89,10 +89,12 @@ func parseRole(f file) (Role, error) {
 	if err := f.decode(frontMatter(f.text), &head); err != nil {
 		return Role{}, err
 	}
-	_, body := yamlfile.FrontMatter(f.text)
+	// Editors trim lines and add a last newline unasked, which must not make a new version and so a new set-up.
+	text := lineEnds.ReplaceAllString(strings.TrimSpace(f.text), "") + "\n"
+	_, body := yamlfile.FrontMatter(text)
 	role := Role{
-		Role:   model.Role{Name: key(head.Name), Version: model.HashBytes([]byte(f.text)), Body: strings.TrimSpace(body)},
-		Source: f.source, Description: oneLine(head.Description), Metadata: map[string]string{}, Text: f.text,
+		Role:   model.Role{Name: key(head.Name), Version: model.HashBytes([]byte(text)), Body: strings.TrimSpace(body)},
+		Source: f.source, Description: oneLine(head.Description), Metadata: map[string]string{}, Text: text,
 	}
 	switch {
 	case role.Name == "" || role.Description == "":
@@ -109,6 +111,7 @@ func parseRole(f file) (Role, error) {
 }
 
 var (
+	lineEnds    = regexp.MustCompile(`(?m)[ \t]+$`)
 	topEntry    = regexp.MustCompile(`(?m)^([\w.-]+) *:(.*(?:\n+[ \t-].*)*)`)
 	plainValue  = regexp.MustCompile(`^[^"'|>]`)
 	riskyNested = regexp.MustCompile(`(?m)^( +[\w-]+: +)([^"'|>\[{\s].*(?:: | #).*)$`)
