@@ -19,6 +19,8 @@ func (s *Store) inspect(ctx context.Context, known int) (version int, err error)
 	switch {
 	case size == 0 && sizeOf(s.path+"-wal") > 0: // SQLite would delete the log
 		return 0, refused("it is missing or empty, though its log is there", restoreAdvice)
+	case size == 0 && exists(s.path) && exists(s.stampFile()):
+		return 0, damaged("it is empty, and was not when school last closed it")
 	case size == 0:
 		return 0, nil
 	case size < smallestPage: // SQLite takes some of these for new ones
@@ -56,13 +58,18 @@ func (s *Store) readOnly() url.Values {
 	if sizeOf(s.path+"-journal") > 0 { // a crash in the switch to WAL, which SQLite must undo before it can read
 		return url.Values{"_pragma": {"query_only(ON)"}}
 	}
-	if _, err := os.Stat(s.path + "-wal"); err == nil {
+	if exists(s.path + "-wal") {
 		return url.Values{"mode": {"ro"}}
 	}
 	if info, err := os.Lstat(s.path); err == nil && !info.Mode().IsRegular() { // behind a link, the log is elsewhere
 		return url.Values{"mode": {"ro"}}
 	}
 	return url.Values{"mode": {"ro"}, "immutable": {"1"}}
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func sizeOf(path string) int64 {

@@ -51,6 +51,7 @@ func TestAnUnusableDatabaseIsRefusedAndLeftAsItIs(t *testing.T) {
 		"foreign, like ours": {foreign(`CREATE TABLE meta (a); CREATE TABLE goose_db_version (version_id)`), "another program's"},
 		"text":               {func(path string) { check(os.WriteFile(path, bytes.Repeat([]byte("text "), 999), 0o600)) }, "damaged"},
 		"one byte":           {func(path string) { check(os.Truncate(path, 1)) }, "damaged"},
+		"emptied":            {func(path string) { check(os.Truncate(path, 0)) }, "damaged"},
 		"cut short":          {func(path string) { check(os.Truncate(path, sizeOf(path)/2)) }, "damaged"},
 		"a page overwritten": {overwrite, "damaged"},
 		"large, a page overwritten": {func(path string) {

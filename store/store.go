@@ -59,6 +59,9 @@ func open(ctx context.Context, path string, steps fs.FS) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
+	if version == 0 {
+		_ = os.Remove(s.stampFile()) // that of a database which was moved away, if any
+	}
 	if err := makePrivate(path); err != nil {
 		return nil, err
 	}
@@ -111,7 +114,7 @@ func (s *Store) UUID() string { return s.uuid }
 // Close closes the database.
 func (s *Store) Close() error {
 	err := s.db.Close()
-	if _, missing := os.Stat(s.stampFile()); err == nil && missing == nil {
+	if err == nil && exists(s.stampFile()) {
 		s.stamp()
 	}
 	return err

@@ -14,6 +14,7 @@ func nobodyToWork(r *rig) {
 		"TEMPORAL_ADDRESS=" + dead:                  "cannot reach the Temporal server at " + dead + ".*temporal server start-dev.*TEMPORAL_ADDRESS",
 		"TEMPORAL_NAMESPACE=missing":                `has no namespace "missing"`,
 		"TEMPORAL_TLS_SERVER_CA_CERT_PATH=gone.pem": "cannot use Temporal's settings.*gone.pem",
+		"SCHOOL_BLOBS=unmounted":                    "unmounted.*create or mount it",
 		"SCHOOL_BLOBS=":                             "SCHOOL_BLOBS is not set",
 	} {
 		r.exits(1, message, append([]string{setting}, practise...)...)

@@ -64,7 +64,9 @@ func (a *App) proposal(ctx context.Context, p repo.Project, run ReviewRun) (prop
 	if err != nil {
 		return proposal{}, err
 	}
-	staged, err := a.trees.Staged(ctx, p)
+	staged, err := a.trees.Staged(ctx, p, func(files model.Files) error {
+		return proposal{files: files}.dropSecrets(a.settings().roster.Keys(), func(model.Event) {})
+	})
 	if err != nil {
 		return proposal{}, err
 	}
@@ -75,7 +77,11 @@ func (a *App) proposal(ctx context.Context, p repo.Project, run ReviewRun) (prop
 // fromPatch takes a patch to the last commit, as `git diff` writes, or else to the working tree.
 func (a *App) fromPatch(ctx context.Context, p repo.Project, patch string) (proposal, error) {
 	var refusal error
-	for _, tree := range []func(context.Context, repo.Project) (model.Tree, error){a.trees.Head, a.trees.Snapshot} {
+	working := func(ctx context.Context, p repo.Project) (model.Tree, error) {
+		tree, _, err := a.workingTree(ctx, p)
+		return tree, err
+	}
+	for _, tree := range []func(context.Context, repo.Project) (model.Tree, error){a.trees.Head, working} {
 		base, err := tree(ctx, p)
 		if err != nil {
 			return proposal{}, err

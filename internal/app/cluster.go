@@ -68,5 +68,5 @@ func (a *App) diagnoseCluster(ctx context.Context, offline bool) []Diagnosis {
 		return nil
 	}
 	err := a.cluster.Ready(ctx, "")
-	return []Diagnosis{diagnose("cluster", "your code is sent to "+strings.Join(a.cluster.Machines(), "; "), err, Fail)}
+	return []Diagnosis{diagnose("cluster", "your code is sent to "+strings.Join(a.cluster.Machines(), "; ")+" (those lately heard from)", err, Fail)}
 }

@@ -58,6 +58,9 @@ func (a *App) RunLive(ctx context.Context, run LiveRun, sink model.Sink) error {
 	if err != nil {
 		return err
 	}
+	for _, name := range p.keyed {
+		notify(sink, "%s holds one of your keys and git does not track it, so no student or test will see it.", name)
+	}
 	plan, stages, err := a.livePlan(ctx, run, p, sink)
 	if err != nil {
 		return err

@@ -124,7 +124,7 @@ func (f *farm) open(ctx context.Context, s *session, modelURL string) (err error
 		return err
 	}
 	f.processes = append(f.processes, server)
-	f.env = append(clustertest.Environ(address), "OLLAMA_HOST="+modelURL, "SCHOOL_SERVERS=", "SCHOOL_BLOBS="+filepath.Join(s.scratch, "blobs"))
+	f.env = append(clustertest.Environ(address), "OLLAMA_HOST="+modelURL, "SCHOOL_SERVERS=", "SCHOOL_BLOBS="+s.scratch)
 	tasks, err := os.MkdirTemp(s.scratch, "roots-")
 	if err != nil {
 		return err

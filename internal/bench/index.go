@@ -41,7 +41,7 @@ func (s *session) indexSpeed(ctx context.Context) error {
 	}
 	trees := repo.NewTrees(filepath.Join(s.scratch, "data"), s.scratch)
 	e := model.Envelope{Limits: model.Limits{Context: briefBudgets[0]}}
-	if e.Task.Tree, err = trees.Snapshot(ctx, project); err != nil {
+	if e.Task.Tree, err = trees.Snapshot(ctx, project, nil); err != nil {
 		return err
 	}
 	if _, err := trees.Open(ctx, e.Task.Tree); err != nil {

@@ -16,6 +16,8 @@ type Cluster interface {
 	app.Cluster
 	// Work takes phases until ctx ends, and reports each. With no jobs it takes the config's.
 	Work(ctx context.Context, places config.Places, jobs int, project string, report func(fmt.Stringer)) error
+	// Version is what a worker and its coordinator must have in common.
+	Version() string
 	Close()
 }
 

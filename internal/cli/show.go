@@ -95,7 +95,7 @@ func describeRecord(r model.Record, full bool) (title, body string) {
 func describeChecks(c model.Checks) string {
 	switch {
 	case len(c.All.Targets) > 0:
-		return fmt.Sprintf("%s (and %d guards, under %s)", strings.Join(c.All.Targets, ", "), len(c.All.Guards), c.Runner)
+		return fmt.Sprintf("%s (guards: %d, under %s)", strings.Join(c.All.Targets, ", "), len(c.All.Guards), c.Runner)
 	case c.Failure != "":
 		return "none. " + c.Failure
 	case c.Runner == model.NoRunner:

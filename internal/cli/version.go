@@ -17,7 +17,10 @@ func (c *cli) version() *cobra.Command {
 				OS      string `json:"os"`
 				Arch    string `json:"arch"`
 			}{cmd.Root().Version, runtime.Version(), runtime.GOOS, runtime.GOARCH}
-			c.out.result(build, "school version %s (%s, %s/%s)", build.Version, build.Go, build.OS, build.Arch)
+			if c.cluster != nil {
+				build.Version = c.cluster.Version()
+			}
+			c.out.result(build, "%s version %s (%s, %s/%s)", cmd.Root().Name(), build.Version, build.Go, build.OS, build.Arch)
 			return c.out.err
 		},
 	}

@@ -70,6 +70,9 @@ func exact(version string) string {
 	return fmt.Sprintf("%s-%.6x", strings.Trim(version, "()"), sum.Sum(nil))
 }
 
+// Version names this build, as workers and coordinators compare it.
+func (c *Cluster) Version() string { return c.version() }
+
 // queue names the task queue of the workers that are of this version and have a language's toolchain.
 func (c *Cluster) queue(language string) string {
 	return strings.TrimSuffix("school-"+c.version()+"-"+language, "-")

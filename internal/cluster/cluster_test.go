@@ -58,13 +58,13 @@ func TestATreeTravelsOnceAndIsChecked(t *testing.T) {
 	check(t, os.Symlink("a.txt", filepath.Join(project.Root, "link")))
 	newTrees := func() *repo.Trees { return repo.NewTrees(t.TempDir(), t.TempDir()) }
 	here, there := newTrees(), newTrees()
-	first, err := here.Snapshot(t.Context(), repo.Project{Root: project.Root})
+	first, err := here.Snapshot(t.Context(), repo.Project{Root: project.Root}, nil)
 	check(t, err)
 	check(t, here.Send(first.Base, shared))
 	check(t, there.Receive(first.Base, shared))
 
 	project.Write(map[string]string{"new.txt": "new"})
-	second, err := here.Snapshot(t.Context(), repo.Project{Root: project.Root})
+	second, err := here.Snapshot(t.Context(), repo.Project{Root: project.Root}, nil)
 	check(t, err)
 	check(t, shared.Put(repo.BlobHash([]byte("same")), []byte("tampered")))
 	check(t, here.Send(second.Base, shared))

@@ -32,10 +32,10 @@ func openFolder(dir string) (folder, error) {
 	}
 	dir, err := filepath.Abs(dir)
 	if err == nil {
-		err = os.MkdirAll(dir, 0o777)
+		_, err = os.Stat(dir + "/.") // to create it would hide a typo, or a share that is not mounted
 	}
 	if err != nil {
-		return "", fmt.Errorf("cannot use the shared folder: %w; correct SCHOOL_BLOBS", err)
+		return "", fmt.Errorf("cannot use the shared folder: %w; create or mount it, or correct SCHOOL_BLOBS", err)
 	}
 	return folder(dir), nil
 }

@@ -125,7 +125,7 @@ func (h *hand) poll(ctx context.Context, l *link, m machine, level string) error
 			return l.explain(err)
 		}
 	}
-	h.say("ready", "", fmt.Sprintf("%s sandbox=%s server=%s", m, level, l.address))
+	h.say("ready", "", fmt.Sprintf("%s sandbox=%s server=%s folder=%s", m, level, l.address, l.folder))
 	select {
 	case err := <-fatal:
 		return l.explain(err)

@@ -61,7 +61,7 @@ func (f *fixture) snapshot() {
 	f.t.Helper()
 	project, err := repo.Find(f.t.Context(), f.repo.Root)
 	if err == nil {
-		f.tree, err = f.Trees.(*repo.Trees).Snapshot(f.t.Context(), project)
+		f.tree, err = f.Trees.(*repo.Trees).Snapshot(f.t.Context(), project, nil)
 	}
 	if err != nil {
 		f.t.Fatal(err)

@@ -41,10 +41,10 @@ func (t *Trees) commit(ctx context.Context, p Project, revision string) ([]Entry
 			missing = append(missing, e)
 		}
 	}
-	return entries, t.copyBlobs(ctx, p, missing)
+	return entries, t.copyBlobs(ctx, p, missing, func(model.Files) error { return nil })
 }
 
-func (t *Trees) copyBlobs(ctx context.Context, p Project, entries []Entry) error {
+func (t *Trees) copyBlobs(ctx context.Context, p Project, entries []Entry, refuse func(model.Files) error) error {
 	if len(entries) == 0 {
 		return nil
 	}
@@ -66,6 +66,9 @@ func (t *Trees) copyBlobs(ctx context.Context, p Project, entries []Entry) error
 		if _, err := io.ReadFull(r, data); err != nil {
 			return err
 		}
+		if err := refuse(model.Files{e.Path: {Data: data[:size]}}); err != nil {
+			return err
+		}
 		if err := put(t.object(e), data[:size], e.mode()); err != nil {
 			return err
 		}
@@ -73,12 +76,12 @@ func (t *Trees) copyBlobs(ctx context.Context, p Project, entries []Entry) error
 	return nil
 }
 
-// Staged stores the tree that a commit would record now.
-func (t *Trees) Staged(ctx context.Context, p Project) (model.Tree, error) {
-	return t.store(p, func() ([]Entry, error) { return t.staged(ctx, p) })
+// Staged stores the tree that a commit would record now. Refuse sees each new file before it is stored.
+func (t *Trees) Staged(ctx context.Context, p Project, refuse func(model.Files) error) (model.Tree, error) {
+	return t.store(p, func() ([]Entry, error) { return t.staged(ctx, p, refuse) })
 }
 
-func (t *Trees) staged(ctx context.Context, p Project) ([]Entry, error) {
+func (t *Trees) staged(ctx context.Context, p Project, refuse func(model.Files) error) ([]Entry, error) {
 	lines, err := p.list(ctx, "ls-files", "-z", "--stage")
 	if err != nil {
 		return nil, err
@@ -102,7 +105,7 @@ func (t *Trees) staged(ctx context.Context, p Project) ([]Entry, error) {
 			missing = append(missing, e)
 		}
 	}
-	return entries, t.copyBlobs(ctx, p, missing)
+	return entries, t.copyBlobs(ctx, p, missing, refuse)
 }
 
 // Head stores the tree of the last commit, which is empty before the first.

@@ -57,7 +57,7 @@ func TestTreesHoldTheWorkAndLeaveTheRepositoryAlone(t *testing.T) {
 
 	ctx, trees := t.Context(), NewTrees(t.TempDir(), t.TempDir())
 	p := must(Find(ctx, filepath.Join(r.Root, "sub", "deep")))
-	now := must(trees.Open(ctx, must(trees.Snapshot(ctx, p))))
+	now := must(trees.Open(ctx, must(trees.Snapshot(ctx, p, nil))))
 	if got, want := contents(now), ".gitignore=out/ added.go=added dep/lib.go=lib link=new\r\n sub/deep/a.go=a sub/go.mod=m été 1.go=new\r\n"; got != want {
 		t.Errorf("the snapshot holds %q", got)
 	}
@@ -84,7 +84,7 @@ func TestNoRepositoryIsNamedAndNoCommitIsFine(t *testing.T) {
 	r := repotest.New(t)
 	r.Write(map[string]string{"a.py": "a"})
 	trees := NewTrees(t.TempDir(), t.TempDir())
-	if got := contents(must(trees.Open(ctx, must(trees.Snapshot(ctx, must(Find(ctx, r.Root))))))); got != "a.py=a" {
+	if got := contents(must(trees.Open(ctx, must(trees.Snapshot(ctx, must(Find(ctx, r.Root)), nil))))); got != "a.py=a" {
 		t.Errorf("got %q", got)
 	}
 }

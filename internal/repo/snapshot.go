@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"agentschool/model"
@@ -25,8 +27,9 @@ var neverWork = []string{
 
 // Snapshot stores the working tree as it is now: tracked files with their
 // uncommitted changes, untracked ones that are not ignored, and submodules.
-func (t *Trees) Snapshot(ctx context.Context, p Project) (model.Tree, error) {
-	tree, err := t.store(p, func() ([]Entry, error) { return t.snapshot(ctx, p) })
+// It leaves out an untracked file for which private, if given, holds.
+func (t *Trees) Snapshot(ctx context.Context, p Project, private func(name string, data []byte) bool) (model.Tree, error) {
+	tree, err := t.store(p, func() ([]Entry, error) { return t.snapshot(ctx, p, private) })
 	if err != nil {
 		return model.Tree{}, fmt.Errorf("cannot take a snapshot of %s: %w", p.Root, err)
 	}
@@ -36,14 +39,18 @@ func (t *Trees) Snapshot(ctx context.Context, p Project) (model.Tree, error) {
 	return tree, nil
 }
 
-func (t *Trees) snapshot(ctx context.Context, p Project) ([]Entry, error) {
-	names, err := p.list(ctx, append([]string{"ls-files", "-z", "--cached", "--others"}, neverWork...)...)
+func (t *Trees) snapshot(ctx context.Context, p Project, private func(string, []byte) bool) ([]Entry, error) {
+	lines, err := p.list(ctx, append([]string{"ls-files", "-zt", "--cached", "--others"}, neverWork...)...)
 	if err != nil {
 		return nil, err
 	}
-	slices.Sort(names)
+	untracked := map[string]bool{} // a conflict lists a file for each side
+	for _, line := range lines {
+		tag, name, _ := strings.Cut(line, " ")
+		untracked[name] = tag == "?"
+	}
 	var entries []Entry
-	for _, name := range slices.Compact(names) { // a conflict lists a file for each side
+	for _, name := range slices.Sorted(maps.Keys(untracked)) {
 		file := filepath.Join(p.Root, name)
 		info, err := os.Lstat(file)
 		var data []byte
@@ -53,7 +60,7 @@ func (t *Trees) snapshot(ctx context.Context, p Project) ([]Entry, error) {
 		case err != nil:
 		case info.IsDir():
 			if sub, ok := p.submodule(name); ok {
-				inner, err := t.snapshot(ctx, sub)
+				inner, err := t.snapshot(ctx, sub, private)
 				if err != nil {
 					return nil, err
 				}
@@ -71,6 +78,9 @@ func (t *Trees) snapshot(ctx context.Context, p Project) ([]Entry, error) {
 		}
 		if err != nil {
 			return nil, err
+		}
+		if untracked[name] && private != nil && private(name, data) {
+			continue
 		}
 		link := !info.Mode().IsRegular()
 		e := Entry{Path: name, Blob: BlobHash(data), Exec: !link && info.Mode()&0o100 != 0, Link: link}
