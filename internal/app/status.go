@@ -57,7 +57,7 @@ func (a *App) Status(ctx context.Context) (s Status, err error) {
 	if s.Waiting, err = a.todos(ctx); err != nil {
 		return s, err
 	}
-	s.Next, err = a.nextStep(ctx, s.Students)
+	s.Next, err = a.nextStep(ctx, s)
 	return s, err
 }
 

@@ -76,7 +76,7 @@ func (a *App) todos(ctx context.Context) ([]Todo, error) {
 }
 
 // nextStep leads the default student through a model, practice, an exam and sleep to real work.
-func (a *App) nextStep(ctx context.Context, students []StudentStatus) (Todo, error) {
+func (a *App) nextStep(ctx context.Context, status Status) (Todo, error) {
 	s := a.settings()
 	name := s.roster.Names()[0]
 	step := func(kind TodoKind, text, command string) Todo {
@@ -85,7 +85,7 @@ func (a *App) nextStep(ctx context.Context, students []StudentStatus) (Todo, err
 	switch {
 	case name == string(model.Baseline):
 		return Todo{Kind: TodoSetup, Text: "Connect a model, to see what it can be trusted with.", Command: "school setup"}, nil
-	case !slices.ContainsFunc(students, func(s StudentStatus) bool { return s.Default }):
+	case !slices.ContainsFunc(status.Students, func(s StudentStatus) bool { return s.Default }):
 		return step(TodoPractice, name+" has no record yet. Give it a few practice tasks.", "school run --course "+placement+" --limit 3"), nil
 	}
 	exam, err := a.ExamDue(ctx, name)
@@ -94,6 +94,7 @@ func (a *App) nextStep(ctx context.Context, students []StudentStatus) (Todo, err
 	}
 	// Asked as if an hour had passed quietly, since it is the user who would start this sleep.
 	tired, err := sleep.Due(ctx, a.store, name, s.window(name), time.Time{}, time.Now().Add(time.Hour))
+	asleep := slices.ContainsFunc(status.Running, func(r Running) bool { return r.Student == name && r.Purpose == model.Trial })
 	switch why, _, _ := strings.Cut(exam, ". "); {
 	case exam != "":
 		_, command, _ := strings.Cut(strings.TrimSuffix(exam, "`."), "`")
@@ -102,7 +103,7 @@ func (a *App) nextStep(ctx context.Context, students []StudentStatus) (Todo, err
 			kind = TodoResume
 		}
 		return Todo{Kind: kind, Student: name, Text: name + " is due an exam. " + why + ".", Command: cmp.Or(command, "school exam")}, err
-	case tired != "":
+	case tired != "" && !asleep:
 		return step(TodoSleep, name+" has work that it has not slept on. Sleep turns repeated mistakes into rules.", "school sleep"), err
 	}
 	return step(TodoLive, "Give "+name+" a task in your own project.", `school run "TEXT"`), err

@@ -40,7 +40,7 @@ func statusText(s app.Status) string {
 	}
 	if len(s.Running) > 0 {
 		parts = append(parts, table(s.Running, "RUNNING STUDENT COURSE DONE", func(r app.Running) []any {
-			return []any{r.Purpose, r.Student, r.Course, fmt.Sprintf("%d/%d", r.Done, r.Total)}
+			return []any{r.Purpose, r.Student, r.Course, strings.TrimSuffix(fmt.Sprintf("%d/%d", r.Done, r.Total), "/0")} // a trial has no total
 		}))
 	}
 	if len(s.Waiting) > 0 {

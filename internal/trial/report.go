@@ -54,7 +54,7 @@ func report(rule model.Rule, trials []model.TrialResult) readout.RuleReport {
 	case waiting(rule) && r.Needs > 0:
 		r.Standing = fmt.Sprintf("needs about %d more quiz tasks", r.Needs)
 	case waiting(rule):
-		r.Standing = "waits for the next sleep"
+		r.Standing = "waits for sleep to try it"
 	}
 	return r
 }
