@@ -18,7 +18,10 @@ func abilityCell(e *model.Estimate, weaklyLinked bool) string {
 	return fmt.Sprintf("%+.1f", e.Value) + look.Faint(fmt.Sprintf(" ±%.1f", e.High-e.Value)+when(weaklyLinked, "*"))
 }
 
-func growthStyle(d model.Difference) look.Style {
+func growthStyle(d model.Difference, lastSitting *model.Difference) look.Style {
+	if lastSitting != nil {
+		d = *lastSitting
+	}
 	switch {
 	case d.Verdict == model.Better:
 		return look.Good

@@ -21,7 +21,7 @@ func (s *libraryScreen) keys(verdicts *verdictsScreen) []binding {
 	noCourse := func(*root) string { return when(s.course() == "", "Select a course first.") }
 	making := func(*root) string { return s.whyNoMaking() }
 	selected := func() shelfItem { item, _ := s.rows.Selected(); return item }
-	return slices.Concat(s.sections.keys(libraryTitle, "section"), []binding{
+	return slices.Concat(s.sections.keys(libraryTitle, "next section"), []binding{
 		bind(libraryTitle, "n", "run", "Run the selected course", func(r *root) { r.runForm.open(s.course()) }).guarded(in(coursesSection, sessionBusy)),
 		bind(libraryTitle, "i", "import", "Import a course", func(*root) { s.form = s.importForm }).guarded(in(coursesSection)),
 		bind(libraryTitle, "h", "mine", "Mine tasks from this project's history", func(*root) { s.form = s.mineForm }).guarded(in(coursesSection, making)),

@@ -46,10 +46,10 @@ func (m storedMemory) sleepItem(s model.Sleep) memoryItem {
 
 // drawStagesOf says what each stage of a sleep came to.
 func drawStagesOf(p *look.Page, s model.Sleep) {
-	rules, pairs := 0, 0
+	rules, pairs := map[int64]bool{}, 0
 	for _, c := range s.Clusters {
 		if c.Rule != 0 {
-			rules++
+			rules[c.Rule] = true
 		}
 	}
 	for _, t := range s.Trials {
@@ -62,7 +62,7 @@ func drawStagesOf(p *look.Page, s model.Sleep) {
 	done := look.Good("✓")
 	stage(done, model.Analysing, look.Count(s.Failures, "failure")+" in "+look.Count(s.Attempts, "attempt"))
 	stage(done, model.Clustering, look.Count(len(s.Clusters), "kind")+" of mistake")
-	stage(done, model.Phrasing, look.Count(rules, "rule"))
+	stage(done, model.Phrasing, look.Count(len(rules), "rule"))
 	switch {
 	case !s.Finished:
 		stage(look.Warn("!"), model.Trying, "unfinished; press z to go on")

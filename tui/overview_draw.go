@@ -59,14 +59,14 @@ func (s *overviewScreen) drawStudents(f *widget.Figures, most int) {
 	names, answers, counts := len("student"), len("better than last week?"), len("solved")
 	solved := func(st app.StudentStatus) string { return fmt.Sprintf("%d/%d", st.Solved, st.Attempted) }
 	for _, st := range shown {
-		names, answers, counts = max(names, look.Width(studentName(st.Student))), max(answers, len(profile.Answer(st.GrowthDetail))), max(counts, len(solved(st)))
+		names, answers, counts = max(names, look.Width(studentName(st.Student))), max(answers, len(profile.Answer(st.GrowthDetail, st.LastSitting))), max(counts, len(solved(st)))
 	}
 	names = max(min(names, f.Width-answers-counts-24), 10)
 	trend := min(max(f.Width-names-answers-counts-18, 6), 20)
 	f.Add(look.Faint(fmt.Sprintf("%-*s  %-10s  %-*s  %*s  better than last week?", names, "student", "ability", trend, "trend", counts, "solved")))
 	for _, st := range shown {
 		f.Link("student "+st.Student, fmt.Sprintf("%s  %s  %s  %*s  %s", look.Bold.Cell(studentName(st.Student), names), look.Pad(abilityCell(st.Interval, st.WeaklyLinked), 10),
-			look.Spark(bandOf(st.Trajectory, st.Weekly), trend), counts, solved(st), growthStyle(st.GrowthDetail)(profile.Answer(st.GrowthDetail))),
+			look.Spark(bandOf(st.Trajectory, st.Weekly), trend), counts, solved(st), growthStyle(st.GrowthDetail, st.LastSitting)(profile.Answer(st.GrowthDetail, st.LastSitting))),
 			func() { s.root.open(profileTitle, st.Student) })
 	}
 	if more := len(students) - len(shown); more > 0 {

@@ -87,7 +87,7 @@ func (p *portrait) drawHead(f *widget.Figures) {
 	}
 	p.figure(f, "", look.Plain.Block(fmt.Sprintf("Solved %d of %d, with a mean score of %.0f.", p.Solved, p.Attempted, p.MeanScore), 0, f.Width), model.AttemptFilter{})
 	f.Text(look.Plain, 0, profile.Ability(p.Profile))
-	p.figure(f, " in exams", growthStyle(p.GrowthDetail.Difference).Block(profile.Growth(p.Profile), 0, f.Width), model.AttemptFilter{Purposes: []model.Purpose{model.Exam}})
+	p.figure(f, " in exams", growthStyle(p.GrowthDetail.Difference, p.LastSitting).Block(profile.Growth(p.Profile), 0, f.Width), model.AttemptFilter{Purposes: []model.Purpose{model.Exam}})
 	switch {
 	case p.Interval == nil || p.Interval.N < fewTasks:
 		f.Text(look.Warn, 0, "Too few tasks to say much; run more.")

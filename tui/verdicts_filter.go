@@ -14,8 +14,8 @@ const anyValue = "any"
 
 func (s *verdictsScreen) keys() []binding {
 	return slices.Concat([]binding{
-		bind(verdictsTitle, "f", "filter by", "Filter by student, lens, verdict, evidence, critic or flags", func(*root) { s.askToFilter() }),
-	}, s.sections.keys(verdictsTitle, "section"), []binding{
+		bind(verdictsTitle, "f", "narrow", "Filter by student, lens, verdict, evidence, critic or flags", func(*root) { s.askToFilter() }),
+	}, s.sections.keys(verdictsTitle, "next section"), []binding{
 		bind(verdictsTitle, "A", "audit", "Audit the critics on work whose bugs are known", func(*root) { s.audit("") }).guarded(s.critics.whyNoAudit),
 	})
 }

@@ -14,6 +14,9 @@ import (
 	"agentschool/scoring/growth"
 )
 
+// manyResults is where reading a student's results one by one gets too slow for a screen.
+const manyResults = 2000
+
 // Profile returns what a student's attempts show, and its growth since a time: by default, a week ago.
 func (a *App) Profile(ctx context.Context, student string, since time.Time) (readout.Profile, error) {
 	if since.IsZero() {
@@ -39,6 +42,8 @@ func (a *App) Profile(ctx context.Context, student string, since time.Time) (rea
 	p.Growth, p.GrowthDetail, p.NextStep = string(paired.Verdict), paired, due
 	if paired.N > 0 {
 		p.AbilityChange = nil
+	} else if growthErr == nil {
+		p.LastSitting, growthErr = a.lastSitting(ctx, ledger, student)
 	}
 	return p, errors.Join(growthErr, dueErr, ratesErr, sleepsErr)
 }
@@ -46,13 +51,24 @@ func (a *App) Profile(ctx context.Context, student string, since time.Time) (rea
 // pairedGrowth is Growth, which reads results task by task. That is spared where the
 // tasks are very many and the ledger shows that none can pair.
 func (a *App) pairedGrowth(ctx context.Context, ledger *profile.Ledger, student string, since time.Time) (model.Comparison, error) {
-	const manyTasks = 2000
-	if tasks, both := ledger.Evidence.Overlap(student, since); tasks < manyTasks || both > 0 {
+	if tasks, both := ledger.Evidence.Overlap(student, since); tasks < manyResults || both > 0 {
 		return a.Growth(ctx, student, since)
 	}
 	c := growth.Compare(nil, nil)
 	c.Advice = fmt.Sprintf("No task has results from both before and after %s. Sit one exam twice, a week apart, with `school exam`.", since.Format(time.DateOnly))
 	return c, nil
+}
+
+// lastSitting sets the latest sitting against the one before. It is nil if they share too few tasks, and for a long record.
+func (a *App) lastSitting(ctx context.Context, ledger *profile.Ledger, student string) (*model.Difference, error) {
+	if ledger.Attempted(student) >= manyResults {
+		return nil, nil
+	}
+	c, err := a.compareSitting(ctx, student, 0)
+	if c.N < growth.FewestPairs {
+		return nil, err
+	}
+	return &c.Difference, err
 }
 
 // WriteReportCard writes a student's profile to a new Markdown file.

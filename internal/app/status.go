@@ -32,6 +32,7 @@ type StudentStatus struct {
 	WeaklyLinked bool                 `json:"weakly_linked"`
 	Growth       string               `json:"growth"`
 	GrowthDetail model.Difference     `json:"growth_detail"`
+	LastSitting  *model.Difference    `json:"last_sitting"`
 	Trajectory   []model.AbilityPoint `json:"trajectory"`
 	Weekly       bool                 `json:"trajectory_weekly"`
 }
@@ -92,6 +93,11 @@ func (a *App) studentStatuses(ctx context.Context) ([]StudentStatus, error) {
 				return nil, err
 			}
 			s.GrowthDetail = paired.Difference
+		}
+		if s.GrowthDetail.N == 0 {
+			if s.LastSitting, err = a.lastSitting(ctx, ledger, name); err != nil {
+				return nil, err
+			}
 		}
 		sleeps, err := a.store.SleepTimes(ctx, name)
 		if err != nil {

@@ -33,7 +33,9 @@ func (a *App) Students(ctx context.Context) ([]Student, error) {
 	for i, name := range names {
 		worker, err := r.Student(name)
 		if err != nil {
-			worker = r.Imported(name)
+			if worker, err = a.recordedWorker(ctx, name); err != nil {
+				return nil, err
+			}
 		}
 		standing := fit.Standing(name)
 		students[i] = Student{
@@ -42,6 +44,22 @@ func (a *App) Students(ctx context.Context) ([]Student, error) {
 		}
 	}
 	return students, nil
+}
+
+// recordedWorker is who made the latest attempt of a student that is not configured.
+func (a *App) recordedWorker(ctx context.Context, name string) (model.Worker, error) {
+	latest, err := a.store.Attempts(ctx, model.AttemptFilter{Student: name, Limit: 1})
+	imported := a.settings().roster.Imported(name)
+	if err != nil || len(latest) == 0 || latest[0].Plan == 0 {
+		return imported, err
+	}
+	plan, err := a.store.Plan(ctx, latest[0].Plan)
+	for _, rung := range append(plan.Ladder, model.Rung{Student: plan.Student}) {
+		if rung.Student.Name == name {
+			return rung.Student, nil
+		}
+	}
+	return imported, err
 }
 
 func (a *App) studentNames(ctx context.Context) ([]string, error) {

@@ -34,7 +34,7 @@ func statusText(s app.Status) string {
 			if s.WeaklyLinked {
 				ability, footnote = ability+" *", "\n* "+profile.WeakLink
 			}
-			return []any{s.Student, fmt.Sprintf("%d/%d", s.Solved, s.Attempted), ability, profile.Answer(s.GrowthDetail)}
+			return []any{s.Student, fmt.Sprintf("%d/%d", s.Solved, s.Attempted), ability, profile.Answer(s.GrowthDetail, s.LastSitting)}
 		})
 		parts[0] += footnote
 	}

@@ -23,9 +23,12 @@ func (l *Ledger) Record(student string, at time.Time) (all model.Tally, spans bo
 }
 
 // Answer says in a few words whether paired exams show a student to be better than it was.
-func Answer(d model.Difference) string {
+// The last sitting, if there is one, stands in for exams that are a week apart.
+func Answer(d model.Difference, lastSitting *model.Difference) string {
 	answer := "too close to call"
 	switch {
+	case lastSitting != nil:
+		return fmt.Sprintf("last two exams: %s, %+.0f points", lastSitting.Verdict, 100*lastSitting.Effect)
 	case d.N == 0:
 		return "no exams to compare yet"
 	case d.Verdict == model.Better:

@@ -45,6 +45,8 @@ func Growth(p readout.Profile) string {
 	switch {
 	case p.GrowthDetail.N > 0:
 		return opening + p.GrowthDetail.Summary() + "."
+	case p.LastSitting != nil:
+		return "No exams pair across " + p.Since.Format(time.DateOnly) + ". Against the one before, the last exam is " + model.Comparison{Difference: *p.LastSitting}.Summary() + "."
 	case p.AbilityChange != nil:
 		return opening + "unclear without paired exams. Ability moved by " + Figure(p.AbilityChange) + "."
 	}

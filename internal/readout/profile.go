@@ -20,9 +20,10 @@ type Profile struct {
 	Growth       string           `json:"growth"`
 	GrowthDetail model.Comparison `json:"growth_detail"`
 	Since        time.Time        `json:"since"`
-	// AbilityChange stands in when no exam results pair. It never decides Growth.
-	AbilityChange *model.Estimate `json:"ability_change"`
-	NextStep      string          `json:"next_step"`
+	// LastSitting and AbilityChange stand in when no exam results pair. Neither decides Growth.
+	LastSitting   *model.Difference `json:"last_sitting"`
+	AbilityChange *model.Estimate   `json:"ability_change"`
+	NextStep      string            `json:"next_step"`
 
 	model.Tally
 	FirstTryRate   *float64 `json:"first_try_rate"`
