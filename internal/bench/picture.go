@@ -4,11 +4,17 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"regexp"
 	"strings"
 	"time"
 )
 
-const pictureFile = "docs/dashboard.png"
+const pictureFile = "docs/dashboard.svg"
+
+// Freeze does not draw faint text, so it is given as grey.
+var faint = regexp.MustCompile(`\x1b\[(39;|22;)*2m`)
+
+const grey = "\x1b[38;5;244m"
 
 // takePicture opens the recording in a terminal, and has Charm's freeze draw a student's profile from it.
 func (s *session) takePicture(ctx context.Context) error {
@@ -28,8 +34,9 @@ func (s *session) takePicture(ctx context.Context) error {
 	if err := d.quit(); err != nil {
 		return err
 	}
-	freeze := exec.CommandContext(ctx, "go", "run", "github.com/charmbracelet/freeze@v0.2.2", "--language", "ansi", "--output", pictureFile)
-	freeze.Stdin = strings.NewReader(screen)
+	freeze := exec.CommandContext(ctx, "go", "run", "github.com/charmbracelet/freeze@v0.2.2",
+		"--language", "ansi", "--font.family", "Menlo, DejaVu Sans Mono, monospace", "--output", pictureFile)
+	freeze.Stdin = strings.NewReader(faint.ReplaceAllString(screen, grey))
 	if output, err := freeze.CombinedOutput(); err != nil {
 		return fmt.Errorf("freeze: %w\n%s", err, output)
 	}
