@@ -76,25 +76,45 @@ func (s *session) cluster(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("  an attempt of four phases with an instant model: %.3f s on one worker, %.3f s with no cluster: %.3f s of overhead\n",
+	fmt.Printf("  an attempt of five phases with an instant model: %.3f s on one worker, %.3f s with no cluster: %.3f s of overhead\n",
 		remote.wall/quickRun, local.wall/quickRun, (remote.wall-local.wall)/quickRun)
+	fmt.Printf("  the coordinator's CPU time for each: %.3f s\n", remote.cpu/quickRun)
 
-	f.latency.Store(int64(modelLatency))
-	one, err := f.timer(ctx, "school-cluster", attemptsEach, 1)()
+	one, err := f.rates(ctx, 1)
 	if err != nil {
 		return err
 	}
 	if err := f.hire(ctx, 7); err != nil {
 		return err
 	}
-	eight, err := f.timer(ctx, "school-cluster", 8*attemptsEach, 8)()
+	eight, err := f.rates(ctx, 8)
 	if err != nil {
 		return err
 	}
-	gain := 8 * one.wall / eight.wall
-	s.report(fmt.Sprintf("a model that takes %s: one worker made %d attempts in %.1f s, and eight %d in %.1f s: %.2fx",
-		modelLatency, attemptsEach, one.wall, 8*attemptsEach, eight.wall, gain), "at least 7x", gain >= 7)
+	gain := func(one, eight float64) string {
+		return fmt.Sprintf("%.1f attempts a minute on one worker, and %.1f on eight: %.2fx", one, eight, eight/one)
+	}
+	s.report(fmt.Sprintf("a model that takes %s: %s", modelLatency, gain(one.graded, eight.graded)), "at least 7x", eight.graded >= 7*one.graded)
+	fmt.Printf("  the same with prober's review, for which the workers share this machine's CPUs: %s\n", gain(one.reviewed, eight.reviewed))
 	return nil
+}
+
+// rates is attempts a minute, without and with a review.
+type rates struct{ graded, reviewed float64 }
+
+// rates first has the workers start their sandboxes, which they do once in their life.
+func (f *farm) rates(ctx context.Context, workers int) (r rates, err error) {
+	f.latency.Store(int64(modelLatency))
+	if _, err := f.timer(ctx, "school-cluster", workers, workers)(); err != nil {
+		return r, err
+	}
+	attempts := workers * attemptsEach
+	graded, err := f.timer(ctx, "school-cluster", attempts, workers, "--no-review")()
+	if err != nil {
+		return r, err
+	}
+	reviewed, err := f.timer(ctx, "school-cluster", attempts, workers)()
+	return rates{60 * float64(attempts) / graded.wall, 60 * float64(attempts) / reviewed.wall}, err
 }
 
 // ServeHTTP answers as Ollama would, always with the solution.
@@ -163,11 +183,11 @@ func (f *farm) hire(ctx context.Context, workers int) error {
 }
 
 // timer returns a function that times a whole run, in which every attempt must be solved.
-func (f *farm) timer(ctx context.Context, program string, attempts, jobs int) func() (cost, error) {
+func (f *farm) timer(ctx context.Context, program string, attempts, jobs int, flags ...string) func() (cost, error) {
 	return func() (cost, error) {
 		return timed(func() error {
-			p, err := f.start(ctx, program, f.coordinator.dir,
-				"run", "--course", "roots", "--student", "ollama/qwen3", "--limit", fmt.Sprint(attempts), "--jobs", fmt.Sprint(jobs), "--json")
+			args := []string{"run", "--course", "roots", "--student", "ollama/qwen3", "--limit", fmt.Sprint(attempts), "--jobs", fmt.Sprint(jobs), "--json"}
+			p, err := f.start(ctx, program, f.coordinator.dir, append(args, flags...)...)
 			if err != nil {
 				return err
 			}
