@@ -13,7 +13,8 @@ import (
 	"agentschool/scoring"
 )
 
-const gradeRounds = 21
+// gradeRounds is high because one round varies by more than the targets allow.
+const gradeRounds = 61
 
 func (s *session) oneMoreGoGrade(ctx context.Context) error {
 	return s.oneMoreGrade(ctx, goProject, 1.10, "go", "test", "-count=1", "./...")
