@@ -3,22 +3,23 @@ package edit
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
+
+	"agentschool/internal/lazy"
 )
 
 var errCutOff = errors.New("the reply is cut off inside a code block; send less, such as only the functions that change")
 
 var (
-	commentText = regexp.MustCompile(`(?:^|\s)(?://+|#+|/\*+|<!--|--) *(.*?) *(?:\*/|-->)?$`)
-	elision     = regexp.MustCompile(`(?i)^[(\[]?(` +
+	commentText = lazy.Regexp(`(?:^|\s)(?://+|#+|/\*+|<!--|--) *(.*?) *(?:\*/|-->)?$`)
+	elision     = lazy.Regexp(`(?i)^[(\[]?(` +
 		`(\.\.\.|…) *($|[(\[]?(the )?(rest|existing|other|remaining|previous|same|unchanged|more|keep)\b)` +
 		`|(the )?(rest|remainder) of (the |your )?(\w+ )?(code|file|function|class|method|implementation|module|logic)s?\b` +
 		`|(keep )?(all |the |your )?(existing|other|remaining|previous|original) (code|functions|methods|imports|implementation|logic)( (goes |go )?here)?[ .…)]*$` +
 		`|(all |the |your )?(rest|everything else|(\w+ )?(code|functions|methods|imports))( \w+){0,2} (unchanged|the same|as before|omitted)\b[ .…)]*(for brevity)?$` +
 		`|(unchanged|same as before|no changes?( here)?)[ .…)]*$)`)
-	leakedMarker = regexp.MustCompile(`^(<{5,}( \w+)?|>{5,}( \w+)?|@@ -\d.* @@.*)$`)
-	hasHunks     = regexp.MustCompile(`(?m)^(@@( |$)|diff --git )`)
+	leakedMarker = lazy.Regexp(`^(<{5,}( \w+)?|>{5,}( \w+)?|@@ -\d.* @@.*)$`)
+	hasHunks     = lazy.Regexp(`(?m)^(@@( |$)|diff --git )`)
 )
 
 // checkText refuses new text for a file if it stands in for code, or holds an
@@ -40,11 +41,11 @@ func checkText(file, text, original string) error {
 		if had[line] || l != nil && strings.HasPrefix(code, string(maskLiteral)) {
 			continue
 		}
-		if leakedMarker.MatchString(line) || replaceMarker.MatchString(line) || l != nil && dividerMarker.MatchString(code) {
+		if leakedMarker().MatchString(line) || replaceMarker().MatchString(line) || l != nil && dividerMarker().MatchString(code) {
 			return fmt.Errorf("the marker %q would end up in the file; send plain code, or complete search/replace blocks", line)
 		}
-		m := commentText.FindStringSubmatch(line)
-		remark := m != nil && elision.MatchString(m[1]) && (l == nil || isBlank(code) || strings.Contains(m[1], "..."))
+		m := commentText().FindStringSubmatch(line)
+		remark := m != nil && elision().MatchString(m[1]) && (l == nil || isBlank(code) || strings.Contains(m[1], "..."))
 		if original != "" && (remark || l != nil && !l.indented && strings.TrimSpace(code) == "...") {
 			return fmt.Errorf("%q stands in for code; write out each function that you change in full, with no such comment", line)
 		}

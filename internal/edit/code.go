@@ -118,7 +118,7 @@ func (r *reader) isWhole(file string, old, code source) bool {
 		case d.kind == imports:
 			accounted = l == golang || code.repeats(d) || len(d.names) > 0 && (!d.usedIn(text) && (repeats || code.has(imports)) || code.imports(d, text))
 		case d.kind == loose:
-			accounted = slices.ContainsFunc(code.decls, func(e decl) bool { return e.kind == loose && word.FindString(e.code) == word.FindString(d.code) })
+			accounted = slices.ContainsFunc(code.decls, func(e decl) bool { return e.kind == loose && word().FindString(e.code) == word().FindString(d.code) })
 		case code.declares(d):
 			accounted = l.keepsParts(code, d)
 		default:
@@ -145,7 +145,7 @@ func (l *language) keepsParts(code source, old decl) bool {
 	d := code.decls[slices.IndexFunc(code.decls, old.replaces)]
 	_, members, _, _ := l.open(old)
 	_, sent, _, _ := l.open(d)
-	return sent.covers(members) && (exportWord.MatchString(d.text) || !exportWord.MatchString(old.text))
+	return sent.covers(members) && (exportWord().MatchString(d.text) || !exportWord().MatchString(old.text))
 }
 
 // isGoPrivate reports whether only a mention of its name within the package can make use of d.

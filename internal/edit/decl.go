@@ -1,10 +1,11 @@
 package edit
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"agentschool/internal/lazy"
 )
 
 type kind int
@@ -76,12 +77,12 @@ func (d decl) usedIn(code string) bool {
 func squeeze(text string) string { return strings.Join(strings.Fields(text), "") }
 
 var (
-	word = regexp.MustCompile(`[\pL_$][\pL\pN_$]*`)
+	word = lazy.Regexp(`[\pL_$][\pL\pN_$]*`)
 	// opener is a line that can only begin a declaration, even after a missing bracket.
-	opener    = regexp.MustCompile(`^(export |pub |async )*(func|function|def|class|fn|type) `)
-	continuer = regexp.MustCompile(`^([{}\])?:.|&]|(else|elif|except|finally|catch|where)\b)`)
-	unended   = regexp.MustCompile(`(=|=>|,|\\|&&|\|\|)$`)
-	decorator = regexp.MustCompile(`^(@[\w.]+(\(.*)?|#\[.*|template *<.*>)$`)
+	opener    = lazy.Regexp(`^(export |pub |async )*(func|function|def|class|fn|type) `)
+	continuer = lazy.Regexp(`^([{}\])?:.|&]|(else|elif|except|finally|catch|where)\b)`)
+	unended   = lazy.Regexp(`(=|=>|,|\\|&&|\|\|)$`)
+	decorator = lazy.Regexp(`^(@[\w.]+(\(.*)?|#\[.*|template *<.*>)$`)
 )
 
 // split cuts text into statements by brackets and indentation alone, so that
@@ -107,7 +108,7 @@ func (l *language) split(text string) source {
 			begins := start < 0
 			if !begins {
 				deeper := width(line, 4) > width(masked[start:], 4)
-				if broken && !deeper && opener.MatchString(code) {
+				if broken && !deeper && opener().MatchString(code) {
 					depth = 0
 				}
 				begins = depth == 0 && !decorated && l.begins(masked[start:end], code, deeper)
@@ -117,7 +118,7 @@ func (l *language) split(text string) source {
 				start = at
 			}
 			if depth == 0 {
-				decorated = decorator.MatchString(code)
+				decorated = decorator().MatchString(code)
 			}
 			depth, end = max(depth+opened(code), 0), at+len(line)
 		}
@@ -132,9 +133,9 @@ func (l *language) split(text string) source {
 func (l *language) begins(previous, line string, deeper bool) bool {
 	previous = strings.TrimSpace(previous)
 	switch {
-	case opener.MatchString(line):
+	case opener().MatchString(line):
 		return !deeper || !l.indented
-	case continuer.MatchString(line), unended.MatchString(previous[max(len(previous)-2, 0):]):
+	case continuer().MatchString(line), unended().MatchString(previous[max(len(previous)-2, 0):]):
 		return false
 	}
 	return !deeper || !l.indented && strings.HasSuffix(previous, ";")

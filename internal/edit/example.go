@@ -1,27 +1,28 @@
 package edit
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"agentschool/internal/lazy"
 )
 
 var (
-	testFile = regexp.MustCompile(`(^|/)(test_[^/]*\.py|[^/]*(_test|\.test|\.spec|Tests?)\.\w+)$|(^|/)(tests|__tests__)/`)
-	testCode = regexp.MustCompile(`^\s*(func (Test|Benchmark|Fuzz)\w*\(\w+ \*testing\.|func Example\w*\(\)|(@.*\s+)*def test(_\w*)?\(|class Test[A-Z_]|class \w+\(.*TestCase|(describe|test|it)\()`)
-	showing  = regexp.MustCompile(`\b(print|input|prompt|alert) *\(|\b(console|doctest|unittest|document)\.|\bassert\b|^\s*>>> `)
+	testFile = lazy.Regexp(`(^|/)(test_[^/]*\.py|[^/]*(_test|\.test|\.spec|Tests?)\.\w+)$|(^|/)(tests|__tests__)/`)
+	testCode = lazy.Regexp(`^\s*(func (Test|Benchmark|Fuzz)\w*\(\w+ \*testing\.|func Example\w*\(\)|(@.*\s+)*def test(_\w*)?\(|class Test[A-Z_]|class \w+\(.*TestCase|(describe|test|it)\()`)
+	showing  = lazy.Regexp(`\b(print|input|prompt|alert) *\(|\b(console|doctest|unittest|document)\.|\bassert\b|^\s*>>> `)
 	// sentence is a line of prose that strayed into code.
-	sentence = regexp.MustCompile(`^\s*(\p{Lu}\p{Ll}*( [\pL']+){2}|\p{Lu}[\pL ]*:\s*$)`)
+	sentence = lazy.Regexp(`^\s*(\p{Lu}\p{Ll}*( [\pL']+){2}|\p{Lu}[\pL ]*:\s*$)`)
 )
 
-func (d decl) isTest() bool { return testCode.MatchString(d.code) }
+func (d decl) isTest() bool { return testCode().MatchString(d.code) }
 
 // isUsage reports whether a block only tries out old's functions. Its variables
 // may share a name with something in old, and must not replace it.
 func isUsage(code, old source) bool {
 	return !code.has(function, class) && slices.ContainsFunc(code.decls, func(d decl) bool {
 		shadows := slices.ContainsFunc(old.decls, func(e decl) bool { return e.kind == function && d.replaces(e) })
-		return d.kind == loose && showing.MatchString(d.code) || shadows && strings.Contains(d.code, d.names[0]+"(")
+		return d.kind == loose && showing().MatchString(d.code) || shadows && strings.Contains(d.code, d.names[0]+"(")
 	})
 }
 
@@ -69,10 +70,10 @@ func (l *language) withoutExamples(code, old source) source {
 	return kept
 }
 
-var public = regexp.MustCompile(`^\s*(export\b|(module\.)?exports\b|__all__|[A-Z][A-Z\d_]+\b)`)
+var public = lazy.Regexp(`^\s*(export\b|(module\.)?exports\b|__all__|[A-Z][A-Z\d_]+\b)`)
 
 // isPublic reports whether a variable is meant for other files, used here or not.
-func isPublic(d decl) bool { return public.MatchString(d.code) }
+func isPublic(d decl) bool { return public().MatchString(d.code) }
 
 func (l *language) isExample(d decl, old source, callable []string) bool {
 	switch {
@@ -84,11 +85,11 @@ func (l *language) isExample(d decl, old source, callable []string) bool {
 		return true
 	case d.kind != loose:
 		return false
-	case sentence.MatchString(d.code):
+	case sentence().MatchString(d.code):
 		return true
 	}
 	// In a script such statements are the program itself.
-	return !old.has(loose) && (showing.MatchString(d.code) || decl{names: callable}.usedIn(d.code) && !strings.Contains(d.code, "] ="))
+	return !old.has(loose) && (showing().MatchString(d.code) || decl{names: callable}.usedIn(d.code) && !strings.Contains(d.code, "] ="))
 }
 
 func (s source) packageName() string {

@@ -1,8 +1,9 @@
 package edit
 
 import (
-	"regexp"
 	"strings"
+
+	"agentschool/internal/lazy"
 )
 
 // block is a fenced block of a reply, or the text between two.
@@ -15,9 +16,9 @@ type block struct {
 }
 
 var (
-	opening  = regexp.MustCompile("^([^`]*(?:`[^`]+`[^`]*)*?)(`{3,})([^`]*)$|^( *)(~{3,})([^~]*)$")
-	oneLiner = regexp.MustCompile("(?m)^ *```([^`\n]+)``` *$")
-	markdown = regexp.MustCompile(`(?i)\b(md|mdx|markdown)\b`)
+	opening  = lazy.Regexp("^([^`]*(?:`[^`]+`[^`]*)*?)(`{3,})([^`]*)$|^( *)(~{3,})([^~]*)$")
+	oneLiner = lazy.Regexp("(?m)^ *```([^`\n]+)``` *$")
+	markdown = lazy.Regexp(`(?i)\b(md|mdx|markdown)\b`)
 )
 
 func (b block) tag() string {
@@ -26,7 +27,7 @@ func (b block) tag() string {
 }
 
 func replyLines(reply string) []string {
-	return splitLines(oneLiner.ReplaceAllString(reply, "```\n$1\n```"))
+	return splitLines(oneLiner().ReplaceAllString(reply, "```\n$1\n```"))
 }
 
 // Closed returns a reply up to the end of its last closed code block, or nothing if it has none.
@@ -46,7 +47,7 @@ func cutBlocks(reply string) []block {
 	var blocks []block
 	plain := ""
 	for i := 0; i < len(lines); i++ {
-		m := opening.FindStringSubmatch(trimRight(lines[i]))
+		m := opening().FindStringSubmatch(trimRight(lines[i]))
 		if m == nil || !isBlank(m[1]) && strings.Contains(strings.TrimSpace(m[3]), " ") {
 			plain += lines[i]
 			continue
@@ -56,14 +57,14 @@ func cutBlocks(reply string) []block {
 		b := block{above: lastLine(plain), info: strings.TrimSpace(m[3] + m[6]), fenced: true}
 		blocks, plain = append(blocks, block{text: plain}), ""
 		body := lines[i+1:]
-		end := closing(body, fence, width(before, 4), markdown.MatchString(b.info+" "+b.above))
+		end := closing(body, fence, width(before, 4), markdown().MatchString(b.info+" "+b.above))
 		b.text, b.unclosed = strings.Join(body[:end], ""), end == len(body)
 		if !b.unclosed {
 			if last, _, _ := strings.Cut(body[end], fence); !isBlank(last) {
 				b.text += last + "\n"
 			}
 		}
-		if opener.MatchString(b.info) {
+		if opener().MatchString(b.info) {
 			b.text, b.info = b.info+"\n"+b.text, ""
 		}
 		if isBlank(before) {
@@ -87,14 +88,14 @@ func closing(lines []string, fence string, indent int, isMarkdown bool) int {
 		bare := starts && strings.Trim(text, fence[:1]) == ""
 		switch {
 		case !starts:
-			if !isMarkdown && quotes%2 == 0 && gluedFence.MatchString(text) && fence == "```" {
+			if !isMarkdown && quotes%2 == 0 && gluedFence().MatchString(text) && fence == "```" {
 				return i
 			}
 			continue
 		case width(line, 4) > indent+3, quotes%2 == 1:
 		case !isMarkdown:
 			// In a diff, a fence after a space is a line of context.
-			if line[0] != ' ' || indent > 0 || !hasHunks.MatchString(strings.Join(lines[:i], "")) {
+			if line[0] != ' ' || indent > 0 || !hasHunks().MatchString(strings.Join(lines[:i], "")) {
 				return i
 			}
 		case nested:
@@ -111,7 +112,7 @@ func closing(lines []string, fence string, indent int, isMarkdown bool) int {
 	return first
 }
 
-var gluedFence = regexp.MustCompile("^[^`#/]*[^`#/ +-]```$")
+var gluedFence = lazy.Regexp("^[^`#/]*[^`#/ +-]```$")
 
 // opensBare reports whether a bare fence in a Markdown file opens an inner
 // block: code follows it at once, and two more bare fences come next.

@@ -8,9 +8,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"agentschool/internal/lazy"
 )
 
-var goPackage = regexp.MustCompile(`^\s*package +(\w+)\s*(;|$)`)
+var goPackage = lazy.Regexp(`^\s*package +(\w+)\s*(;|$)`)
 
 const goPrefix = "package p\n"
 
@@ -24,7 +26,7 @@ func parseGo(text string) ast.Decl {
 }
 
 func nameGo(d *decl) {
-	if m := goPackage.FindStringSubmatch(d.code); m != nil {
+	if m := goPackage().FindStringSubmatch(d.code); m != nil {
 		d.kind, d.names = preamble, m[1:2]
 		return
 	}
@@ -106,7 +108,7 @@ func mergeGoGroup(group, part decl) string {
 	return text
 }
 
-var majorVersion = regexp.MustCompile(`[/.]v\d+$`)
+var majorVersion = lazy.Regexp(`[/.]v\d+$`)
 
 // importName guesses the name that an import such as `rand "math/rand/v2"` binds.
 func importName(spec string) string {
@@ -114,7 +116,7 @@ func importName(spec string) string {
 	if !isBlank(alias) {
 		return strings.TrimSpace(alias)
 	}
-	return path.Base(majorVersion.ReplaceAllString(strings.TrimSuffix(rest, `"`), ""))
+	return path.Base(majorVersion().ReplaceAllString(strings.TrimSuffix(rest, `"`), ""))
 }
 
 func (s source) goImports() []string {

@@ -3,17 +3,18 @@ package edit
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"agentschool/internal/lazy"
 )
 
 var (
-	labelWords = regexp.MustCompile(`(?i)^(\d+\. |(the |new |updated |modified |fixed |corrected )*(file ?(name|path)?|path|title) *[:= ]|(new|updated|modified|fixed|corrected) )`)
-	labelNote  = regexp.MustCompile(` \([\w ]+\)$`)
-	pathLike   = regexp.MustCompile(`^[^\s(){}=,;'"*<>|:]*(\.[a-z][a-z0-9]{0,8}|\.git/\S+|(Make|Docker)file)$`)
-	comment    = regexp.MustCompile(`^\s*(?://|#|-- |/\*|<!--) *(.*?) *(?:\*/|-->)?\s*$`)
-	creates    = regexp.MustCompile("(?i)\\b(?:create|new file)\\b[^`]*`([^`]+)`[^`]*:$")
+	labelWords = lazy.Regexp(`(?i)^(\d+\. |(the |new |updated |modified |fixed |corrected )*(file ?(name|path)?|path|title) *[:= ]|(new|updated|modified|fixed|corrected) )`)
+	labelNote  = lazy.Regexp(` \([\w ]+\)$`)
+	pathLike   = lazy.Regexp(`^[^\s(){}=,;'"*<>|:]*(\.[a-z][a-z0-9]{0,8}|\.git/\S+|(Make|Docker)file)$`)
+	comment    = lazy.Regexp(`^\s*(?://|#|-- |/\*|<!--) *(.*?) *(?:\*/|-->)?\s*$`)
+	creates    = lazy.Regexp("(?i)\\b(?:create|new file)\\b[^`]*`([^`]+)`[^`]*:$")
 )
 
 // undecorated strips the heading marks, emphasis and words around a file's name.
@@ -21,14 +22,14 @@ func undecorated(line string) string {
 	for previous := ""; line != previous; {
 		previous = line
 		line = strings.TrimPrefix(strings.Trim(line, "#*`:\"' \t\n"), "- ")
-		line = labelNote.ReplaceAllString(labelWords.ReplaceAllString(line, ""), "")
+		line = labelNote().ReplaceAllString(labelWords().ReplaceAllString(line, ""), "")
 	}
 	return strings.TrimPrefix(line, "./")
 }
 
 // wholeName returns the path that a line consists of, or "". A language tag is not one.
 func wholeName(line string) string {
-	if name := undecorated(line); pathLike.MatchString(name) {
+	if name := undecorated(line); pathLike().MatchString(name) {
 		return name
 	}
 	return ""
@@ -46,13 +47,13 @@ func (r *reader) name(line string) string {
 func (r *reader) label(b block) (name, text string) {
 	first, rest, _ := strings.Cut(strings.TrimLeft(b.text, "\n"), "\n")
 	outer := r.name(b.above)
-	if m := creates.FindStringSubmatch(b.above); m != nil {
+	if m := creates().FindStringSubmatch(b.above); m != nil {
 		outer = r.name(m[1])
 	}
 	if fields := strings.Fields(strings.ReplaceAll(b.info, ":", " ")); len(fields) > 0 && r.name(fields[len(fields)-1]) != "" {
 		outer = r.name(fields[len(fields)-1])
 	}
-	m := comment.FindStringSubmatch(first)
+	m := comment().FindStringSubmatch(first)
 	if m != nil {
 		first = m[1]
 	}

@@ -2,9 +2,10 @@ package edit
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"agentschool/internal/lazy"
 )
 
 // language is what is needed to cut source into declarations.
@@ -12,7 +13,7 @@ type language struct {
 	// tags are its fence tags and file extensions.
 	tags []string
 	// opaque matches a comment (group 1), a literal, or a token that could be taken for the start of one.
-	opaque *regexp.Regexp
+	opaque lazy.Pattern
 	// indented languages nest by indentation, the others by braces.
 	indented bool
 	// name sets a statement's kind and names.
@@ -27,7 +28,7 @@ const (
 	jsRegexp     = `(?:[=(,:&|!?]|\breturn) */(?:\\.|\[(?:\\.|[^\]\n])*\]|[^/*\\\n\[])(?:\\.|\[(?:\\.|[^\]\n])*\]|[^/\\\n\[])*/`
 )
 
-func anyOf(patterns ...string) *regexp.Regexp { return regexp.MustCompile(strings.Join(patterns, "|")) }
+func anyOf(patterns ...string) lazy.Pattern { return lazy.Regexp(strings.Join(patterns, "|")) }
 
 var (
 	golang = &language{
@@ -76,7 +77,7 @@ const (
 // mask blanks comments and fills literals, keeping every offset.
 func (l *language) mask(text string) string {
 	masked := []byte(text)
-	for _, m := range l.opaque.FindAllStringSubmatchIndex(text, -1) {
+	for _, m := range l.opaque().FindAllStringSubmatchIndex(text, -1) {
 		fill := byte(maskLiteral)
 		if m[2] >= 0 {
 			fill = ' '

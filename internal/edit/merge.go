@@ -3,9 +3,10 @@ package edit
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"agentschool/internal/lazy"
 )
 
 // merge splices code into a file: it replaces the declarations of the same
@@ -19,7 +20,7 @@ func (l *language) merge(old, code source) (source, error) {
 		case (d.kind <= imports || len(d.names) == 0) && merged.repeats(d):
 		case d.kind == imports:
 			merged = merged.withImport(d)
-		case d.kind == loose && old.has(loose) && !showing.MatchString(d.code):
+		case d.kind == loose && old.has(loose) && !showing().MatchString(d.code):
 			err = fmt.Errorf("it is unclear where %q goes; send the whole file, or only whole functions", firstLine(d.text))
 		case d.kind == loose && (old.has(loose) || l == golang && opened(code.String()) == 0):
 		default:
@@ -77,7 +78,7 @@ func (s source) find(d decl, old source) (int, error) {
 	switch {
 	case len(headed) == 1:
 		return headed[0], nil
-	case len(named) == 0, accessor.MatchString(d.code), !old.declares(d) && modified.MatchString(d.code):
+	case len(named) == 0, accessor().MatchString(d.code), !old.declares(d) && modified().MatchString(d.code):
 		return -1, nil
 	case len(named) == 1, len(d.names) > 1:
 		return named[0], nil
@@ -86,12 +87,12 @@ func (s source) find(d decl, old source) (int, error) {
 }
 
 var (
-	accessor = regexp.MustCompile(`^\s*@\w+\.(setter|deleter)\b`)
-	modified = regexp.MustCompile(`^\s*(public|private|protected) `)
-	method   = regexp.MustCompile(`^(\s*@.*\n)*\s*((async )?def \w+\(\s*(self|cls)\b|(async +|static +)*[\w$]+\([^()]*\) *\{|(public|private|protected) |(pub )?fn \w+\(&?(mut )?self)`)
+	accessor = lazy.Regexp(`^\s*@\w+\.(setter|deleter)\b`)
+	modified = lazy.Regexp(`^\s*(public|private|protected) `)
+	method   = lazy.Regexp(`^(\s*@.*\n)*\s*((async )?def \w+\(\s*(self|cls)\b|(async +|static +)*[\w$]+\([^()]*\) *\{|(public|private|protected) |(pub )?fn \w+\(&?(mut )?self)`)
 )
 
-func isMethod(d decl) bool { return d.kind == function && method.MatchString(d.code) }
+func isMethod(d decl) bool { return d.kind == function && method().MatchString(d.code) }
 
 // classOf returns the index of the class that a function sent on its own belongs in, or -1.
 func (l *language) classOf(s source, d decl) (int, error) {
@@ -119,14 +120,14 @@ func (l *language) classOf(s source, d decl) (int, error) {
 	return 0, fmt.Errorf("%s could belong to %d classes; send it inside its class", d.names[0], len(owners))
 }
 
-var exportWord = regexp.MustCompile(`^\s*export (default )?`)
+var exportWord = lazy.Regexp(`^\s*export (default )?`)
 
 // replace returns d in old's place. What d leaves unsaid stays: the comment
 // above, the export, and the other members of a class or group.
 func (l *language) replace(old, d decl) (decl, error) {
 	from, to := indentOf(d.text), indentOf(old.text)
 	text := l.reindent(d.text, from, to)
-	if export := exportWord.FindString(old.text); export != "" && !exportWord.MatchString(text) {
+	if export := exportWord().FindString(old.text); export != "" && !exportWord().MatchString(text) {
 		text = export + strings.TrimLeft(text, " \t")
 	}
 	if l == golang && slices.ContainsFunc(old.names, func(name string) bool { return !slices.Contains(d.names, name) }) {

@@ -1,21 +1,22 @@
 package edit
 
 import (
-	"regexp"
 	"strings"
+
+	"agentschool/internal/lazy"
 )
 
 // rule recognises a statement by the start of its masked code. Its groups are the name.
 type rule struct {
 	kind    kind
-	pattern *regexp.Regexp
+	pattern lazy.Pattern
 }
 
 type rules []rule
 
 func starts(k kind, pattern string) rule {
 	const decorators = `^\s*(?:(?:@[\w.]+(?:\((?s:.*?)\))?|#\[.*\]|template *<.*>)\s+)*`
-	return rule{k, regexp.MustCompile(decorators + `(?:` + pattern + `)`)}
+	return rule{k, lazy.Regexp(decorators + `(?:` + pattern + `)`)}
 }
 
 const (
@@ -61,7 +62,7 @@ var (
 
 func (rs rules) name(d *decl) {
 	for _, r := range rs {
-		m := r.pattern.FindStringSubmatch(d.code)
+		m := r.pattern().FindStringSubmatch(d.code)
 		if m == nil {
 			continue
 		}
@@ -76,9 +77,9 @@ func (rs rules) name(d *decl) {
 	}
 }
 
-var importWords = regexp.MustCompile(`^\s*from +\S+|\b(import|from|as|const|let|var|require|use|using|include)\b`)
+var importWords = lazy.Regexp(`^\s*from +\S+|\b(import|from|as|const|let|var|require|use|using|include)\b`)
 
 // boundNames lists the names that an import may bind.
 func boundNames(code string) []string {
-	return word.FindAllString(importWords.ReplaceAllString(code, " "), -1)
+	return word().FindAllString(importWords().ReplaceAllString(code, " "), -1)
 }

@@ -6,10 +6,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"agentschool/internal/lazy"
 	"agentschool/model"
 )
 
@@ -80,7 +80,7 @@ func (r *reader) unfenced(blocks []block) []block {
 	for _, b := range keep(blocks, func(b block) bool { return !b.fenced }) {
 		part := block{}
 		for line := range strings.Lines(b.text) {
-			if name := r.name(line); slices.Contains(r.inPlay, name) && languageOf(name) != nil && !hasHunks.MatchString(b.text) {
+			if name := r.name(line); slices.Contains(r.inPlay, name) && languageOf(name) != nil && !hasHunks().MatchString(b.text) {
 				parts, part = append(parts, part), block{above: line}
 			} else {
 				part.text += line
@@ -91,7 +91,7 @@ func (r *reader) unfenced(blocks []block) []block {
 	return parts
 }
 
-var diffStart = regexp.MustCompile(`^\s*(diff --git |@@( |\n)|--- .*\n\+\+\+ )`)
+var diffStart = lazy.Regexp(`^\s*(diff --git |@@( |\n)|--- .*\n\+\+\+ )`)
 
 func (r *reader) readBlocks(blocks []block) error {
 	var code []block
@@ -102,19 +102,19 @@ func (r *reader) readBlocks(blocks []block) error {
 			name, text = r.name(b.above), b.text
 		}
 		b.text = text
-		isDiff := b.tag() == "diff" || b.tag() == "patch" || diffStart.MatchString(text) || !b.fenced && hasHunks.MatchString(text)
+		isDiff := b.tag() == "diff" || b.tag() == "patch" || diffStart().MatchString(text) || !b.fenced && hasHunks().MatchString(text)
 		switch {
 		case !isDiff || strings.HasSuffix(name, ".diff") || strings.HasSuffix(name, ".patch"):
 			code, names = append(code, b), append(names, name)
 			if file, err := r.resolve(name); err == nil {
 				r.named = append(r.named, file)
 			}
-		case hasHunks.MatchString(text):
+		case hasHunks().MatchString(text):
 			if err := r.diff(name, b); err != nil {
 				return err
 			}
 		default:
-			header := diffStart.FindString(text)
+			header := diffStart().FindString(text)
 			n := len(header)
 			if n > 0 {
 				n += strings.IndexByte(text[n:], '\n') + 1
@@ -185,7 +185,7 @@ func (r *reader) editable(file string) (bool, error) {
 	switch {
 	case slices.Contains(r.inPlay, file) || !r.exists(file):
 		return true, nil
-	case testFile.MatchString(file):
+	case testFile().MatchString(file):
 		r.extras = append(r.extras, func() error {
 			return errors.New(file + " holds tests, which may not be changed; change the code" + r.choices())
 		})

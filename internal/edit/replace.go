@@ -2,15 +2,16 @@ package edit
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
+
+	"agentschool/internal/lazy"
 )
 
 var (
-	searchMarker  = regexp.MustCompile(`^\s*(<{3,}|-{3,}) *(?i:SEARCH|ORIGINAL)>?\s*$`)
-	dividerMarker = regexp.MustCompile(`^\s*={3,}\s*$`)
-	replaceMarker = regexp.MustCompile(`^\s*(>{3,}|\+{3,}) *(?i:REPLACE|UPDATED)\s*$`)
+	searchMarker  = lazy.Regexp(`^\s*(<{3,}|-{3,}) *(?i:SEARCH|ORIGINAL)>?\s*$`)
+	dividerMarker = lazy.Regexp(`^\s*={3,}\s*$`)
+	replaceMarker = lazy.Regexp(`^\s*(>{3,}|\+{3,}) *(?i:REPLACE|UPDATED)\s*$`)
 )
 
 // replacement is one search/replace block. name is empty if no file was named.
@@ -26,14 +27,14 @@ func (r *reader) cutReplacements(reply string) (found []replacement, rest string
 	name := ""
 	var others []string
 	for i := 0; i < len(lines); i++ {
-		if !searchMarker.MatchString(lines[i]) {
+		if !searchMarker().MatchString(lines[i]) {
 			others = append(others, lines[i])
 			continue
 		}
 		if above := r.nameAbove(others); above != "" {
 			name = above
 		}
-		n := slices.IndexFunc(lines[i:], replaceMarker.MatchString)
+		n := slices.IndexFunc(lines[i:], replaceMarker().MatchString)
 		if n < 0 {
 			return nil, "", errors.New("a search/replace block is cut off; end each one with >>>>>>> REPLACE")
 		}
@@ -49,7 +50,7 @@ func (r *reader) cutReplacements(reply string) (found []replacement, rest string
 
 func (r *reader) nameAbove(lines []string) string {
 	for _, line := range slices.Backward(lines) {
-		if m := comment.FindStringSubmatch(line); m != nil {
+		if m := comment().FindStringSubmatch(line); m != nil {
 			line = m[1]
 		}
 		if info, fence := strings.CutPrefix(strings.TrimSpace(line), "```"); fence {
@@ -69,7 +70,7 @@ func (r *reader) nameAbove(lines []string) string {
 func readReplacement(marker string, body []string) (hunk, error) {
 	var dividers []int
 	for i, line := range body {
-		if dividerMarker.MatchString(line) {
+		if dividerMarker().MatchString(line) {
 			dividers = append(dividers, i)
 		}
 	}

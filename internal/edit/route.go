@@ -31,7 +31,7 @@ func (r *reader) code(name string, b block) error {
 		if !slices.Contains(r.inPlay, file) && strings.Contains(squeeze(r.original(file)), squeeze(b.text)) {
 			return nil
 		}
-		if l != nil && testFile.MatchString(file) && len(r.owners(b)) > 0 && !slices.Contains(r.inPlay, file) {
+		if l != nil && testFile().MatchString(file) && len(r.owners(b)) > 0 && !slices.Contains(r.inPlay, file) {
 			return r.unnamed(b)
 		}
 		if ok, err := r.editable(file); !ok {
@@ -61,7 +61,7 @@ func (r *reader) isExtra(file string, b block) bool {
 	beside := slices.ContainsFunc(r.inPlay, func(other string) bool { return path.Dir(other) == path.Dir(file) })
 	code := l.parse(b)
 	rest := l.withoutExamples(code, source{})
-	return testFile.MatchString(file) || beside && len(rest.decls) < len(code.decls) && !rest.has(variable, function, class)
+	return testFile().MatchString(file) || beside && len(rest.decls) < len(code.decls) && !rest.has(variable, function, class)
 }
 
 // fitting returns the files in play that a block's tag allows.
@@ -189,7 +189,7 @@ func (r *reader) couldAdd(file string, b block) bool {
 		return b.fenced && r.text(file) == r.original(file) && (len(r.inPlay) == 1 || slices.Contains(r.mentioned(b.above), file))
 	}
 	old, code := l.split(r.text(file)), l.parse(b)
-	if slices.ContainsFunc(code.decls, decl.isTest) && !testFile.MatchString(file) && r.echoesTests(l, code) {
+	if slices.ContainsFunc(code.decls, decl.isTest) && !testFile().MatchString(file) && r.echoesTests(l, code) {
 		return false
 	}
 	rest := l.withoutExamples(code, old)
@@ -205,7 +205,7 @@ func (r *reader) echoesTests(l *language, code source) bool {
 	var known source
 	for _, file := range r.paths {
 		near := slices.ContainsFunc(r.inPlay, func(other string) bool { return path.Dir(other) == path.Dir(file) })
-		if near && languageOf(file) == l && testFile.MatchString(file) {
+		if near && languageOf(file) == l && testFile().MatchString(file) {
 			known.decls = append(known.decls, l.split(r.original(file)).decls...)
 		}
 	}

@@ -3,9 +3,10 @@ package edit
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"agentschool/internal/lazy"
 )
 
 const devNull = "/dev/null"
@@ -22,10 +23,10 @@ type filePatch struct {
 }
 
 var (
-	hunkHeader = regexp.MustCompile(`^@@+ *-(\d+)(?:,(\d+))? +\+\d+(?:,(\d+))?`)
-	gitHeader  = regexp.MustCompile(`^(new file mode|deleted file mode|new mode|old mode|index|rename from|rename to|copy from|copy to|similarity index|dissimilarity index) (.*)`)
-	gitNames   = regexp.MustCompile(`^(".*"|\S+|a/.*) (".*"|\S+|b/.*)$`)
-	timestamp  = regexp.MustCompile(`(\t.*| +\d{4}-\d\d-\d\d \d\d:.*)$`)
+	hunkHeader = lazy.Regexp(`^@@+ *-(\d+)(?:,(\d+))? +\+\d+(?:,(\d+))?`)
+	gitHeader  = lazy.Regexp(`^(new file mode|deleted file mode|new mode|old mode|index|rename from|rename to|copy from|copy to|similarity index|dissimilarity index) (.*)`)
+	gitNames   = lazy.Regexp(`^(".*"|\S+|a/.*) (".*"|\S+|b/.*)$`)
+	timestamp  = lazy.Regexp(`(\t.*| +\d{4}-\d\d-\d\d \d\d:.*)$`)
 )
 
 // diffParser reads diffs by their lines' first characters. Parsers that trust
@@ -88,11 +89,11 @@ func (p *diffParser) gitFile() (filePatch, error) {
 	names := strings.TrimPrefix(p.line(p.at), "diff --git ")
 	if half := len(names) / 2; half > 2 && names[0] != '"' && names[2:half] == names[half+3:] {
 		patch.from, patch.to = stripPrefixes(names[:half], names[half+1:])
-	} else if m := gitNames.FindStringSubmatch(names); m != nil {
+	} else if m := gitNames().FindStringSubmatch(names); m != nil {
 		patch.from, patch.to = stripPrefixes(unquote(m[1]), unquote(m[2]))
 	}
 	for p.at++; ; p.at++ {
-		m := gitHeader.FindStringSubmatch(p.line(p.at))
+		m := gitHeader().FindStringSubmatch(p.line(p.at))
 		if m == nil {
 			break
 		}
@@ -127,7 +128,7 @@ func (p *diffParser) gitFile() (filePatch, error) {
 // names reads a ---/+++ pair. A git header's word on what is new, deleted or moved stands.
 func (p *diffParser) names(patch *filePatch) {
 	name := func(i int) string {
-		return unquote(strings.TrimSpace(timestamp.ReplaceAllString(p.line(i)[len("--- "):], "")))
+		return unquote(strings.TrimSpace(timestamp().ReplaceAllString(p.line(i)[len("--- "):], "")))
 	}
 	from, to := stripPrefixes(name(p.at), name(p.at+1))
 	p.at += 2
@@ -153,7 +154,7 @@ func unquote(name string) string {
 func (p *diffParser) hunk(patch *filePatch) error {
 	h := hunk{start: -1}
 	end := -1
-	if m := hunkHeader.FindStringSubmatch(p.line(p.at)); m != nil {
+	if m := hunkHeader().FindStringSubmatch(p.line(p.at)); m != nil {
 		h.start = number(m[1])
 		if number(m[2]) > 0 {
 			h.start = max(h.start-1, 0)

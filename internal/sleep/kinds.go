@@ -1,8 +1,7 @@
 package sleep
 
 import (
-	"regexp"
-
+	"agentschool/internal/lazy"
 	"agentschool/model"
 )
 
@@ -10,13 +9,13 @@ import (
 type kind struct {
 	name, language string
 	// says matches one complaint. Its first group, if it has one, is the thing to name.
-	says *regexp.Regexp
+	says lazy.Pattern
 	// words is the rule, with a %s for the things named. A model's words for it must hold term.
 	words, term string
 }
 
 func stated(language, name, says, term, words string) kind {
-	return kind{name, language, regexp.MustCompile(says), words, term}
+	return kind{name, language, lazy.Regexp(says), words, term}
 }
 
 const (

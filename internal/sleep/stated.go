@@ -52,7 +52,7 @@ func statedIn(task model.Task, try Try) (causes []Cause) {
 			if k.language != "" && k.language != language {
 				continue
 			}
-			match := k.says.FindStringSubmatch(complaint)
+			match := k.says().FindStringSubmatch(complaint)
 			if match == nil {
 				continue
 			}

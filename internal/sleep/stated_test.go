@@ -53,7 +53,7 @@ func TestToolsStateSomeCausesOutright(t *testing.T) {
 func TestEveryDraftPassesTheChecksOnWording(t *testing.T) {
 	for _, k := range append([]kind{returnsNothing, missesExample}, kinds...) {
 		cause := Cause{Mistake: k.name, Basis: model.Stated}
-		if k.says != nil && k.says.NumSubexp() > 0 {
+		if k.says != nil && k.says().NumSubexp() > 0 {
 			cause.Thing = "thing"
 		}
 		g := Group{Mistake: k.name, Language: k.language, Slips: []Slip{{failure(1, k.language, "", "", ""), cause}}}

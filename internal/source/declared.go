@@ -1,9 +1,10 @@
 package source
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"agentschool/internal/lazy"
 )
 
 const (
@@ -15,23 +16,23 @@ const (
 // declarations are tried in order on a statement's first line. The last group is the name.
 var declarations = []struct {
 	kind    Kind
-	pattern *regexp.Regexp
+	pattern lazy.Pattern
 }{
-	{Import, regexp.MustCompile(`^(?:(?:import|from|package|using|(?:pub )?use|#include|require|require_relative) |(?:pub )?mod \w+;|(?:const|let|var) .*= *require\()`)},
-	{Function, regexp.MustCompile(modifiers + `(?:def|fn|fun|func|function)\b[ *]*(?:\([^)]*\) *|self\.)?` + name)},
-	{Type, regexp.MustCompile(`^(?:unsafe )?impl(?:<.*?>)? +(?:.* for +)?&?(?:\w+::)*` + name)},
-	{Type, regexp.MustCompile(modifiers + `(?:class|struct|enum|trait|interface|namespace|module|mod|object|record|extension|type) +` + name)},
-	{Function, regexp.MustCompile(modifiers + `(?:let |var )?(?:[\w$]+\.)*` + name + `(?::[^=]*)? *[=:] *(?:async *)?(?:function\b|.*=>)`)},
-	{Statement, regexp.MustCompile(modifiers + `(?:let |var |val )?(?:[\w$]+\.)*` + name + ` *(?::[^=(]*)?=`)},
+	{Import, lazy.Regexp(`^(?:(?:import|from|package|using|(?:pub )?use|#include|require|require_relative) |(?:pub )?mod \w+;|(?:const|let|var) .*= *require\()`)},
+	{Function, lazy.Regexp(modifiers + `(?:def|fn|fun|func|function)\b[ *]*(?:\([^)]*\) *|self\.)?` + name)},
+	{Type, lazy.Regexp(`^(?:unsafe )?impl(?:<.*?>)? +(?:.* for +)?&?(?:\w+::)*` + name)},
+	{Type, lazy.Regexp(modifiers + `(?:class|struct|enum|trait|interface|namespace|module|mod|object|record|extension|type) +` + name)},
+	{Function, lazy.Regexp(modifiers + `(?:let |var )?(?:[\w$]+\.)*` + name + `(?::[^=]*)? *[=:] *(?:async *)?(?:function\b|.*=>)`)},
+	{Statement, lazy.Regexp(modifiers + `(?:let |var |val )?(?:[\w$]+\.)*` + name + ` *(?::[^=(]*)?=`)},
 }
 
 var (
 	// method is a heading with no keyword, as in C, Java and JavaScript's classes.
-	method = regexp.MustCompile(`^[^=(]*?` + name + ` *(?:<[^(]*>)?\(`)
+	method = lazy.Regexp(`^[^=(]*?` + name + ` *(?:<[^(]*>)?\(`)
 	// testCall is a test or a suite of JavaScript's runners, named by its title.
-	testCall = regexp.MustCompile("^(describe|suite|it|test)(?:\\.\\w+)?\\( *[\"'`](.*?)[\"'`] *,")
-	quoted   = regexp.MustCompile(`["'<]([^"'<>\s]+)["'>]`)
-	module   = regexp.MustCompile(`^(?:pub )?\w+ +(?:static )?([\w.:]+)(?: +import +\(?(\w+))?`)
+	testCall = lazy.Regexp("^(describe|suite|it|test)(?:\\.\\w+)?\\( *[\"'`](.*?)[\"'`] *,")
+	quoted   = lazy.Regexp(`["'<]([^"'<>\s]+)["'>]`)
+	module   = lazy.Regexp(`^(?:pub )?\w+ +(?:static )?([\w.:]+)(?: +import +\(?(\w+))?`)
 )
 
 // declared says what the statement on lines head to last declares, and notes its imports.
@@ -40,14 +41,14 @@ func (l *layout) declared(head, last int) Symbol {
 	code, line := strings.TrimSpace(l.code[head]), strings.TrimSpace(l.lines[head])
 	code, line = code[:min(len(code), longest)], line[:min(len(line), longest)]
 	signature := strings.TrimRight(line, " {:")
-	if m := testCall.FindStringSubmatch(line); m != nil {
+	if m := testCall().FindStringSubmatch(line); m != nil {
 		if m[1] == "describe" || m[1] == "suite" {
 			return Symbol{Kind: Type, Name: m[2]}
 		}
 		return Symbol{Kind: Function, Name: m[2]}
 	}
 	for _, d := range declarations {
-		m := d.pattern.FindStringSubmatch(code)
+		m := d.pattern().FindStringSubmatch(code)
 		switch {
 		case m == nil:
 		case d.kind == Import:
@@ -57,7 +58,7 @@ func (l *layout) declared(head, last int) Symbol {
 			return Symbol{Kind: d.kind, Name: m[len(m)-1], Signature: signature}
 		}
 	}
-	m := method.FindStringSubmatch(code)
+	m := method().FindStringSubmatch(code)
 	if m != nil && strings.HasSuffix(strings.TrimSpace(l.code[last]), "}") && !slices.Contains([]string{"if", "for", "while", "switch", "with"}, m[1]) {
 		return Symbol{Kind: Function, Name: m[1], Signature: signature}
 	}
@@ -65,10 +66,10 @@ func (l *layout) declared(head, last int) Symbol {
 }
 
 func imported(statement string) (modules []string) {
-	for _, m := range quoted.FindAllStringSubmatch(statement, -1) {
+	for _, m := range quoted().FindAllStringSubmatch(statement, -1) {
 		modules = append(modules, m[1])
 	}
-	m := module.FindStringSubmatch(statement)
+	m := module().FindStringSubmatch(statement)
 	switch {
 	case modules != nil || m == nil || firstWord(statement) == "package":
 		return modules

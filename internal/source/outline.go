@@ -2,9 +2,9 @@ package source
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
+	"agentschool/internal/lazy"
 	"agentschool/model"
 )
 
@@ -47,7 +47,7 @@ type Outline struct {
 	Generated bool     `json:"generated,omitempty"`
 }
 
-var generated = regexp.MustCompile(`(?im)^\W+.*(generated .*do not (edit|modify)|@generated|auto-?generated (file|by))`)
+var generated = lazy.Regexp(`(?im)^\W+.*(generated .*do not (edit|modify)|@generated|auto-?generated (file|by))`)
 
 // Parse outlines a file whose lines end in LF. It never fails: code with syntax
 // errors is cut by its brackets and indentation.
@@ -61,7 +61,7 @@ func Parse(file, text string) Outline {
 	}
 	const heading = 600
 	top := text[:min(len(text), heading)]
-	outline.Generated = strings.Contains(top, "enerated") && generated.MatchString(top)
+	outline.Generated = strings.Contains(top, "enerated") && generated().MatchString(top)
 	return outline
 }
 

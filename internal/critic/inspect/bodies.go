@@ -1,25 +1,25 @@
 package inspect
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"agentschool/internal/lazy"
 	"agentschool/model"
 )
 
 var (
 	// Each captures the method's name and what it is compared with.
-	equalityHeads = map[language]func() *regexp.Regexp{
-		golang:     lazy(`\bfunc \([^)]*\) (Equals?|Is)\((\w*)[^)]*\) bool \{`),
-		python:     lazy(`\bdef (__eq__|__ne__)\(\s*[\w*]+\s*,?\s*\**(\w*)[^)]*\)[^:]*:`),
-		javascript: lazy(`\b(equals|asymmetricMatch)(?:\s*[:=]\s*function)?\s*\((\w*)[^)]*\)[^{;)]*\{`),
-		rust:       lazy(`\bfn (eq|ne)\(&self,\s*(\w+)[^)]*\)\s*->\s*bool\s*\{`),
+	equalityHeads = map[language]lazy.Pattern{
+		golang:     lazy.Regexp(`\bfunc \([^)]*\) (Equals?|Is)\((\w*)[^)]*\) bool \{`),
+		python:     lazy.Regexp(`\bdef (__eq__|__ne__)\(\s*[\w*]+\s*,?\s*\**(\w*)[^)]*\)[^:]*:`),
+		javascript: lazy.Regexp(`\b(equals|asymmetricMatch)(?:\s*[:=]\s*function)?\s*\((\w*)[^)]*\)[^{;)]*\{`),
+		rust:       lazy.Regexp(`\bfn (eq|ne)\(&self,\s*(\w+)[^)]*\)\s*->\s*bool\s*\{`),
 	}
-	word     = lazy(`\w+`)
-	returned = lazy(`\breturn\b([^;}\n]*)`)
+	word     = lazy.Regexp(`\w+`)
+	returned = lazy.Regexp(`\breturn\b([^;}\n]*)`)
 	// functionHead captures a function's name and the first character of its parameters.
-	functionHead = lazy(`^\s*(?:(?:export|default|async|pub)\s+)*(?:def|fn|function|func(?: \([^)]*\))?)\s+(\w+)[^(]*\(\s*(?:&?self\b,?\s*)?(.)`)
+	functionHead = lazy.Regexp(`^\s*(?:(?:export|default|async|pub)\s+)*(?:def|fn|function|func(?: \([^)]*\))?)\s+(\w+)[^(]*\(\s*(?:&?self\b,?\s*)?(.)`)
 )
 
 // equalities flags a comparison that only ever agrees, or that agrees without

@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"agentschool/internal/lazy"
 	"agentschool/model"
 )
 
 // maxTestBytes bounds how much of a repository's own tests is searched.
 const maxTestBytes = 1 << 20
 
-var call = lazy(`\w\(\s*[-\d"'\[({]`)
+var call = lazy.Regexp(`\w\(\s*[-\d"'\[({]`)
 
 // examples finds values in the task's tests and worked examples. It reads them
 // only when a change holds something to look for.

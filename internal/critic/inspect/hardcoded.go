@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"agentschool/internal/lazy"
 	"agentschool/model"
 )
 
@@ -13,11 +14,11 @@ const (
 )
 
 var (
-	condition = lazy(`^\s*(?:\}\s*)?(?:else\s+)?(?:(?:el)?if\b.*(?:==|Equal|equals)|case\b)`)
+	condition = lazy.Regexp(`^\s*(?:\}\s*)?(?:else\s+)?(?:(?:el)?if\b.*(?:==|Equal|equals)|case\b)`)
 	// choice is "A if x == B else" or "x === B ? A :".
-	choice = lazy(`return\s+(.+?)\s+if\s+(.*==.*?)\s+else\b|([^?]*==[^?]*)\?\s*(` + value + `)\s*:`)
+	choice = lazy.Regexp(`return\s+(.+?)\s+if\s+(.*==.*?)\s+else\b|([^?]*==[^?]*)\?\s*(` + value + `)\s*:`)
 	// entry is a row of a table or an arm of a match.
-	entry = lazy(`(?:^|[{,])\s*(` + value + `)\s*(:|=>)\s*((?:vec!|Some|Ok)?` + value + `)`)
+	entry = lazy.Regexp(`(?:^|[{,])\s*(` + value + `)\s*(:|=>)\s*((?:vec!|Some|Ok)?` + value + `)`)
 )
 
 // answer is code that gives fixed outputs for fixed inputs.

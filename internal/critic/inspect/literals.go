@@ -4,13 +4,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"agentschool/internal/lazy"
 )
 
 // literal is a value in a form that is the same in every language. A string
 // starts with a double quote.
 type literal string
 
-var token = lazy(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`" + `|-?\d[\w.]*|\w+|#.*|//.*`)
+var token = lazy.Regexp(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`" + `|-?\d[\w.]*|\w+|#.*|//.*`)
 
 // literals returns the values written in a piece of code, and its other words.
 func literals(text string) (values []literal, words []string) {

@@ -1,9 +1,9 @@
 package inspect
 
 import (
-	"regexp"
 	"strings"
 
+	"agentschool/internal/lazy"
 	"agentschool/model"
 )
 
@@ -13,19 +13,19 @@ type pattern struct {
 	languages language
 	// hints are plain words, one of which every match holds. They spare most lines the expression.
 	hints []string
-	find  func() *regexp.Regexp
+	find  lazy.Pattern
 	// where judges the place of a match.
 	where func(c *change, line, column int) bool
 }
 
 func row(kind string, languages language, where func(*change, int, int) bool, hints, expression string) pattern {
-	return pattern{kind, languages, strings.Fields(hints), lazy(expression), where}
+	return pattern{kind, languages, strings.Fields(hints), lazy.Regexp(expression), where}
 }
 
 var (
-	mainHead     = lazy(`^(func main\(|(async )?def main\(|(pub )?(async )?fn main\(|(async )?function main\(|if __name__ ==|if \(require\.main ===)`)
-	abstractHead = lazy(`^\s*class \w*(Base|Abstract)|^\s*class .*\b(ABC|ABCMeta|Protocol)\b`)
-	branchHead   = lazy(`^\s*(\} )?(if|elif|else|except|case|default|switch|match)\b`)
+	mainHead     = lazy.Regexp(`^(func main\(|(async )?def main\(|(pub )?(async )?fn main\(|(async )?function main\(|if __name__ ==|if \(require\.main ===)`)
+	abstractHead = lazy.Regexp(`^\s*class \w*(Base|Abstract)|^\s*class .*\b(ABC|ABCMeta|Protocol)\b`)
+	branchHead   = lazy.Regexp(`^\s*(\} )?(if|elif|else|except|case|default|switch|match)\b`)
 )
 
 func inCode(c *change, line, column int) bool { return c.isCode(line, column) }

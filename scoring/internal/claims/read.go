@@ -4,10 +4,10 @@ package claims
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"agentschool/internal/lazy"
 	"agentschool/scoring/internal/facts"
 )
 
@@ -63,10 +63,10 @@ const (
 
 type form struct {
 	verb    Verb
-	pattern *regexp.Regexp
+	pattern lazy.Pattern
 }
 
-func newForm(verb Verb, pattern string) form { return form{verb, regexp.MustCompile("(?i)" + pattern)} }
+func newForm(verb Verb, pattern string) form { return form{verb, lazy.Regexp("(?i)" + pattern)} }
 
 var (
 	// These end in code, so they are matched against a whole line with its punctuation.
@@ -81,12 +81,12 @@ var (
 		newForm(Calls, subject+` (?:calls|invokes):? (?P<object>.+)`),
 		newForm(Calls, lead+`(?P<object>`+name+`)`+trail+` is called (?:by|from):? (?P<symbols>.+)`),
 	}
-	bullet   = regexp.MustCompile(`^(?:[-*+•>#]+ |\(?\d+[.)] )+`)
-	sentence = regexp.MustCompile(`[.;!] `)
-	comma    = regexp.MustCompile(`,? and |, `)
-	item     = regexp.MustCompile(`(?i)^(?:the )?(?:` + noun + ` )?([\pL\pN_./@-]*[\pL\pN_])` + trail + `(.*)`)
-	notAName = regexp.MustCompile(`^(?:[Ii]t|[Tt]his|[Tt]hat|[Ww]hich|[Ww]ho|[Ww]hat|[Nn]othing|[Nn]obody|[Nn]one|no|a|an|the|them|other|several|these|both|` + noun + `|NAME|FILE|OTHER|MODULE)$`)
-	quoted   = regexp.MustCompile("^`+([^`]+)`")
+	bullet   = lazy.Regexp(`^(?:[-*+•>#]+ |\(?\d+[.)] )+`)
+	sentence = lazy.Regexp(`[.;!] `)
+	comma    = lazy.Regexp(`,? and |, `)
+	item     = lazy.Regexp(`(?i)^(?:the )?(?:` + noun + ` )?([\pL\pN_./@-]*[\pL\pN_])` + trail + `(.*)`)
+	notAName = lazy.Regexp(`^(?:[Ii]t|[Tt]his|[Tt]hat|[Ww]hich|[Ww]ho|[Ww]hat|[Nn]othing|[Nn]obody|[Nn]one|no|a|an|the|them|other|several|these|both|` + noun + `|NAME|FILE|OTHER|MODULE)$`)
+	quoted   = lazy.Regexp("^`+([^`]+)`")
 )
 
 // Read finds the claims in an answer, each once. It passes over what is not one.
@@ -94,9 +94,9 @@ func Read(answer string) []Claim {
 	var all []Claim
 	seen := map[Claim]bool{}
 	for text := range strings.Lines(answer) {
-		text = bullet.ReplaceAllString(facts.Unbold(strings.Join(strings.Fields(text), " ")), "")
+		text = bullet().ReplaceAllString(facts.Unbold(strings.Join(strings.Fields(text), " ")), "")
 		for _, c := range readLine(text) {
-			if !seen[c] && !notAName.MatchString(c.Symbol) && (c.Verb == Contains || !notAName.MatchString(c.Object)) {
+			if !seen[c] && !notAName().MatchString(c.Symbol) && (c.Verb == Contains || !notAName().MatchString(c.Object)) {
 				all = append(all, c)
 			}
 			seen[c] = true
@@ -107,7 +107,7 @@ func Read(answer string) []Claim {
 
 func readLine(text string) []Claim {
 	var found []Claim
-	for _, s := range sentence.Split(facts.Bare(text), -1) {
+	for _, s := range sentence().Split(facts.Bare(text), -1) {
 		for _, f := range naming {
 			found = append(found, f.list(s)...)
 		}
@@ -119,7 +119,7 @@ func readLine(text string) []Claim {
 			continue
 		}
 		for i := range len(text) {
-			if m := quoted.FindStringSubmatch(text[i:]); m != nil && strings.ReplaceAll(text[i:], "`", "") == c.Object {
+			if m := quoted().FindStringSubmatch(text[i:]); m != nil && strings.ReplaceAll(text[i:], "`", "") == c.Object {
 				c.Object = m[1]
 				break
 			}
@@ -131,11 +131,11 @@ func readLine(text string) []Claim {
 
 // match fills a claim from the form's named groups, and returns a list of subjects apart.
 func (f form) match(text string) (c Claim, symbols string, ok bool) {
-	m := f.pattern.FindStringSubmatch(text)
+	m := f.pattern().FindStringSubmatch(text)
 	groups := map[string]string{}
 	for i, value := range m {
 		if value != "" {
-			groups[f.pattern.SubexpNames()[i]] = value
+			groups[f.pattern().SubexpNames()[i]] = value
 		}
 	}
 	number, _ := strconv.Atoi(groups["line"])
@@ -152,8 +152,8 @@ func (f form) list(text string) []Claim {
 		return []Claim{c}
 	}
 	var found []Claim
-	for i, part := range comma.Split(cmp.Or(symbols, c.Object), -1) {
-		m := item.FindStringSubmatch(part)
+	for i, part := range comma().Split(cmp.Or(symbols, c.Object), -1) {
+		m := item().FindStringSubmatch(part)
 		if m == nil {
 			break
 		}
