@@ -14,6 +14,8 @@ type binding struct {
 	do         func(r *root, key string)
 	// unless says why the key cannot be used now, or returns "".
 	unless func(*root) string
+	// idle, if set, says that the key would change nothing now, which keeps it out of the footer.
+	idle func(*root) bool
 }
 
 func bind(scope, keys, hint, help string, do func(*root)) binding {
@@ -22,6 +24,11 @@ func bind(scope, keys, hint, help string, do func(*root)) binding {
 
 func (b binding) guarded(unless func(*root) string) binding {
 	b.unless = unless
+	return b
+}
+
+func (b binding) unhinted(idle func(*root) bool) binding {
+	b.idle = idle
 	return b
 }
 

@@ -52,7 +52,10 @@ func (f *fake) wait(ctx context.Context, call string) error {
 
 func (f *fake) FirstRun() bool { return f.firstRun }
 
-func (f *fake) Survey(ctx context.Context, _ []string) setup.Survey {
+func (f *fake) Survey(ctx context.Context, servers []string) setup.Survey {
+	if len(servers) > 0 {
+		f.called("survey", servers)
+	}
 	_ = f.wait(ctx, "survey")
 	return setup.Survey{Found: []string{"Ollama with no models" + f.noise}, Advice: "Keep it running" + f.noise, Offers: []setup.Offer{
 		{Title: "Pull a pair" + f.noise, Student: "ollama/small" + f.noise, Critics: []string{"ollama/other"}, Pull: []string{"small" + f.noise, "other"}},

@@ -25,11 +25,12 @@ func (r *root) frame() string {
 	if r.width < minWidth || r.height < minHeight {
 		return look.Plain.Block(fmt.Sprintf("Enlarge the terminal to %dx%d, or press q.", minWidth, minHeight), 0, r.width)
 	}
-	bottom := slices.Concat([]string{r.bottomRule()}, r.status(), []string{r.footer()})
-	height := max(r.height-2-len(bottom), 0)
+	bottom := append([]string{r.bottomRule()}, r.status()...)
+	height := max(r.height-3-len(bottom), 0)
 	body := make([]string, height)
 	copy(body, strings.Split(r.body(height), "\n"))
-	return strings.Join(slices.Concat(r.header(), body, bottom), "\n")
+	// The footer is drawn last, as a screen knows what can be opened only once it is drawn.
+	return strings.Join(slices.Concat(r.header(), body, bottom, []string{r.footer()}), "\n")
 }
 
 // bottomRule carries a recording's label, so that no screen passes for the user's own.
@@ -105,7 +106,7 @@ func progress(job *work.Job, width int) string {
 func (r *root) footer() string {
 	var hints []string
 	for _, b := range r.bindings(r.scopes()) {
-		if b.hint != "" && b.whyNot(r) == "" {
+		if b.hint != "" && b.whyNot(r) == "" && (b.idle == nil || !b.idle(r)) {
 			hints = append(hints, look.Key(b.keys[0])+" "+b.hint)
 		}
 	}

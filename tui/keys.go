@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"strconv"
 
 	"agentschool/tui/internal/widget"
@@ -32,6 +33,7 @@ func keyTable() []binding {
 		bind(setupTitle, "enter", "use offer", "Use the selected offer, after asking if it needs a download", func(r *root) { r.setup.choose() }).
 			guarded(func(r *root) string { return r.setup.whyNoChoice() }),
 		bind(setupTitle, "r", "look again", "Look again for servers and keys", func(r *root) { r.setup.look() }),
+		bind(setupTitle, "u", "address", "Look for a server at an address that you type", func(r *root) { r.setup.askWhere() }),
 
 		quickStartKey(sessionTitle),
 
@@ -47,7 +49,7 @@ func keyTable() []binding {
 				if r.current == r.session && r.session.question() != nil {
 					return "The question waits for an answer. Press n for no."
 				}
-				return when(!r.current.list().CanGoBack() && len(r.trail) == 0, "There is nothing to go back to. Press q to quit.")
+				return when(!r.current.list().CanGoBack() && len(r.trail) == 0, "There is nothing to go back to. Press q to leave.")
 			}),
 		bind(anyScreen, "m", "models", "Connect a model: open Setup", (*root).showSetup).
 			guarded(func(r *root) string { return when(r.current == r.setup, "This is Setup. Press r to look again.") }),
@@ -88,5 +90,9 @@ func keyTable() []binding {
 
 func quickStartKey(scope string) binding {
 	return bind(scope, "s", "start now", "Start the starter course with baseline and prober",
-		func(r *root) { r.session.quickStart(); r.show(r.session) }).guarded(sessionBusy)
+		func(r *root) { r.session.runCourse(starterRun); r.show(r.session) }).
+		guarded(func(r *root) string {
+			under := r.session.count(func(run *run) bool { return run.title == runTitle(starterRun) && !run.ended() })
+			return cmp.Or(when(under > 0, "That run has been started already. Press x to cancel it."), sessionBusy(r))
+		})
 }

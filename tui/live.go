@@ -84,7 +84,9 @@ func (a *liveAttempt) row(width int) string {
 	mark, style, elapsed := "-", look.Faint, a.ended.Sub(a.started)
 	switch {
 	case a.attempt != nil:
-		mark, style = outcomeLook(a.attempt.Outcome)
+		if mark, style = outcomeLook(a.attempt.Outcome); a.attempt.Outcome == model.Solved && len(a.attempt.Flags) > 0 {
+			mark, style = "!", look.Warn
+		}
 	case a.running():
 		mark, style, elapsed = "•", look.Accent, time.Since(a.started)
 	}

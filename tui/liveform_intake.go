@@ -17,7 +17,7 @@ import (
 func (f *runForm) takeIn(r *app.LiveRequest, path string) {
 	var run app.LiveRun
 	var question *app.IntakeQuestion
-	f.start("Reading the request", func(ctx context.Context) (err error) {
+	read := func(ctx context.Context) (err error) {
 		if info, missing := os.Stat(path); missing == nil && info.Mode().IsRegular() {
 			if r.Text, err = textfile.Read(path); err != nil {
 				return err
@@ -27,7 +27,13 @@ func (f *runForm) takeIn(r *app.LiveRequest, path string) {
 			return nil
 		}
 		return err
-	}, func() {
+	}
+	f.pool.Start("Reading the request", read, func(err error) {
+		if err != nil { // the form comes back, to be corrected
+			f.fail(err)
+			f.form = cmp.Or(f.form, f.live)
+			return
+		}
 		if question != nil {
 			f.askWhich(r, question)
 			return

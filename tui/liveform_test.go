@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"errors"
 	"testing"
 
 	"agentschool/internal/app"
@@ -17,6 +18,9 @@ func (*fake) Actions(context.Context) ([]model.Action, []error, error) {
 func (*fake) Intake(_ context.Context, r *app.LiveRequest) (app.LiveRun, error) {
 	request := intake.Request{Text: r.Text, Action: r.Action, Choice: r.Choice, Detail: r.Detail}
 	for _, name := range r.With {
+		if name == "gone.md" {
+			return app.LiveRun{}, errors.New("cannot read gone.md")
+		}
 		request.With = append(request.With, intake.Piece{Name: name, Text: name})
 	}
 	route, err := intake.Decide(request, []string{model.Fix})
@@ -45,5 +49,16 @@ func TestTheLiveFormAsksBeforeItRuns(t *testing.T) {
 		if runs := d.fake.live; len(runs) != 1 || runs[0].Action != model.Explain || runs[0].Text != "why" {
 			d.Errorf("ran %+v", runs)
 		}
+	})
+}
+
+func TestARefusedRequestLeavesTheFormOpen(t *testing.T) {
+	drive(t, &fake{firstRun: true}, func(d driver) {
+		d.press("l")
+		d.paste("mend the parser")
+		d.press("tab")
+		d.paste("gone.md")
+		d.press("enter")
+		d.sees("New task in this project", "mend the parser", "cannot read gone.md")
 	})
 }

@@ -54,7 +54,9 @@ func (n *night) observe(e model.Event) (stored bool) {
 			n.latest.Text = e.Text
 			return true
 		}
-		n.notices = append(n.notices[max(len(n.notices)-mostNotices+1, 0):], e.Text)
+		if e.Text != n.estimate {
+			n.notices = append(n.notices[max(len(n.notices)-mostNotices+1, 0):], e.Text)
+		}
 	case model.Asked:
 		e.Question.Answer <- false // nobody need be there
 	}
@@ -147,7 +149,7 @@ func (n *night) drawStages(p *look.Page) {
 				line += fmt.Sprintf("%s %d of %d  ", look.Bar(int64(e.Position), int64(e.Total), 8), e.Position, e.Total)
 			}
 			p.Add(line + when(n.attempts > 0, look.Count(n.attempts, "attempt")))
-			p.Text(look.Plain, 2, e.Text)
+			p.Text(look.Faint, 4, e.Text)
 		}
 	}
 }

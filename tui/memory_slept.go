@@ -88,7 +88,7 @@ func drawTrials(p *look.Page, s model.Sleep) {
 		p.Item(mark, look.Plain, t.Summary)
 		// Evidence multiplies, so the bar is logarithmic, and is empty where there is none.
 		share := int64(100 * math.Log(max(t.EValue, 1)) / math.Log(winningEvidence))
-		p.Add("  " + look.Bar(share, 100, min(p.Width-28, 30)) + look.Faint(fmt.Sprintf(" evidence %.1f of %d", t.EValue, winningEvidence)))
+		p.Add("  " + look.Bar(share, 100, min(p.Width-30, 30)) + look.Faint(fmt.Sprintf(" evidence %.1f; %d wins", t.EValue, winningEvidence)))
 	}
 }
 

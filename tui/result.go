@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"agentschool/internal/app"
@@ -23,7 +24,15 @@ type attemptLister interface {
 	selected() *model.Attempt
 }
 
-const applied = "applied"
+const applied, discarded = "applied", "discarded"
+
+// settledAs holds where Session has seen the selected attempt's work settled in one of these ways. The empty way is not at all.
+func settledAs(ways ...string) func(*root) bool {
+	return func(r *root) bool {
+		row, _ := r.session.rows.Selected()
+		return r.current == r.session && row.attempt != nil && slices.Contains(ways, row.attempt.settled)
+	}
+}
 
 // results applies, undoes and keeps the selected attempt.
 type results struct {
@@ -50,6 +59,13 @@ func (s *results) whyNot() string {
 	return when(!isPatch(s.attempt()), "Select a finished fix to your own project. Press l in Session to ask for one.")
 }
 
+func (s *results) whyNotFiles() string {
+	if why := s.whyNot(); why != "" {
+		return why
+	}
+	return when(s.attempt().Outcome == model.Unusable, "This attempt changed no file. Press h to give a hint, or e to take over.")
+}
+
 func (s *results) whyNotKeep() string {
 	if why := s.whyNot(); why != "" {
 		return why
@@ -64,13 +80,17 @@ func (s *results) apply() {
 		s.change(a.ID, "Applied", "is applied already", func(ctx context.Context) (app.Applied, error) { return s.backend.Apply(ctx, a.ID, rejected) })
 		return nil
 	}
-	if !rejected {
+	const choice = "\n\nPress enter to write it into your files anyway, or esc to go back."
+	switch {
+	case rejected:
+		s.form = &widget.Form{Title: "Apply rejected work?", Submit: apply, Intro: fmt.Sprintf("The gate rejected attempt %d.\n\n%.500s", a.ID, a.Feedback) + choice}
+	case len(a.Flags) > 0:
+		s.form = &widget.Form{
+			Title: "Apply flagged work?", Submit: apply,
+			Intro: fmt.Sprintf("The inspector flagged attempt %d, so its pass may be faked.\n\n%.500s", a.ID, strings.Join(a.Flags, "\n")) + choice,
+		}
+	default:
 		_ = apply() // its failure is the job's
-		return
-	}
-	s.form = &widget.Form{
-		Title: "Apply rejected work?", Submit: apply,
-		Intro: fmt.Sprintf("The gate rejected attempt %d.\n\n%.500s\n\nPress enter to write it into your files anyway, or esc to go back.", a.ID, a.Feedback),
 	}
 }
 
@@ -108,10 +128,10 @@ func (s *results) keep() {
 
 func resultKeys() []binding {
 	return []binding{
-		bind(onAttempt, "a", "apply", "Write a live attempt's work into your files, after asking if it was rejected", func(r *root) { r.results.apply() }).
-			guarded(func(r *root) string { return r.results.whyNot() }),
+		bind(onAttempt, "a", "apply", "Write a live attempt's work into your files, after asking if it was rejected or flagged", func(r *root) { r.results.apply() }).
+			guarded(func(r *root) string { return r.results.whyNotFiles() }).unhinted(settledAs(applied)),
 		bind(onAttempt, "u", "undo", "Take it out of your files again", func(r *root) { r.results.undo() }).
-			guarded(func(r *root) string { return r.results.whyNot() }),
+			guarded(func(r *root) string { return r.results.whyNotFiles() }).unhinted(settledAs("", discarded)),
 		bind(onAttempt, "K", "", "Keep a solved live attempt as a task of a course", func(r *root) { r.results.keep() }).
 			guarded(func(r *root) string { return r.results.whyNotKeep() }),
 	}

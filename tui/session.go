@@ -91,12 +91,12 @@ func (s *sessionScreen) selectedRun() *run {
 	return row.run
 }
 
-func (s *sessionScreen) quickStart() {
-	s.runCourse(app.CourseRun{Course: "starter", Crew: app.Crew{Student: string(model.Baseline), Critics: []string{string(model.Prober)}}})
-}
+var starterRun = app.CourseRun{Course: "starter", Crew: app.Crew{Student: string(model.Baseline), Critics: []string{string(model.Prober)}}}
+
+func runTitle(run app.CourseRun) string { return run.Student + " on " + run.Course }
 
 func (s *sessionScreen) runCourse(run app.CourseRun) {
-	s.watch(batch{run.Student + " on " + run.Course, func(ctx context.Context, sink model.Sink) error {
+	s.watch(batch{runTitle(run), func(ctx context.Context, sink model.Sink) error {
 		return s.backend.RunCourse(ctx, run, sink)
 	}})
 }
@@ -138,6 +138,9 @@ func (s *sessionScreen) view(width, height int) string {
 		return q.view(len(s.questions), width, height)
 	}
 	if len(s.runs) == 0 {
+		if s.recording != "" {
+			return look.Empty("Nothing runs in a recording.", "Press "+digit(attemptsTitle)+" for its attempts, or q to leave it and run your own.", width)
+		}
 		return sessionWelcome(width)
 	}
 	row, ok := s.rows.Selected()

@@ -77,10 +77,16 @@ func (r sessionRow) subline(width int) string {
 	switch {
 	case r.run.queued():
 		next = "Waiting for its turn. Press x to take it off the queue."
+	case r.run.err != nil && r.run.unbegun != nil && len(r.run.attempts) == 0:
+		next = "Nothing was attempted. Press l to correct the task, or c to try it again."
 	case r.run.err != nil:
 		next = "Finished work is kept. Press c to continue."
 	case a != nil && r.attempt.settled == applied:
 		next = "The work is in your files. Press u to take it out again."
+	case a != nil && r.attempt.settled == discarded:
+		next = "Discarded. Press h to give a hint, or l for another task."
+	case isPatch(a) && a.Gate != model.Reject && len(a.Flags) > 0:
+		next = "The inspector flagged this work. Press enter to read it, or d to discard it."
 	case isPatch(a) && a.Gate != model.Reject:
 		next = "Press enter to read the work, a to apply it to your files, or d to discard it."
 	case tutorable(a) && (a.Outcome != model.Solved || a.Gate == model.Reject):

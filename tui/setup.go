@@ -28,6 +28,8 @@ type setupScreen struct {
 	survey   setup.Survey
 	offers   widget.Browser[setup.Offer]
 	job      *work.Job
+	// addresses replaces the usual ports, unless it is empty.
+	addresses widget.Field
 }
 
 func newSetup(sh *shell, b setupBackend, accepted func()) *setupScreen {
@@ -44,12 +46,21 @@ func (s *setupScreen) list() list    { return &s.offers }
 func (s *setupScreen) refresh() {}
 
 func (s *setupScreen) look() {
+	servers := between(&s.addresses)
 	work.Load(s.pool, &s.query,
-		func(ctx context.Context) (setup.Survey, error) { return s.backend.Survey(ctx, nil), nil },
+		func(ctx context.Context) (setup.Survey, error) { return s.backend.Survey(ctx, servers), nil },
 		func(survey setup.Survey) {
 			s.survey = survey
 			s.offers.SetItems(survey.Offers)
 		})
+}
+
+func (s *setupScreen) askWhere() {
+	s.addresses.Label, s.addresses.Hint = "Address", "as in http://localhost:8000/v1, or several between commas; empty for the usual ports"
+	s.form = &widget.Form{
+		Title: "Look for a model server", Intro: "Ollama, or any server with an OpenAI-compatible API.",
+		Fields: []*widget.Field{&s.addresses}, Submit: func() error { s.look(); return nil },
+	}
 }
 
 func (s *setupScreen) whyNoChoice() string {
@@ -104,5 +115,8 @@ func (s *setupScreen) view(width, height int) string {
 	if len(s.survey.Found) == 0 {
 		p.Text(look.Plain, 2, "No model server or API key. Press r to look again.")
 	}
+	p.Section("Other models")
+	p.Text(look.Plain, 2, "For a server at another address, press u.")
+	p.Text(look.Plain, 2, "For a hosted model, set OPENROUTER_API_KEY, ANTHROPIC_API_KEY or OPENAI_API_KEY, and start school again.")
 	return p.String()
 }

@@ -36,7 +36,7 @@ func tutorKeys(r *root, b tutorBackend) []binding {
 		bind(onAttempt, "e", "take over", "Go on from the attempt's work in your editor", func(*root) { t.takeOver() }).guarded(t.whyNot),
 		bind(onAttempt, "E", "escalate", "Give the task to a stronger student", func(*root) { t.askToRetry(true) }).guarded(t.whyNot),
 		bind(onAttempt, "d", "discard", "Drop a live attempt's work from what waits for you", func(*root) { t.discard() }).
-			guarded(func(r *root) string { return r.results.whyNot() }),
+			guarded(func(r *root) string { return r.results.whyNot() }).unhinted(settledAs(applied, discarded)),
 	}
 }
 
@@ -98,7 +98,7 @@ func (t *tutor) discard() {
 		_, err := t.backend.Discard(ctx, id)
 		return err
 	}, func() {
-		t.session.settle(id, "discarded")
+		t.session.settle(id, discarded)
 		t.say(fmt.Sprintf("Discarded attempt %d. Its record stays, and a would still apply it.", id))
 	})
 }

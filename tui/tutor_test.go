@@ -35,16 +35,48 @@ func TestHintTakeOverAndDiscard(t *testing.T) {
 
 func TestRunsBeyondTwoWaitTheirTurn(t *testing.T) {
 	drive(t, &fake{}, func(d driver) {
-		d.press("2 s s s s")
-		d.ran(quickRun, quickRun)
+		d.press("2 s s")
+		d.ran(quickRun)
+		d.sees("started already")
+		d.press("n enter n enter n enter")
+		typed := d.fake.runs[1]
+		d.ran(quickRun, typed)
 		d.sees("queued", "Waiting for its turn")
 		d.press("x")
-		d.ran(quickRun, quickRun)
+		d.ran(quickRun, typed)
 		d.press("G x")
-		d.ran(quickRun, quickRun, quickRun)
+		d.ran(quickRun, typed, typed)
 		d.misses("queued")
 		d.press("C")
 		d.misses("stopped")
+	})
+}
+
+func TestFlaggedWorkIsAppliedOnlyAfterAsking(t *testing.T) {
+	drive(t, &fake{}, func(d driver) {
+		d.resize(120, 40)
+		d.press("2 s")
+		d.emit(model.Event{Kind: model.AttemptDone, Task: "wrap", Attempt: &model.Attempt{
+			ID: 7, Plan: 1, Purpose: model.Live, Outcome: model.Solved, Gate: model.Suggest, Flags: []string{"wrap.go:3: hard-coded"},
+		}})
+		d.sees("! wrap", "The inspector flagged this work", "a apply")
+		d.misses("u undo")
+		d.press("a")
+		d.sees("Apply flagged work?", "hard-coded")
+		d.called()
+		d.press("enter")
+		d.called("[apply 7 false]")
+		d.sees("u undo")
+		d.misses("a apply")
+	})
+}
+
+func TestAServerIsLookedForAtATypedAddress(t *testing.T) {
+	drive(t, &fake{}, func(d driver) {
+		d.press("m u")
+		d.paste("http://box:8000/v1")
+		d.press("enter")
+		d.called("[survey [http://box:8000/v1]]")
 	})
 }
 
@@ -152,7 +184,7 @@ func TestAStoredSleepShowsItsStagesTrialsAndChanges(t *testing.T) {
 		rules[i].History = []model.RuleEvent{{State: model.Active, Reason: "won then", At: slept.At}, {State: model.Demoted, Reason: "lost later", At: later.At.Add(time.Minute)}}
 	}
 	view := storedMemory{rules, []model.Sleep{later, slept}}.sleepItem(slept).detail(80)
-	for _, text := range []string{"analyse", "1 trial, 12 paired tasks", "Rule 1 won.", "evidence 25.0 of 20", "Rule 1, active: won then"} {
+	for _, text := range []string{"analyse", "1 trial, 12 paired tasks", "Rule 1 won.", "evidence 25.0; 20 wins", "Rule 1, active: won then"} {
 		if !strings.Contains(view, text) || strings.Contains(view, "lost later") {
 			t.Fatalf("want %q, and nothing of the next sleep:\n%s", text, view)
 		}

@@ -98,7 +98,12 @@ func (s *verdictsScreen) refresh() {
 		if at < 0 {
 			s.more, listed = len(page) == verdictsPage, nil
 		}
+		first := len(s.rows.Items()) == 0
 		s.rows.SetItems(slices.Concat(page, listed[at+1:]))
+		// A recording is watched for what its critics found.
+		if i := slices.IndexFunc(page, func(j model.Judged) bool { return j.Verdict == model.Fail }); i >= 0 && first && s.recording != "" {
+			s.rows.Select(s.rows.ID(page[i]))
+		}
 	})
 	if j, ok := s.rows.Selected(); ok && s.traceQuery.Err != nil {
 		s.read(j)
@@ -187,5 +192,5 @@ func (s *verdictsScreen) view(width, height int) string {
 		return head + look.Empty("Nothing has been reviewed yet.",
 			"Critics attack each attempt, and the inspector reads each diff. Press "+digit(sessionTitle)+" for Session, then s to see it with no model.", width)
 	}
-	return head + "\n" + s.rows.View(width, height-2)
+	return head + look.Faint.Cell("  Each line: the review's verdict, the task, the gate, and ! for a flag", width) + "\n" + s.rows.View(width, height-2)
 }

@@ -30,6 +30,7 @@ func (s *welcomeScreen) keys() []binding {
 		}).guarded(sessionBusy),
 		bind(welcomeTitle, "m", "connect", "Connect a model", (*root).showSetup),
 		quickStartKey(welcomeTitle),
+		bind(welcomeTitle, "l", "", "Type a task for the project in this folder", func(r *root) { r.use(sessionTitle, "l") }),
 	}
 }
 
@@ -47,6 +48,7 @@ func (s *welcomeScreen) view(width, height int) string {
 	}
 	f.Add("")
 	f.Text(look.Faint, 0, "Press s to start now with no model: baseline, a small search, takes the starter course.")
+	f.Text(look.Faint, 0, "Press l to type a task for the project in this folder.")
 	return s.View(f, height)
 }
 

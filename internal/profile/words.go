@@ -46,7 +46,7 @@ func Growth(p readout.Profile) string {
 	case p.GrowthDetail.N > 0:
 		return opening + p.GrowthDetail.Summary() + "."
 	case p.LastSitting != nil:
-		return "No exams pair across " + p.Since.Format(time.DateOnly) + ". Against the one before, the last exam is " + model.Comparison{Difference: *p.LastSitting}.Summary() + "."
+		return "No exam task was sat both before and after " + p.Since.Format(time.DateOnly) + ". Against the one before, the last exam is " + model.Comparison{Difference: *p.LastSitting}.Summary() + "."
 	case p.AbilityChange != nil:
 		return opening + "unclear without paired exams. Ability moved by " + Figure(p.AbilityChange) + "."
 	}

@@ -42,7 +42,7 @@ func Look(ctx context.Context, addresses []string) Survey {
 	}
 	s.addAgents()
 	if _, err := exec.LookPath("ollama"); err == nil && s.Advice != "" {
-		s.Advice = "Ollama is installed but not running. Start it with `ollama serve`, then run `school setup` again."
+		s.Advice = "Ollama is installed but not running. Start it with `ollama serve`, then try again."
 	}
 	return s
 }
@@ -89,7 +89,7 @@ func propose(servers []llm.Server, getenv func(string) string) Survey {
 	}
 	s.Offers = append(s.Offers, Offer{Title: "baseline works and prober reviews; neither is a model", Student: "baseline", Critics: []string{"prober"}})
 	if ollama == "" {
-		s.Advice = "To run models on this machine, install Ollama with `" + installCommand() + "`, then run `school setup` again."
+		s.Advice = "To run models on this machine, install Ollama with `" + installCommand() + "`, then try again."
 	}
 	return s
 }
