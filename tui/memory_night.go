@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"agentschool/internal/app"
@@ -54,7 +55,7 @@ func (n *night) observe(e model.Event) (stored bool) {
 			n.latest.Text = e.Text
 			return true
 		}
-		if e.Text != n.estimate {
+		if !strings.Contains(n.estimate, e.Text) {
 			n.notices = append(n.notices[max(len(n.notices)-mostNotices+1, 0):], e.Text)
 		}
 	case model.Asked:

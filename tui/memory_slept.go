@@ -115,11 +115,11 @@ func drawFindings(p *look.Page, s model.Sleep) {
 		p.Section("Mistakes found")
 	}
 	for _, c := range s.Clusters {
-		p.Item("-", look.Accent, c.Mistake)
+		p.Item("-", look.Accent, c.Mistake+when(c.Language != "", " ("+c.Language+")"))
 		p.Text(look.Plain, 2, fmt.Sprintf("%s on %s: %s", look.Count(len(c.Attempts), "failure"), look.Count(len(c.Tasks), "task"), strings.Join(c.Tasks, ", ")))
 		if c.Rule != 0 {
 			p.Text(look.Plain, 2, fmt.Sprintf("Rule %d (%s): %s", c.Rule, c.Form, c.Text))
 		}
-		p.Text(look.Faint, 2, c.Why)
+		p.Text(look.Faint, 2, when(c.Rule == 0 && c.Why != "", "No rule, as this names no cause: ")+c.Why)
 	}
 }
