@@ -71,7 +71,7 @@ func TestANewcomerSeesAVerdictGrowthAndASleepInFourKeys(t *testing.T) {
 	}
 	defer term.Close()
 	for _, step := range [][2]string{
-		{"", "Watch the recording"}, {"w", "Recording of real runs"}, {"4", "Verdict: pass"}, {"3", "┤"}, {"6", "Sleep"},
+		{"", "Watch the recording"}, {"w", "Recording of real runs"}, {"4", "a critic proved a finding"}, {"3", "┤"}, {"6", "Sleep"},
 	} {
 		if _, err := term.Type(step[0], step[1]); err != nil {
 			t.Fatal(err)
