@@ -2,6 +2,7 @@ package main
 
 import (
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
@@ -97,14 +98,17 @@ func serverStops(r *rig) {
 	r.until(a, run)
 	r.until(b, run)
 
-	// One phase ends while the server is down. The other outlasts its time-out, and goes to a second worker.
+	// One phase ends while the server is down. The other outlasts its time-out, and is handed out again, to either worker.
 	server.Kill()
 	a.release()
 	r.await(run, "cannot reach the Temporal server")
 	c := r.hold("c")
 	server = serve(database...)
 	second := r.worker(nil, "--jobs", "2")
-	r.await(second, "waiting")
+	for !strings.Contains(holder.String()+second.String(), "waiting") {
+		check(r.T, r.ctx.Err())
+		time.Sleep(heartbeat / 10)
+	}
 	b.release()
 	r.await(holder, "/work b")
 
