@@ -98,24 +98,26 @@ func serverStops(r *rig) {
 	r.until(a, run)
 	r.until(b, run)
 
-	// One phase ends while the server is down. The other outlasts its time-out, and is handed out again, to either worker.
+	// One phase ends while the server is down. The other outlasts the outage, and the server may or may not give it up.
 	server.Kill()
 	a.release()
 	r.await(run, "cannot reach the Temporal server")
 	c := r.hold("c")
 	server = serve(database...)
 	second := r.worker(nil, "--jobs", "2")
-	for !strings.Contains(holder.String()+second.String(), "waiting") {
-		check(r.T, r.ctx.Err())
-		time.Sleep(heartbeat / 10)
-	}
+	r.until(c, run)
 	b.release()
 	r.await(holder, "/work b")
 
-	// A server with no database forgets the workflow.
-	r.until(c, run)
+	// A server with no database forgets the workflow, so the phase is handed out again, and waits for its holder.
+	waits := func() int { return strings.Count(holder.String()+second.String(), "waiting") }
+	before := waits()
 	server.Kill()
 	serve()
+	for waits() == before {
+		check(r.T, r.ctx.Err())
+		time.Sleep(heartbeat / 10)
+	}
 	c.release()
 	r.attempts(run)
 
