@@ -63,8 +63,8 @@ func each[T any](s *source, yield func(Object[T]) bool) error {
 			return s.errorf("the array is not closed; the file may be cut short")
 		}
 	}
-	s.decoder.More() // reads up to whatever follows
-	if len(s.next()) > 0 || s.failure != nil {
+	// More sees a comma, which next passes over, and next sees a closing bracket.
+	if more := s.decoder.More(); len(s.next()) > 0 || more || s.failure != nil {
 		return s.errorf("there is more after the last object; remove it")
 	}
 	return nil

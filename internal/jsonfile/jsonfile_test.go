@@ -49,6 +49,7 @@ var faults = map[string]string{
 	"{\x00}\x00":              "f:1: this is not text in UTF-8",
 	"[{},\n{}":                "f:2: the array is not closed",
 	"[{}]\n{}":                "f:2: there is more after",
+	"[{},\n{}],":              "f:2: there is more after",
 }
 
 func TestAFaultIsNamedWithItsLine(t *testing.T) {
