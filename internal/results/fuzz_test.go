@@ -2,6 +2,7 @@ package results
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,6 +20,9 @@ func FuzzRead(f *testing.F) {
 				t.Errorf("%q does not name the file", err)
 			}
 			return
+		}
+		if slices.ContainsFunc(results, func(r model.Result) bool { return r.Outcome == model.Solved && *r.Score == 1 }) {
+			t.Skip("1 of 100 for a solved task cannot be told from full marks as a fraction")
 		}
 		export := func(results []model.Result, format Format) string {
 			var attempts []model.Attempt

@@ -34,9 +34,10 @@ type file struct {
 
 // unsettled holds the cells whose meaning depends on the rest of the file.
 type unsettled struct {
-	line  int
-	date  string
-	score float64 // negative if none is given
+	line    int
+	date    string
+	score   float64 // negative if none is given
+	percent bool    // the score had the sign, so it is no fraction
 }
 
 // Read reads a whole file, whose content tells its format. Its name is for messages, and now dates what has no date.
@@ -78,21 +79,29 @@ func (f *file) errorf(line int, format string, args ...any) error {
 	return fmt.Errorf("%s:%d: %w", f.name, line, fmt.Errorf(format, args...))
 }
 
-// finish settles dates and scores.
-func (f *file) finish() (err error) {
-	// Scores are fractions if none is above 1 and solving earns 1.
-	top, topSolved := 0.0, 0.0
+// hasFractions holds if no score is above 1, and one lies between 0 and 1 or solving earns 1.
+func (f *file) hasFractions() (seen bool) {
 	for i, u := range f.later {
-		if top = max(top, u.score); f.results[i].Outcome == model.Solved {
-			topSolved = max(topSolved, u.score)
+		switch {
+		case u.percent || u.score <= 0:
+		case u.score > 1:
+			return false
+		case u.score < 1 || f.results[i].Outcome == model.Solved:
+			seen = true
 		}
 	}
+	return seen
+}
+
+// finish settles dates and scores.
+func (f *file) finish() (err error) {
+	fractions := f.hasFractions()
 	for i, u := range f.later {
 		r := &f.results[i]
 		switch {
 		case u.score < 0 && r.Outcome == model.Solved:
 			u.score = 100
-		case top == 1 && topSolved == 1:
+		case fractions && !u.percent:
 			u.score *= 100
 		}
 		r.Score, r.At = new(int(math.Round(max(u.score, 0)))), f.now

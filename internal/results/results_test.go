@@ -44,6 +44,18 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestTheScaleOfScoresComesFromTheWholeFile(t *testing.T) {
+	for cells, want := range map[string]string{ // of a solved row and a failed one
+		"0.7 0.2": "70 20", "NA 0.5": "100 50", "1 0": "100 0", "1 25%": "100 25", "NA 0.6%": "100 1", "NA 1": "100 1", "90 0.6": "90 1",
+	} {
+		solved, failed, _ := strings.Cut(cells, " ")
+		got, err := read("student,task,solved,score\na,b,1," + solved + "\na,c,0," + failed)
+		if err != nil || fmt.Sprint(*got[0].Score, *got[1].Score) != want {
+			t.Errorf("%s: got %+v, %v, want %s", cells, got, err, want)
+		}
+	}
+}
+
 func TestThousands(t *testing.T) {
 	for _, cells := range []string{"1234.5;1234", "1,234.5;1,234", "1.234,5;1234.0", "1\u00a0234,5;1'234"} {
 		got, err := read("student;task;solved;seconds;input_tokens\na;b;1;" + cells)

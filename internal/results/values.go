@@ -59,7 +59,8 @@ func setSolved(r *row, cell string) error {
 }
 
 func setScore(r *row, cell string) (err error) {
-	r.score, err = number[float64](strings.TrimSpace(strings.TrimSuffix(cell, "%")), 0, 100)
+	cell, r.percent = strings.CutSuffix(cell, "%")
+	r.score, err = number[float64](strings.TrimSpace(cell), 0, 100)
 	return err
 }
 
