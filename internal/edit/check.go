@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"agentschool/internal/lazy"
+	"agentschool/internal/source"
 )
 
 var errCutOff = errors.New("the reply is cut off inside a code block; send less, such as only the functions that change")
@@ -59,5 +60,5 @@ func looksCutOff(l *language, text string) bool {
 		return true
 	}
 	code := strings.TrimSpace(l.mask(text))
-	return opened(code) > 0 || code == "" || strings.ContainsAny(code[len(code)-1:], ":,=+-*/.<&|")
+	return source.Opened(code) > 0 || code == "" || strings.ContainsAny(code[len(code)-1:], ":,=+-*/.<&|")
 }

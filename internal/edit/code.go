@@ -9,7 +9,7 @@ import (
 )
 
 // parse cuts a block into statements. Without a fence, only declarations can be told from prose.
-func (l *language) parse(b block) source {
+func (l *language) parse(b block) statements {
 	text := b.text
 	if !b.fenced {
 		text = l.skipProse(text)
@@ -87,7 +87,7 @@ func wholeText(old, text string) (string, error) {
 }
 
 // withHeader keeps the licence, build constraint or #! line above a file's code, if the reply has none.
-func withHeader(code, old source) source {
+func withHeader(code, old statements) statements {
 	if len(code.decls) == 0 || len(old.decls) == 0 {
 		return code
 	}
@@ -102,7 +102,7 @@ func withHeader(code, old source) source {
 }
 
 // isWhole reports whether code is the whole new file, so that what it leaves out is deleted.
-func (r *reader) isWhole(file string, old, code source) bool {
+func (r *reader) isWhole(file string, old, code statements) bool {
 	l := languageOf(file)
 	if !old.has(function, class) && l != golang {
 		return code.has(loose) || code.covers(old)
@@ -132,8 +132,8 @@ func (r *reader) isWhole(file string, old, code source) bool {
 }
 
 // imports reports whether s imports every name of d that text uses.
-func (s source) imports(d decl, text string) bool {
-	own := source{decls: keep(s.decls, func(e decl) bool { return e.kind == imports })}.String()
+func (s statements) imports(d decl, text string) bool {
+	own := statements{decls: keep(s.decls, func(e decl) bool { return e.kind == imports })}.String()
 	return own != "" && !slices.ContainsFunc(d.names, func(name string) bool {
 		one := decl{names: []string{name}}
 		return one.usedIn(text) && !one.usedIn(own)
@@ -141,7 +141,7 @@ func (s source) imports(d decl, text string) bool {
 }
 
 // keepsParts reports whether code's version of old still has its export and all of its members.
-func (l *language) keepsParts(code source, old decl) bool {
+func (l *language) keepsParts(code statements, old decl) bool {
 	d := code.decls[slices.IndexFunc(code.decls, old.replaces)]
 	_, members, _, _ := l.open(old)
 	_, sent, _, _ := l.open(d)

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"agentschool/internal/lazy"
+	"agentschool/internal/source"
 )
 
 type kind int
@@ -30,13 +31,13 @@ type decl struct {
 	code string
 }
 
-// source is a file's or a class body's statements, and the comments after them.
-type source struct {
+// statements are those of a file or a class body, with the comments after them.
+type statements struct {
 	decls []decl
 	tail  string
 }
 
-func (s source) String() string {
+func (s statements) String() string {
 	var out strings.Builder
 	for _, d := range s.decls {
 		out.WriteString(d.gap + d.lead + d.text)
@@ -44,15 +45,15 @@ func (s source) String() string {
 	return out.String() + s.tail
 }
 
-func (s source) has(kinds ...kind) bool {
+func (s statements) has(kinds ...kind) bool {
 	return slices.ContainsFunc(s.decls, func(d decl) bool { return slices.Contains(kinds, d.kind) })
 }
 
 // declares reports whether s has a declaration that d would replace.
-func (s source) declares(d decl) bool { return slices.ContainsFunc(s.decls, d.replaces) }
+func (s statements) declares(d decl) bool { return slices.ContainsFunc(s.decls, d.replaces) }
 
 // repeats reports whether s has d, spacing aside.
-func (s source) repeats(d decl) bool {
+func (s statements) repeats(d decl) bool {
 	text := squeeze(d.text)
 	return slices.ContainsFunc(s.decls, func(e decl) bool { return slices.Equal(e.names, d.names) && squeeze(e.text) == text })
 }
@@ -87,13 +88,13 @@ var (
 
 // split cuts text into statements by brackets and indentation alone, so that
 // code with a syntax error still has its places.
-func (l *language) split(text string) source {
+func (l *language) split(text string) statements {
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
 	masked := l.mask(text)
-	broken := opened(masked) != 0
-	var s source
+	broken := source.Opened(masked) != 0
+	var s statements
 	// The statement in hand is text[start:end], and the one before it ended at done.
 	start, end, done, depth, decorated := -1, 0, 0, 0, false
 	finish := func() {
@@ -120,7 +121,7 @@ func (l *language) split(text string) source {
 			if depth == 0 {
 				decorated = decorator().MatchString(code)
 			}
-			depth, end = max(depth+opened(code), 0), at+len(line)
+			depth, end = max(depth+source.Opened(code), 0), at+len(line)
 		}
 		at += len(line)
 	}
@@ -159,9 +160,9 @@ func (l *language) newDecl(above, text, code string) decl {
 }
 
 // open cuts a class into its heading, its members and its closing line.
-func (l *language) open(d decl) (head string, body source, foot string, ok bool) {
+func (l *language) open(d decl) (head string, body statements, foot string, ok bool) {
 	if d.kind != class {
-		return "", source{}, "", false
+		return "", statements{}, "", false
 	}
 	opening, at, depth := "{", 0, 1
 	if l.indented {
@@ -169,7 +170,7 @@ func (l *language) open(d decl) (head string, body source, foot string, ok bool)
 	}
 	for line := range strings.Lines(d.code) {
 		at += len(line)
-		if strings.HasSuffix(trimRight(line), opening) && opened(d.code[:at]) == depth {
+		if strings.HasSuffix(trimRight(line), opening) && source.Opened(d.code[:at]) == depth {
 			ok = true
 			break
 		}
@@ -180,7 +181,7 @@ func (l *language) open(d decl) (head string, body source, foot string, ok bool)
 		ok = ok && end >= at && strings.HasPrefix(strings.TrimSpace(d.code[end:]), "}")
 	}
 	if !ok {
-		return "", source{}, "", false
+		return "", statements{}, "", false
 	}
 	return d.text[:at], l.split(d.text[at:end]), d.text[end:], true
 }

@@ -19,7 +19,7 @@ func (d decl) isTest() bool { return testCode().MatchString(d.code) }
 
 // isUsage reports whether a block only tries out old's functions. Its variables
 // may share a name with something in old, and must not replace it.
-func isUsage(code, old source) bool {
+func isUsage(code, old statements) bool {
 	return !code.has(function, class) && slices.ContainsFunc(code.decls, func(d decl) bool {
 		shadows := slices.ContainsFunc(old.decls, func(e decl) bool { return e.kind == function && d.replaces(e) })
 		return d.kind == loose && showing().MatchString(d.code) || shadows && strings.Contains(d.code, d.names[0]+"(")
@@ -28,7 +28,7 @@ func isUsage(code, old source) bool {
 
 // withoutExamples drops the tests and usage examples that a reply adds to a
 // file's code, with whatever only they need. What the file has already stays.
-func (l *language) withoutExamples(code, old source) source {
+func (l *language) withoutExamples(code, old statements) statements {
 	var callable []string
 	for _, d := range slices.Concat(code.decls, old.decls) {
 		if d.kind >= function {
@@ -58,7 +58,7 @@ func (l *language) withoutExamples(code, old source) source {
 	if !slices.Contains(dropped, true) {
 		return code
 	}
-	var kept source
+	var kept statements
 	for i, d := range code.decls {
 		if !dropped[i] {
 			kept.decls = append(kept.decls, d)
@@ -75,7 +75,7 @@ var public = lazy.Regexp(`^\s*(export\b|(module\.)?exports\b|__all__|[A-Z][A-Z\d
 // isPublic reports whether a variable is meant for other files, used here or not.
 func isPublic(d decl) bool { return public().MatchString(d.code) }
 
-func (l *language) isExample(d decl, old source, callable []string) bool {
+func (l *language) isExample(d decl, old statements, callable []string) bool {
 	switch {
 	case d.isTest():
 		return !slices.ContainsFunc(old.decls, decl.isTest)
@@ -92,7 +92,7 @@ func (l *language) isExample(d decl, old source, callable []string) bool {
 	return !old.has(loose) && (showing().MatchString(d.code) || decl{names: callable}.usedIn(d.code) && !strings.Contains(d.code, "] ="))
 }
 
-func (s source) packageName() string {
+func (s statements) packageName() string {
 	if len(s.decls) > 0 && s.decls[0].kind == preamble && len(s.decls[0].names) > 0 {
 		return s.decls[0].names[0]
 	}

@@ -119,7 +119,7 @@ func importName(spec string) string {
 	return path.Base(majorVersion().ReplaceAllString(strings.TrimSuffix(rest, `"`), ""))
 }
 
-func (s source) goImports() []string {
+func (s statements) goImports() []string {
 	var all []string
 	for _, d := range s.decls {
 		if d.kind == imports {
@@ -131,7 +131,7 @@ func (s source) goImports() []string {
 	return all
 }
 
-func (s source) usesGoImport(spec string) bool {
+func (s statements) usesGoImport(spec string) bool {
 	name := strings.ToValidUTF8(importName(spec), "") + "."
 	use := regexp.MustCompile(`(^|[^\w.]|\.\.\.)` + regexp.QuoteMeta(name))
 	return slices.ContainsFunc(s.decls, func(d decl) bool {
@@ -141,7 +141,7 @@ func (s source) usesGoImport(spec string) bool {
 
 // withoutOrphans drops the imports that earlier used and s does not, except those in keep.
 // It undoes only what our own cutting and splicing would break.
-func (s source) withoutOrphans(earlier source, keep []string) source {
+func (s statements) withoutOrphans(earlier statements, keep []string) statements {
 	var decls []decl
 	for _, d := range s.decls {
 		if d.kind == imports {
@@ -158,7 +158,7 @@ func (s source) withoutOrphans(earlier source, keep []string) source {
 			decls = append(decls, d)
 		}
 	}
-	return source{decls, s.tail}
+	return statements{decls, s.tail}
 }
 
 func cutSpec(text string, spec goSpec) string {
@@ -173,7 +173,7 @@ func cutSpec(text string, spec goSpec) string {
 }
 
 // withGoImports adds the imports that s lacks, in gofmt's order within its first group.
-func (s source) withGoImports(specs []string) source {
+func (s statements) withGoImports(specs []string) statements {
 	for _, spec := range specs {
 		if slices.Contains(s.goImports(), spec) {
 			continue
@@ -185,7 +185,7 @@ func (s source) withGoImports(specs []string) source {
 		}
 		text := s.decls[i].text
 		if !strings.Contains(text, "(\n") {
-			text = "import (\n\t" + strings.Join(source{decls: s.decls[i : i+1]}.goImports(), "\n\t") + "\n)\n"
+			text = "import (\n\t" + strings.Join(statements{decls: s.decls[i : i+1]}.goImports(), "\n\t") + "\n)\n"
 		}
 		lines, at := splitLines(text), 1
 		for at < len(lines)-1 && !isBlank(lines[at]) && strings.TrimSpace(lines[at]) < spec {

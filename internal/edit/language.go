@@ -110,17 +110,3 @@ func (l *language) reindent(text, from, to string) string {
 	}
 	return out.String()
 }
-
-// opened counts the brackets that masked code opens, less those that it closes.
-func opened(code string) int {
-	n := 0
-	for _, c := range []byte(code) {
-		switch c {
-		case '(', '[', '{':
-			n++
-		case ')', ']', '}':
-			n--
-		}
-	}
-	return n
-}

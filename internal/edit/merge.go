@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"agentschool/internal/lazy"
+	"agentschool/internal/source"
 )
 
 // merge splices code into a file: it replaces the declarations of the same
 // names, adds the others with their imports, and keeps the rest.
-func (l *language) merge(old, code source) (source, error) {
-	merged := source{slices.Clone(old.decls), old.tail}
+func (l *language) merge(old, code statements) (statements, error) {
+	merged := statements{slices.Clone(old.decls), old.tail}
 	for i, d := range code.decls {
 		var err error
 		switch {
@@ -22,12 +23,12 @@ func (l *language) merge(old, code source) (source, error) {
 			merged = merged.withImport(d)
 		case d.kind == loose && old.has(loose) && !showing().MatchString(d.code):
 			err = fmt.Errorf("it is unclear where %q goes; send the whole file, or only whole functions", firstLine(d.text))
-		case d.kind == loose && (old.has(loose) || l == golang && opened(code.String()) == 0):
+		case d.kind == loose && (old.has(loose) || l == golang && source.Opened(code.String()) == 0):
 		default:
 			merged, err = l.place(merged, old, d, code.decls[i+1:])
 		}
 		if err != nil {
-			return source{}, err
+			return statements{}, err
 		}
 	}
 	if l == golang {
@@ -37,7 +38,7 @@ func (l *language) merge(old, code source) (source, error) {
 }
 
 // place puts d into s, which began as old. later holds what follows d in the reply.
-func (l *language) place(s, old source, d decl, later []decl) (source, error) {
+func (l *language) place(s, old statements, d decl, later []decl) (statements, error) {
 	at, err := s.find(d, old)
 	if err != nil {
 		return s, err
@@ -56,7 +57,7 @@ func (l *language) place(s, old source, d decl, later []decl) (source, error) {
 	}
 	if at >= 0 {
 		head, body, foot, _ := l.open(s.decls[at])
-		body, err = l.merge(body, source{decls: []decl{d}})
+		body, err = l.merge(body, statements{decls: []decl{d}})
 		s.decls[at] = l.newDecl(s.decls[at].gap+s.decls[at].lead, head+body.String()+foot, l.mask(head+body.String()+foot))
 		return s, err
 	}
@@ -65,7 +66,7 @@ func (l *language) place(s, old source, d decl, later []decl) (source, error) {
 
 // find returns the index of the declaration that d replaces, or -1. Overloads
 // and property accessors share a name, and are told apart by their first lines.
-func (s source) find(d decl, old source) (int, error) {
+func (s statements) find(d decl, old statements) (int, error) {
 	var named, headed []int
 	for i, e := range s.decls {
 		if d.replaces(e) {
@@ -95,7 +96,7 @@ var (
 func isMethod(d decl) bool { return d.kind == function && method().MatchString(d.code) }
 
 // classOf returns the index of the class that a function sent on its own belongs in, or -1.
-func (l *language) classOf(s source, d decl) (int, error) {
+func (l *language) classOf(s statements, d decl) (int, error) {
 	if d.kind != function || l == javascript && !isMethod(d) {
 		return -1, nil
 	}
@@ -148,13 +149,13 @@ func (l *language) replace(old, d decl) (decl, error) {
 }
 
 // covers reports whether s has its own version of all that old has.
-func (s source) covers(old source) bool {
+func (s statements) covers(old statements) bool {
 	return !slices.ContainsFunc(old.decls, func(d decl) bool { return !s.declares(d) && !s.repeats(d) })
 }
 
 // add inserts a new declaration before the one that it precedes in the reply,
 // or else after the file's last, since some languages need a name before its use.
-func (l *language) add(s source, d decl, later []decl) source {
+func (l *language) add(s statements, d decl, later []decl) statements {
 	at := -1
 	if next := slices.IndexFunc(later, s.declares); next >= 0 {
 		at = slices.IndexFunc(s.decls, later[next].replaces)
@@ -186,7 +187,7 @@ func (d decl) runsLast() bool {
 }
 
 // withImport adds an import after those at the top of the file.
-func (s source) withImport(d decl) source {
+func (s statements) withImport(d decl) statements {
 	at := 0
 	for at < len(s.decls) && (s.decls[at].kind == preamble || s.decls[at].kind == imports && !strings.Contains(d.text, "__future__")) {
 		at++

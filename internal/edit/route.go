@@ -60,7 +60,7 @@ func (r *reader) isExtra(file string, b block) bool {
 	l := languageOf(file)
 	beside := slices.ContainsFunc(r.inPlay, func(other string) bool { return path.Dir(other) == path.Dir(file) })
 	code := l.parse(b)
-	rest := l.withoutExamples(code, source{})
+	rest := l.withoutExamples(code, statements{})
 	return testFile().MatchString(file) || beside && len(rest.decls) < len(code.decls) && !rest.has(variable, function, class)
 }
 
@@ -107,7 +107,7 @@ func (r *reader) shared(file string, b block) int {
 }
 
 // hasPlace reports whether old defines d, at its top or in a class.
-func (l *language) hasPlace(old source, d decl) bool {
+func (l *language) hasPlace(old statements, d decl) bool {
 	if old.declares(d) {
 		return !d.runsLast()
 	}
@@ -150,7 +150,7 @@ func (r *reader) share(b block) map[string]string {
 	}
 	parts, home := map[string]string{}, owners[0]
 	l := languageOf(home)
-	code, olds := l.parse(b), map[string]source{}
+	code, olds := l.parse(b), map[string]statements{}
 	files := keep(r.inPlay, func(file string) bool { return languageOf(file) == l })
 	for _, file := range files {
 		olds[file] = l.split(r.text(file))
@@ -201,8 +201,8 @@ func (r *reader) couldAdd(file string, b block) bool {
 }
 
 // echoesTests reports whether all of a block's functions are tests, or their helpers in a test file.
-func (r *reader) echoesTests(l *language, code source) bool {
-	var known source
+func (r *reader) echoesTests(l *language, code statements) bool {
+	var known statements
 	for _, file := range r.paths {
 		near := slices.ContainsFunc(r.inPlay, func(other string) bool { return path.Dir(other) == path.Dir(file) })
 		if near && languageOf(file) == l && testFile().MatchString(file) {

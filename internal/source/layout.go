@@ -73,7 +73,7 @@ func (l *layout) statements(body model.Span) []model.Span {
 		if depth == 0 {
 			decorated = isDecorator(code)
 		}
-		spans[len(spans)-1].To, depth = n, max(depth+opened(code), 0)
+		spans[len(spans)-1].To, depth = n, max(depth+Opened(code), 0)
 	}
 	return spans
 }
@@ -99,13 +99,14 @@ func (l *layout) members(head, last int) (model.Span, bool) {
 
 // balanced returns the line on which the brackets opened on line n are closed.
 func (l *layout) balanced(n, last int) int {
-	for depth := opened(l.code[n]); depth > 0 && n < last; depth += opened(l.code[n]) {
+	for depth := Opened(l.code[n]); depth > 0 && n < last; depth += Opened(l.code[n]) {
 		n++
 	}
 	return n
 }
 
-func opened(code string) (n int) {
+// Opened counts the brackets that code opens, less those that it closes. The code must hold no comments or strings.
+func Opened(code string) (n int) {
 	for _, c := range []byte(code) {
 		switch c {
 		case '(', '[', '{':
