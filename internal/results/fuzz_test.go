@@ -21,8 +21,9 @@ func FuzzRead(f *testing.F) {
 			}
 			return
 		}
-		if slices.ContainsFunc(results, func(r model.Result) bool { return r.Outcome == model.Solved && *r.Score == 1 }) {
-			t.Skip("1 of 100 for a solved task cannot be told from full marks as a fraction")
+		if slices.ContainsFunc(results, func(r model.Result) bool { return r.Outcome == model.Solved && *r.Score == 1 }) &&
+			!slices.ContainsFunc(results, func(r model.Result) bool { return *r.Score > 1 }) {
+			t.Skip("with no higher score, 1 of 100 for a solved task cannot be told from full marks as a fraction")
 		}
 		export := func(results []model.Result, format Format) string {
 			var attempts []model.Attempt
