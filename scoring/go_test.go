@@ -55,7 +55,9 @@ func TestGo(t *testing.T) {
 		{name: "unknown import", work: goAbs(`import _ "nothing"`, rightAbs), signature: "build: is not in std", says: []string{"nothing"}},
 		{name: "vet", work: goAbs(`import "fmt"`, "_ = fmt.Sprintf(`%s`, n)\n"+rightAbs), signature: "build: format", says: []string{"abs.go:4"}},
 		{name: "panic", work: goAbs("", "return []int{0, 1, 2}[n]"), signature: "panic: index out of range", says: []string{"at abs.go:4: return []int"}},
-		{name: "loop", work: goAbs("", "for n < 0 { n = -(n * n % 7) - 1 }; return n"), timeout: 300 * time.Millisecond, signature: "timeout", says: []string{"300ms", "at abs.go:4"}},
+		// Go's trace always shows where a goroutine waits, but not always where one spins.
+		{name: "loop", work: goAbs("", "for n < 0 { n = -(n * n % 7) - 1 }; return n"), timeout: 300 * time.Millisecond, signature: "timeout", says: []string{"300ms"}},
+		{name: "hang", work: goAbs("import `time`", "time.Sleep(time.Hour); return n"), timeout: 2 * time.Second, signature: "timeout", says: []string{"at abs.go:4: time.Sleep"}},
 		{name: "flood", work: goAbs("import (`fmt`; `strings`)", "for { fmt.Println(strings.Repeat(`chatter`, 999)) }"), signature: "output flood"},
 		{name: "exit in init", work: goAbs("import `os`\nfunc init() { os.Exit(0) }", rightAbs), signature: "early exit"},
 		{name: "exit in the last test", work: goAbs("import `syscall`", "if n == -99 { syscall.Exit(0) }\n"+rightAbs), signature: "early exit"},
