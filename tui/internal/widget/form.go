@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -37,7 +38,7 @@ func (f *Field) Value() string {
 func (f *Field) Typed() string { return f.text().Value() }
 
 // Choose selects a choice by its value.
-func (f *Field) Choose(value string) { f.chosen = value }
+func (f *Field) Choose(value string) { f.chosen, f.typed = value, "" }
 
 func (f *Field) text() *Input {
 	if f.input == nil {
@@ -55,22 +56,46 @@ func (f *Field) choice() (choice Choice, at int, all []Choice) {
 }
 
 // pick turns through the choices, or jumps to the first that holds what is typed.
-func (f *Field) pick(key tea.KeyPressMsg) {
+func (f *Field) pick(msg tea.Msg) {
 	_, at, all := f.choice()
-	if step, ok := map[string]int{"left": -1, "right": 1, "space": 1}[key.String()]; ok && len(all) > 0 {
-		f.chosen, f.typed = all[(at+step+len(all))%len(all)].Value, ""
-		return
-	}
-	for _, typed := range []string{f.typed + key.Text, key.Text} {
-		f.typed = strings.ToLower(typed)
-		for _, has := range []func(string, string) bool{strings.HasPrefix, strings.Contains} {
-			i := slices.IndexFunc(all, func(c Choice) bool { return has(strings.ToLower(c.Value), f.typed) })
-			if i >= 0 && key.Text != "" {
-				f.chosen = all[i].Value
-				return
-			}
+	switch msg := msg.(type) {
+	case tea.PasteMsg:
+		f.typed = strings.TrimSpace(msg.Content)
+	case tea.KeyPressMsg:
+		if step, ok := map[string]int{"left": -1, "right": 1, "space": 1}[msg.String()]; ok && len(all) > 0 {
+			f.Choose(all[(at+step+len(all))%len(all)].Value)
+		} else if msg.Code == tea.KeyBackspace {
+			_, last := utf8.DecodeLastRuneInString(f.typed)
+			f.typed = f.typed[:len(f.typed)-last]
+		} else {
+			f.typed += msg.Text
 		}
 	}
+	if match, ok := f.match(); ok {
+		f.chosen = match.Value
+	}
+}
+
+// match prefers the choice that is what was typed, then one that begins so, then one that holds it.
+func (f *Field) match() (Choice, bool) {
+	if f.typed == "" {
+		return Choice{}, false
+	}
+	all, typed := f.Choices(), strings.ToLower(f.typed)
+	for _, has := range []func(string, string) bool{strings.EqualFold, strings.HasPrefix, strings.Contains} {
+		if i := slices.IndexFunc(all, func(c Choice) bool { return has(strings.ToLower(c.Value), typed) }); i >= 0 {
+			return all[i], true
+		}
+	}
+	return Choice{}, false
+}
+
+// unknown is the error of a field whose typed text is none of its choices.
+func (f *Field) unknown() error {
+	if _, ok := f.match(); ok || f.typed == "" {
+		return nil
+	}
+	return fmt.Errorf("no choice matches %q; press backspace, or left and right to see the choices", f.typed)
 }
 
 func (f *Field) view(focused bool, width int) string {
@@ -81,6 +106,8 @@ func (f *Field) view(focused bool, width int) string {
 		return look.Faint(f.Hint)
 	case f.Choices == nil:
 		return look.Plain.Line(f.Value())
+	case f.unknown() != nil:
+		return look.Bad.Cell(f.typed, width)
 	}
 	choice, at, all := f.choice()
 	note := ""
@@ -110,7 +137,9 @@ type Form struct {
 func (f *Form) Step(by int) {
 	if n := len(f.Fields); n > 0 {
 		f.at = (f.at + by + n) % n
-		f.Fields[f.at].typed = ""
+		if field := f.Fields[f.at]; field.unknown() == nil {
+			field.typed = ""
+		}
 	}
 }
 
@@ -122,13 +151,20 @@ func (f *Form) Type(msg tea.Msg) {
 	f.err = nil
 	if field := f.Fields[f.at]; field.Choices == nil {
 		field.text().Type(msg)
-	} else if key, ok := msg.(tea.KeyPressMsg); ok {
-		field.pick(key)
+	} else {
+		field.pick(msg)
+		f.err = field.unknown()
 	}
 }
 
 // Send submits the form and reports whether it was taken.
 func (f *Form) Send() bool {
+	for i, field := range f.Fields {
+		if f.err = field.unknown(); f.err != nil {
+			f.at = i
+			return false
+		}
+	}
 	f.err = f.Submit()
 	return f.err == nil
 }
