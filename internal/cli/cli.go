@@ -129,6 +129,7 @@ func (c *cli) root() *cobra.Command {
 	root.AddCommand(c.version())
 	arrange(root)
 	addCompletions(root)
+	addCompletionCommand(root)
 	return root
 }
 
@@ -136,7 +137,9 @@ func interactive() bool { return term.IsTerminal(os.Stdin.Fd()) && term.IsTermin
 
 // group is a command that only holds others. Cobra alone would exit 0 on an unknown one.
 func group(use, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: showHelp}
 	cmd.AddCommand(commands...)
 	return cmd
 }
+
+func showHelp(cmd *cobra.Command, _ []string) error { return cmd.Help() }

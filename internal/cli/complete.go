@@ -18,6 +18,14 @@ import (
 // mostRecent bounds the attempts and plans that a shell is offered.
 const mostRecent = 20
 
+// addCompletionCommand adds cobra's own, which would otherwise exit 0 on an unknown shell.
+func addCompletionCommand(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	cmd, _, err := root.Find([]string{"completion"})
+	cobra.CheckErr(err)
+	cmd.RunE = showHelp
+}
+
 // addCompletions lets the shell complete the flags and arguments that are named for something stored, such as --course and COURSE.
 func addCompletions(cmd *cobra.Command) {
 	for _, name := range []string{"action", "course", "critic", "lens", "split", "student", "task"} {

@@ -68,7 +68,6 @@ func hasFlag(cmd *cobra.Command, name string) bool {
 func wholeTree() *cobra.Command {
 	root := Commands()
 	root.InitDefaultHelpCmd()
-	root.InitDefaultCompletionCmd()
 	root.InitDefaultVersionFlag()
 	root.PersistentFlags().Bool("help", false, "")
 	return root
