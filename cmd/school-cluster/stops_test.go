@@ -51,6 +51,9 @@ func coordinatorStops(r *rig) {
 	stopAt("d", syscall.SIGINT)
 	r.await(worker, "cancelled")
 	r.attempts(r.start(append(practise, "--task", "d")...))
+	if strings.Contains(worker.String(), "Activity error") {
+		r.Errorf("the worker took a cancel for an error:\n%s", worker)
+	}
 
 	r.wantCalls(map[string]int{"a": 1, "b": 1, "c": 1, "d": 2})
 	r.wantSolvedOnce("a", "b", "c", "d")

@@ -55,7 +55,8 @@ func (h *hand) take(ctx context.Context, t ticket) (string, error) {
 	})
 	if err != nil && work.Err() != nil {
 		h.say("cancelled", j.Envelope.Key, "")
-		return "", ctx.Err()
+		// The SDK logs any error but a benign one as a fault.
+		return "", temporal.NewApplicationErrorWithOptions("cancelled", "", temporal.ApplicationErrorOptions{Cause: ctx.Err(), Category: temporal.ApplicationErrorCategoryBenign})
 	}
 	r.Machine, r.Notices = h.name, noticed()
 	return h.handIn(t, j, r, err)
