@@ -8,9 +8,22 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
+	"github.com/dlclark/regexp2/v2"
 
 	"agentschool/model"
 )
+
+func TestMain(m *testing.M) {
+	time.Local = time.UTC
+	// The lexer's regular expressions share one clock, which runs until their latest deadline.
+	// Started here, it is never started in a test's simulated time, which would wait for it to end.
+	clock := regexp2.MustCompile("a")
+	clock.MatchTimeout = 24 * time.Hour
+	if _, err := clock.MatchString("a"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // driver works the dashboard as a user would, and lets it go idle after each step.
 type driver struct {
@@ -27,8 +40,6 @@ func drive(t *testing.T, f *fake, script func(d driver)) {
 			f.block[call] = make(chan struct{})
 		}
 		d := driver{t, newRoot(t.Context(), f), f}
-		// The lexer keeps a timer goroutine, which simulated time must run out.
-		defer time.Sleep(time.Minute)
 		defer d.root.pool.Close()
 		if !f.firstRun {
 			d.root.goTo(sessionTitle)

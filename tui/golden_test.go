@@ -6,17 +6,11 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"agentschool/model"
 )
-
-func TestMain(m *testing.M) {
-	time.Local = time.UTC
-	m.Run()
-}
 
 // TestGoldenScreens draws every screen at three sizes. To keep the files short,
 // lines lose their trailing spaces, and a run of empty ones is written as its length.
