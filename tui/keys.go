@@ -77,7 +77,7 @@ func keyTable() []binding {
 		}),
 		bind(inForm, "tab down", "next field", "Go to the next field", func(r *root) { r.form.Step(1) }),
 		bind(inForm, "shift+tab up", "", "Go to the previous field", func(r *root) { r.form.Step(-1) }),
-		bind(inForm, "esc", "close", "Close the form, keeping its values", func(r *root) { r.form = nil }),
+		bind(inForm, "esc", "close", "Close the form", func(r *root) { r.form.Close(); r.form = nil }),
 
 		bind(inFilter, "enter", "keep", "Keep the filter", func(r *root) { r.filter = nil }),
 		bind(inFilter, "esc", "clear", "Clear the filter", func(r *root) { r.filter = nil; r.current.list().SetFilter("") }),
