@@ -24,9 +24,9 @@ func typeText(f *Form, text string) {
 }
 
 func TestTypingOrPastingJumpsToAChoice(t *testing.T) {
-	for text, want := range map[string]string{"l": "Large-2", "LARGE": "large", "-2": "Large-2", "line": "baseline", "large ": "large"} {
+	for text, want := range map[string]string{"l": "Large-2", "LARGE": "large", "-2": "Large-2", "line": "baseline"} {
 		form, sent := studentForm()
-		typeText(form, text)
+		typeText(form, text+" ")
 		form.Send()
 		form.Fields[0].Choose("")
 		form.Type(tea.PasteMsg{Content: text + "\n"})
