@@ -69,7 +69,7 @@ linters:
           deny:
             - {pkg: charm.land/bubbletea, desc: only tui imports Bubble Tea}
         models-in-llm:
-          files: ["!**/internal/agent/llm/**", "!$test"]
+          files: ["!**/internal/agent/llm/**", "!**/agenttest/**", "!$test"]
           deny:
             - {pkg: net/http, desc: only llm speaks to models}
             - {pkg: github.com/ollama, desc: only llm speaks to models}
