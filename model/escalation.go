@@ -47,6 +47,8 @@ type Route struct {
 	Record     float64  `json:"record"`
 	Confidence *float64 `json:"confidence"`
 	Estimate   float64  `json:"estimate"`
+	// BreakEven is the chance below which the student's try costs more than it saves, or nil if costs are unknown.
+	BreakEven *float64 `json:"break_even,omitempty"`
 	// Explored is set if an unlikely task is tried anyway. Capped is set if the daily cap prevented
 	// escalation to the next student.
 	Explored bool `json:"explored,omitempty"`
@@ -100,6 +102,36 @@ type LadderCost struct {
 	TopAlone *Spending `json:"top_alone"`
 	// Unpriced is set if a paid student's cost is unknown. The USD totals then omit that cost.
 	Unpriced bool `json:"unpriced"`
+	// Promised is set if the ladder came from applied advice.
+	Promised *Promise `json:"promised,omitempty"`
+}
+
+// Promise is the saving that the advice expected of a ladder, as a share of what its best student spends alone.
+type Promise struct {
+	Ladder []string `json:"ladder"`
+	// Against is that best student. InSeconds is set if the saving is in time, because no student has a price.
+	Against   string    `json:"against"`
+	InSeconds bool      `json:"in_seconds"`
+	Saving    float64   `json:"saving"`
+	At        time.Time `json:"at"`
+	// Made is the saving on the Tasks that the ladder has finished since, or nil if there are none.
+	Made  *float64 `json:"saving_made"`
+	Tasks int      `json:"tasks"`
+}
+
+func (p Promise) String() string {
+	measure := "money"
+	if p.InSeconds {
+		measure = "time"
+	}
+	text := fmt.Sprintf("The advice promised to save %.0f%% of the %s that %s spends alone", 100*p.Saving, measure, p.Against)
+	switch {
+	case p.Made == nil:
+		return text + "; no task has finished on this ladder since."
+	case *p.Made < 0:
+		return text + fmt.Sprintf("; it has spent %.0f%% more (tasks: %d).", -100**p.Made, p.Tasks)
+	}
+	return text + fmt.Sprintf("; it has saved %.0f%% (tasks: %d).", 100**p.Made, p.Tasks)
 }
 
 // String explains the routing decision, made either before a student starts or after it fails.
@@ -117,6 +149,8 @@ func (r Route) String() string {
 		to += ", as " + capped
 	}
 	switch {
+	case r.Reason == Unlikely && r.BreakEven != nil:
+		return fmt.Sprintf("%s, and a try pays only above %.0f%%, so the task %s", chance, 100*min(*r.BreakEven, 1), to)
 	case r.Reason == Unlikely:
 		return chance + ", so the task " + to
 	case r.Reason == GaveUp:
@@ -132,6 +166,12 @@ func (r Route) String() string {
 }
 
 func (c LadderCost) String() string {
+	if p := c.Promised; p != nil {
+		if c.Promised = nil; c.Tasks == 0 {
+			return p.String()
+		}
+		return c.String() + " " + p.String()
+	}
 	words := func(s Spending) string {
 		if c.Unpriced {
 			s.USD = 0 // String omits a zero cost

@@ -22,6 +22,8 @@ type Guidance struct {
 	Rules []Guardrail `json:"rules,omitempty"`
 	// Hinted is set if the student has already seen hidden information about this task or a sibling.
 	Hinted bool `json:"hinted,omitempty"`
+	// SkipAsk is set if the student's stated confidence has shown no skill, so routing does not ask for it.
+	SkipAsk bool `json:"skip_ask,omitempty"`
 	// ReadsItself names the instruction files that a command agent loads by itself, so the prompt omits them.
 	ReadsItself []string `json:"reads_itself,omitempty"`
 	// With is what one arm of an ablation adds for the student, and Without what it removes. At most one is set.

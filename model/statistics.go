@@ -39,10 +39,11 @@ type Comparison struct {
 	Difference
 	// Advice says how to get a clear verdict, if the verdict is unclear.
 	Advice string `json:"advice,omitempty"`
-	// Each of these is nil if no pair of results has the measure. Fewer tokens and seconds are better.
+	// Each of these is nil if no pair of results has the measure. Fewer tokens, seconds and dollars are better.
 	Score   *Difference       `json:"score,omitempty"`
 	Tokens  *Difference       `json:"tokens,omitempty"`
 	Seconds *Difference       `json:"seconds,omitempty"`
+	Cost    *Difference       `json:"cost_usd,omitempty"`
 	ByLevel []LevelDifference `json:"by_level,omitempty"`
 }
 

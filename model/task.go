@@ -43,6 +43,10 @@ type TaskInfo struct {
 	// Siblings is an id shared by closely related tasks, which statistics count as one task.
 	Siblings string `json:"siblings,omitempty"`
 	Marks    []Mark `json:"marks,omitempty"`
+	// WorkType is empty for an analysis or a plan. Part is the file or folder of the repository in which the work
+	// lies, if known. The store derives both where a task states none.
+	WorkType WorkType `json:"work_type,omitempty"`
+	Part     string   `json:"part,omitempty"`
 }
 
 // Cluster returns the id under which statistics count the task: its sibling id, or else its own id.

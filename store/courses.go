@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 
+	"agentschool/internal/code/workkind"
 	"agentschool/model"
 )
 
@@ -14,8 +15,8 @@ func (s *Store) AddTasks(ctx context.Context, tasks []model.Task) (added, change
 	err = s.write(ctx, func(tx *sql.Tx) error {
 		for _, t := range tasks {
 			checks := t.Checks
-			t.Checks = model.Checks{}
-			body, err := putBlob(ctx, tx, t)
+			t.WorkType, t.Part = workkind.Of(t)
+			body, err := putBlob(ctx, tx, taskBody(t))
 			if err != nil {
 				return err
 			}
@@ -27,6 +28,10 @@ func (s *Store) AddTasks(ctx context.Context, tasks []model.Task) (added, change
 			case err != nil:
 				return err
 			case old == body:
+				err := execute(ctx, tx, `UPDATE tasks SET work_type = ?, part = ? WHERE course = ? AND id = ?`, t.WorkType, t.Part, t.Course, t.ID)
+				if err != nil {
+					return err
+				}
 				continue
 			default:
 				changed++
@@ -45,18 +50,26 @@ func (s *Store) AddTasks(ctx context.Context, tasks []model.Task) (added, change
 	return added, changed, err
 }
 
+// taskBody omits what is stored beside a task's body, so that a change to it does not make the task a different one.
+func taskBody(t model.Task) model.Task {
+	t.Checks, t.WorkType, t.Part = model.Checks{}, "", ""
+	return t
+}
+
 func putTask(ctx context.Context, tx *sql.Tx, t model.TaskInfo, body string) error {
 	return execute(ctx, tx, `
-		INSERT INTO tasks (course, id, kind, domain, level, split, language, siblings, marks, body, position)
-		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, (SELECT coalesce(max(rowid), 0) FROM tasks))
+		INSERT INTO tasks (course, id, kind, domain, level, split, language, siblings, marks, work_type, part, body, position)
+		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, (SELECT coalesce(max(rowid), 0) FROM tasks))
 		ON CONFLICT DO UPDATE SET kind = ?3, domain = ?4, level = ?5, split = ?6, language = ?7, siblings = ?8, marks = ?9,
-			body = ?10, checks = NULL`,
-		append(infoFields(&t), body)...)
+			work_type = ?10, part = ?11, body = ?12, checks = NULL`,
+		append(taskFields(&t), body)...)
 }
 
 func infoFields(t *model.TaskInfo) []any {
 	return []any{&t.Course, &t.ID, &t.Kind, &t.Domain, &t.Level, &t.Split, &t.Language, &t.Siblings, asJSON{&t.Marks}}
 }
+
+func taskFields(t *model.TaskInfo) []any { return append(infoFields(t), &t.WorkType, &t.Part) }
 
 // Courses lists the courses by name.
 func (s *Store) Courses(ctx context.Context) ([]model.Course, error) {
@@ -67,22 +80,22 @@ func (s *Store) Courses(ctx context.Context) ([]model.Course, error) {
 
 // Tasks lists a course's tasks by level, and then in the order in which they were added.
 func (s *Store) Tasks(ctx context.Context, course string) ([]model.TaskInfo, error) {
-	return list(ctx, s.db, infoFields, `
-		SELECT course, id, kind, domain, level, split, language, siblings, marks
+	return list(ctx, s.db, taskFields, `
+		SELECT course, id, kind, domain, level, split, language, siblings, marks, work_type, part
 		FROM tasks WHERE course = ? ORDER BY level, position`, course)
 }
 
 // Task returns a whole task, with its checks if it has been validated. Marks are read from the table column
 // rather than the JSON body, because migrations add marks there.
 func (s *Store) Task(ctx context.Context, course, id string) (model.Task, error) {
-	return one(ctx, s.db, func(t *model.Task) []any { return []any{asJSON{t}, asJSON{&t.Checks}, asJSON{&t.Marks}} }, `
-		SELECT b.body, c.body, t.marks FROM tasks t JOIN blobs b ON b.hash = t.body LEFT JOIN blobs c ON c.hash = t.checks
+	return one(ctx, s.db, func(t *model.Task) []any {
+		return []any{asJSON{t}, asJSON{&t.Checks}, asJSON{&t.Marks}, &t.WorkType, &t.Part}
+	}, `SELECT b.body, c.body, t.marks, work_type, part FROM tasks t JOIN blobs b ON b.hash = t.body LEFT JOIN blobs c ON c.hash = t.checks
 		WHERE course = ? AND id = ?`, course, id)
 }
 
 // SetChecks stores the result of validating a task, unless the task has changed in the meantime.
 func (s *Store) SetChecks(ctx context.Context, t model.Task, checks model.Checks) error {
-	t.Checks = model.Checks{}
 	return s.write(ctx, func(tx *sql.Tx) error { return putChecks(ctx, tx, t, checks) })
 }
 
@@ -92,7 +105,7 @@ func putChecks(ctx context.Context, tx *sql.Tx, t model.Task, checks model.Check
 		return err
 	}
 	return execute(ctx, tx, `UPDATE tasks SET checks = ? WHERE course = ? AND id = ? AND body = ?`,
-		hash, t.Course, t.ID, model.Hash(t))
+		hash, t.Course, t.ID, model.Hash(taskBody(t)))
 }
 
 // Setting returns the internal setting stored under key, or "".

@@ -34,6 +34,9 @@ func TestTheUpgradeCorrectsFalsePassesAndFailures(t *testing.T) {
 
 	s := must(Open(ctx, path))
 	defer s.Close()
+	if a, task := must(s.Attempt(ctx, 8)), must(s.Task(ctx, "kept", "size-should-give-m-right-8")); a.WorkType == "" || task.WorkType == "" {
+		t.Errorf("the upgrade left an attempt with the type %q, and a task with %q", a.WorkType, task.WorkType)
+	}
 	var got []string
 	for _, a := range slices.Backward(must(s.Attempts(ctx, model.AttemptFilter{}))) {
 		got = append(got, fmt.Sprint(a.Outcome, a.Marks, a.Score != nil))

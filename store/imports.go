@@ -86,6 +86,7 @@ func (s *Store) PlaceResults(ctx context.Context, places map[string]model.TaskIn
 	return execute(ctx, s.db, `WITH places AS MATERIALIZED (SELECT key, value FROM json_each(?))
 		UPDATE attempts SET course = value ->> 'course', task = value ->> 'task', kind = value ->> 'kind',
 			domain = value ->> 'domain', level = value ->> 'level', split = value ->> 'split',
-			language = value ->> 'language', siblings = ifnull(value ->> 'siblings', '')
+			language = value ->> 'language', siblings = ifnull(value ->> 'siblings', ''),
+			work_type = ifnull(value ->> 'work_type', ''), part = ifnull(value ->> 'part', '')
 		FROM places WHERE key = task AND `+unplaced, asJSON{places})
 }

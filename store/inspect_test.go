@@ -56,7 +56,7 @@ func TestAnUnusableDatabaseIsRefusedAndLeftAsItIs(t *testing.T) {
 		"a page overwritten": {overwrite, "damaged"},
 		"large, a page overwritten": {func(path string) {
 			s := must(Open(t.Context(), path))
-			check(s.PutLedger(t.Context(), nil, make([]byte, alwaysChecked)))
+			check(s.PutLedger(t.Context(), 1, nil, make([]byte, alwaysChecked)))
 			if check(s.Close()); !s.stamped() {
 				t.Error("a file that school closed would be read whole")
 			}

@@ -3,9 +3,11 @@ package store
 import (
 	"context"
 	"database/sql/driver"
+	"encoding/json"
 
 	"modernc.org/sqlite"
 
+	"agentschool/internal/code/workkind"
 	"agentschool/model"
 )
 
@@ -21,7 +23,19 @@ func (c connector) Driver() driver.Driver {
 		name, _ := args[0].(string)
 		return model.DomainName(name), nil
 	})
+	d.MustRegisterDeterministicScalarFunction("work_kind", 1, workKindInSQL)
 	return d
+}
+
+// workKindInSQL returns the type and the part of the task in a blob, as a JSON array. Both are empty for an unreadable task.
+func workKindInSQL(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+	var task model.Task
+	var kind [2]string
+	if body, _ := args[0].([]byte); json.Unmarshal(body, &task) == nil {
+		workType, part := workkind.Of(task)
+		kind = [2]string{string(workType), part}
+	}
+	return asJSON{kind}.Value()
 }
 
 func (c connector) Connect(context.Context) (driver.Conn, error) {

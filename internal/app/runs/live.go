@@ -16,6 +16,7 @@ import (
 	"agentschool/internal/app/invariants"
 	"agentschool/internal/app/records"
 	"agentschool/internal/app/upkeep"
+	"agentschool/internal/code/workkind"
 	"agentschool/internal/host/repo"
 	"agentschool/internal/host/secret"
 	"agentschool/internal/loop/batch"
@@ -105,6 +106,7 @@ func (svc *LiveService) RunLive(ctx context.Context, run LiveRun, sink model.Sin
 	for i, r := range requests {
 		own := plan
 		own.Task.ID, own.Task.Statement, own.Stages = r.Name, r.Statement, stages
+		own.Task.WorkType, own.Task.Part = workkind.Type(r.Statement), workkind.Named(r.Statement, p.Workspace.Listing)
 		if len(stages) == 1 {
 			own = own.ForStage(stages[0])
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"agentschool/internal/code/workkind"
 	"agentschool/internal/task/classify"
 	"agentschool/model"
 )
@@ -104,6 +105,7 @@ func (h history) addMarks(a *model.Attempt, c model.GateInput) {
 	if c.Student.Kind == model.Baseline && slices.Contains(a.Marks, model.Planted) {
 		a.Marks = append(a.Marks, model.NotComparable)
 	}
+	a.WorkType, a.Part = workkind.Of(h.plan.Task)
 	if a.Domain == "" || a.Level == 0 {
 		domain, level := classify.Change(task.Statement, work.Diff)
 		a.Domain, a.Level = cmp.Or(a.Domain, domain), cmp.Or(a.Level, level)

@@ -20,8 +20,8 @@ const (
 
 // Store holds the attempts and the saved ledger. It discards the ledger when an attempt is changed or deleted.
 type Store interface {
-	Ledger(context.Context) ([]byte, error)
-	PutLedger(ctx context.Context, old, body []byte) error
+	Ledger(ctx context.Context, id int) ([]byte, error)
+	PutLedger(ctx context.Context, id int, old, body []byte) error
 	GradedAfter(ctx context.Context, id int64, visit func(model.Attempt)) error
 }
 
@@ -35,7 +35,7 @@ type Ledger struct {
 
 // Load returns the stored ledger, updated with the attempts that have ended since it was saved.
 func Load(ctx context.Context, s Store) (*Ledger, error) {
-	body, err := s.Ledger(ctx)
+	body, err := s.Ledger(ctx, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func Load(ctx context.Context, s Store) (*Ledger, error) {
 	if err := gob.NewEncoder(&data).Encode(l); err != nil {
 		return nil, err
 	}
-	_ = s.PutLedger(ctx, body, data.Bytes()) // the ledger is only a cache, so a failed save is not an error
+	_ = s.PutLedger(ctx, 1, body, data.Bytes()) // the ledger is only a cache, so a failed save is not an error
 	return l, nil
 }
 

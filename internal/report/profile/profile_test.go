@@ -20,9 +20,9 @@ type fakeStore struct {
 	read     int
 }
 
-func (s *fakeStore) Ledger(context.Context) ([]byte, error) { return s.ledger, nil }
+func (s *fakeStore) Ledger(context.Context, int) ([]byte, error) { return s.ledger, nil }
 
-func (s *fakeStore) PutLedger(_ context.Context, _, body []byte) error {
+func (s *fakeStore) PutLedger(_ context.Context, _ int, _, body []byte) error {
 	s.ledger = body
 	return nil
 }
