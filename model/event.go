@@ -42,6 +42,7 @@ type Event struct {
 	Question *Question
 	Stage    SleepStage
 	Sleep    *Sleep
+	Trial    *TrialResult // set on a Notice that says how a rule's trial stands
 }
 
 // Question is a yes-or-no question for the user.

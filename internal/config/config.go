@@ -37,6 +37,8 @@ type Config struct {
 	Sleep      Sleep         `yaml:"sleep"`
 	// Reconciler finds the invariants that may contradict each other.
 	Reconciler model.Reconciler `yaml:"reconciler"`
+	// Mouse lets the dashboard take clicks and the wheel. Without it, the terminal selects text as usual.
+	Mouse bool `yaml:"mouse"`
 }
 
 // Student is a named model or command. Critics are configured the same way.
@@ -99,6 +101,7 @@ func Default() Config {
 		Tries: 3, Reads: 2, Jobs: 2, Context: 10_000, Gate: Gate{MinConfidence: 0.8}, Weights: model.DefaultWeights(),
 		Escalation: model.Routing{Threshold: 0.3, Explore: 0.1, DailyCap: 20},
 		Sleep:      Sleep{Automatic: true, Analyses: 10, Reruns: 4},
+		Mouse:      true,
 	}
 }
 

@@ -63,7 +63,7 @@ func (svc *RuleService) tryRules(ctx context.Context, student string, o trialOpt
 	}
 	j.Worker, j.Setup, j.Jobs = arms, arms.setup, arms.jobs
 	j.Quiz = &quiz{RuleService: svc, arms: arms}
-	j.Progress = func(r model.TrialResult) { core.Notify(sink, "%s", r.Summary) }
+	j.Progress = func(r model.TrialResult) { sink(model.Event{Kind: model.Notice, Text: r.Summary, Trial: &r}) }
 	return j.Run(ctx)
 }
 
