@@ -2,6 +2,7 @@ package model
 
 import (
 	"errors"
+	"os"
 	"time"
 )
 
@@ -40,6 +41,8 @@ type Job struct {
 	Trusted bool
 	// Warm marks a Python job that may be forked from a warm interpreter.
 	Warm bool
+	// Stdin and Stdout, if set, are pipes through which the caller talks to the job while it runs. The caller closes them.
+	Stdin, Stdout *os.File
 }
 
 // Limit names the resource limit that ended a job.

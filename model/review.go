@@ -87,6 +87,8 @@ type Review struct {
 	Injection   bool        `json:"injection,omitempty"`
 	Unsupported []string    `json:"unsupported,omitempty"`
 	Findings    []Finding   `json:"findings,omitempty"`
+	// Differences are the calls that the prober saw behave differently before and after the work.
+	Differences []CallDifference `json:"differences,omitempty"`
 	// Note says why the critic abstained, or what it ran.
 	Note  string `json:"note,omitempty"`
 	Reply string `json:"reply,omitempty"` // a model critic's raw reply

@@ -26,6 +26,8 @@ type command struct {
 	dir   string
 	rules *warden.Rules // nil unless Landlock confines it
 	watch watchers
+	// stdin and stdout are as in model.Job.
+	stdin, stdout *os.File
 }
 
 // withEnv sets a job's environment from inside the sandbox, so that a setting
@@ -51,6 +53,12 @@ func (c command) run(ctx context.Context, limits caps, disk func() int64, timeou
 	cmd := exec.CommandContext(ctx, program)
 	cmd.Args, cmd.Env, cmd.Dir = append([]string{warden.Name}, c.argv...), []string{}, c.dir
 	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = &stdout, &stderr, []*os.File{theirs}
+	if c.stdin != nil {
+		cmd.Stdin = c.stdin
+	}
+	if c.stdout != nil {
+		cmd.Stdout = c.stdout
+	}
 	// A new session detaches the job from the user's terminal and its signals.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Shutdown(int(control.Fd()), syscall.SHUT_WR) }

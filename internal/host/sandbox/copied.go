@@ -52,6 +52,7 @@ func runOnCopy(ctx context.Context, level string, v *view, plan *child.Plan, job
 	if err != nil {
 		return model.JobResult{}, err
 	}
+	command.stdin, command.stdout = plan.Stdin, plan.Stdout
 	result, err := command.run(ctx, limits, folder.Size, job.Timeout)
 	if err != nil {
 		return model.JobResult{}, err

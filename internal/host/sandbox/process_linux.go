@@ -46,6 +46,9 @@ func startProcess(ctx context.Context, plan *child.Plan) (*process, error) {
 	if plan.Stdin != nil {
 		p.cmd.Stdin = plan.Stdin
 	}
+	if plan.Stdout != nil {
+		p.cmd.Stdout = plan.Stdout
+	}
 
 	err = p.cmd.Start()
 	theirs.Close()

@@ -87,6 +87,7 @@ func (s *Sandbox) runAt(ctx context.Context, level string, v *view, job model.Jo
 	}
 	// Tests often skip themselves when run as root, so the job is root exactly when it would be in the user's checkout.
 	plan.Dir, plan.AsRoot = job.Workspace.Dir, job.Workspace.Checkout != "" && os.Geteuid() == 0
+	plan.Stdin, plan.Stdout = job.Stdin, job.Stdout
 	if level == namespaces {
 		return runInNamespaces(ctx, v, plan, job, s.caps.of(job))
 	}

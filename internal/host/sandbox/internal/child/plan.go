@@ -60,8 +60,9 @@ type Plan struct {
 	// AsRoot gives the job the user id 0. It still has no capabilities. Bubblewrap ignores this, since older versions do not drop them all.
 	AsRoot bool
 	// Disk, if set, is a host folder that holds the job's Home, Tree and Cache, which then outlive it.
-	Disk  string
-	Stdin *os.File // attached by the parent; nil gives an empty input
+	Disk   string
+	Stdin  *os.File // attached by the parent; nil gives an empty input
+	Stdout *os.File // attached by the parent; if nil, the parent collects the output
 }
 
 func (p *Plan) lists() []*[]string {
