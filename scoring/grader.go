@@ -22,8 +22,9 @@ type Exec interface {
 
 // Grader validates tasks and grades work. It is safe for concurrent use.
 type Grader struct {
-	exec   Exec
-	warmed sync.Map // of *warming, by tree and suite
+	exec       Exec
+	warmed     sync.Map // of *warming, by tree and suite
+	references sync.Map // of *sharedRuns, by tree, suites and scope
 }
 
 // New returns a Grader that runs everything through exec.

@@ -57,15 +57,18 @@ func lenient(suites []model.Suite) []model.Suite {
 // the only field of task.Checks that it reads, and it is copied to the result. The error wraps ErrInvalidTask or
 // model.ErrNoToolchain if either is the cause.
 func (g *Grader) Validate(ctx context.Context, ws model.Workspace, task model.Task, timeout time.Duration) (model.Checks, error) {
-	return g.validate(ctx, validation{grader: g, ws: ws, task: task, timeout: timeout})
+	return g.validate(ctx, &validation{grader: g, ws: ws, task: task, timeout: timeout})
 }
 
-// Confirm is a quicker Validate, for screening many candidate tasks. It skips the runs without the hidden tests.
-func (g *Grader) Confirm(ctx context.Context, ws model.Workspace, task model.Task, timeout time.Duration) (model.Checks, error) {
-	return g.validate(ctx, validation{grader: g, ws: ws, task: task, timeout: timeout, partial: true})
+// Confirm is a quicker Validate, for screening many candidate tasks. It skips the runs without the hidden tests, and
+// tasks whose reference is the same stored tree share its runs. It also returns the grade of the starting tree.
+func (g *Grader) Confirm(ctx context.Context, ws model.Workspace, task model.Task, timeout time.Duration) (model.Checks, model.Grade, error) {
+	v := &validation{grader: g, ws: ws, task: task, timeout: timeout, partial: true}
+	checks, err := g.validate(ctx, v)
+	return checks, judge(v.before, checks), err
 }
 
-func (g *Grader) validate(ctx context.Context, v validation) (model.Checks, error) {
+func (g *Grader) validate(ctx context.Context, v *validation) (model.Checks, error) {
 	ws, task := v.ws, v.task
 	f, err := g.chosen(ctx, ws.With(task.Hidden), task)
 	if err != nil {
@@ -94,6 +97,7 @@ type validation struct {
 	task    model.Task
 	timeout time.Duration
 	partial bool
+	before  run.Report // the starting tree with the hidden tests
 	flaky   []string
 	elapsed time.Duration // of the longest run that ended properly
 }
@@ -103,6 +107,7 @@ func (v *validation) checks(ctx context.Context) (model.Checks, error) {
 	if err != nil {
 		return model.Checks{}, err
 	}
+	v.before = before
 	checks := model.Checks{Runner: runnerNames(v.suites), Suites: v.suites, Scope: v.task.Checks.Scope, All: expect(before, after, v.flaky), Flaky: v.flaky}
 	if v.ws.Root != "" {
 		checks.Elapsed = v.elapsed
@@ -197,7 +202,7 @@ func (v *validation) runs(ctx context.Context) (before run.Report, after *run.Re
 		return before, nil, nil // every test already passes, so there can be no target
 	}
 	if len(v.task.Solution) > 0 {
-		report, again, err := v.twice(ctx, v.task.Solution)
+		report, again, err := v.reference(ctx)
 		if err != nil {
 			return before, nil, err
 		}

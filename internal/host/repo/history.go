@@ -53,20 +53,34 @@ func (p Project) Message(ctx context.Context, r Revision) (string, error) {
 	return strings.ToValidUTF8(string(out), "?"), err
 }
 
-// Churn counts the lines that a commit adds and removes in each file under the project's Dir.
-func (p Project) Churn(ctx context.Context, r Revision) (map[string]int, error) {
-	lines, err := p.list(ctx, append([]string{"diff-tree", "-r", "-z", "--numstat", "--no-renames", r.Parent, r.Hash}, p.pathspec()...)...)
-	if err != nil {
+// Churn counts, for each commit by its hash, the lines that it adds and removes in each file under the project's Dir.
+func (p Project) Churn(ctx context.Context, commits []Revision) (map[string]map[string]int, error) {
+	var in, out strings.Builder
+	for _, r := range commits {
+		in.WriteString(r.Hash + "\n")
+	}
+	args := append([]string{"diff-tree", "--stdin", "-r", "-z", "--numstat", "--no-renames"}, p.pathspec()...)
+	if err := p.git(ctx, strings.NewReader(in.String()), &out, args...); err != nil {
 		return nil, err
 	}
-	churn := map[string]int{}
-	for _, line := range lines {
+	all, churn := map[string]map[string]int{}, map[string]int{}
+	for line := range strings.SplitSeq(out.String(), "\x00") {
 		fields := strings.SplitN(line, "\t", 3)
+		if len(fields) < 3 { // the hash of the next commit
+			churn = map[string]int{}
+			all[line] = churn
+			continue
+		}
 		added, _ := strconv.Atoi(fields[0]) // git prints "-" for a binary file, which counts as 0
 		removed, _ := strconv.Atoi(fields[1])
 		churn[fields[2]] = added + removed
 	}
-	return churn, nil
+	return all, nil
+}
+
+// Patch returns a commit's changes under the project's Dir as a unified diff.
+func (p Project) Patch(ctx context.Context, r Revision) ([]byte, error) {
+	return p.Git(ctx, append([]string{"diff-tree", "-r", "-p", "--no-renames", r.Parent, r.Hash}, p.pathspec()...)...)
 }
 
 // Between returns the changed files that turn one stored tree into another. It ignores links.

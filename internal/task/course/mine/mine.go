@@ -40,21 +40,24 @@ type Miner struct {
 	Project repo.Project
 	Trees   *repo.Trees
 	Grader  *scoring.Grader
-	// Today is the current working tree. Command is the project's own test command, if any.
+	// Tree and Today are the current working tree. Command is the project's own test command, if any.
+	Tree    model.Tree
 	Today   model.Workspace
 	Command string
 }
 
-// Task turns a commit, which must have a parent, into a validated task with no course. If the commit is
-// unsuitable, the error wraps a scoring.Flaw.
+// Task turns a commit that passed Screen into a validated task with no course, which starts from the commit's parent.
+// If the commit is unsuitable, the error wraps a scoring.Flaw.
 func (m Miner) Task(ctx context.Context, r repo.Revision) (model.Task, error) {
-	if err := m.screen(ctx, r); err != nil {
-		return model.Task{}, err
-	}
 	task, err := m.draft(ctx, r)
 	if err != nil {
 		return task, err
 	}
+	return m.finish(ctx, r, task, nil)
+}
+
+// finish validates a draft and describes it. tests names test files to run besides the hidden ones.
+func (m Miner) finish(ctx context.Context, r repo.Revision, task model.Task, tests []string) (model.Task, error) {
 	ws, err := m.Trees.Open(ctx, task.Tree)
 	if err != nil {
 		return task, err
@@ -62,9 +65,10 @@ func (m Miner) Task(ctx context.Context, r repo.Revision) (model.Task, error) {
 	code := task.Solution.Only(source.Is)
 	task.Language = scoring.Language(code.Paths())
 	if m.Command == "" {
-		task.Checks.Scope = scope(ws, task)
+		task.Checks.Scope = scope(ws, task, tests)
 	}
-	if task.Checks, err = m.Grader.Confirm(ctx, ws, task, runTimeout); err != nil {
+	var start model.Grade
+	if task.Checks, start, err = m.Grader.Confirm(ctx, ws, task, runTimeout); err != nil {
 		return task, err
 	}
 	message, err := m.Project.Message(ctx, r)
@@ -74,24 +78,20 @@ func (m Miner) Task(ctx context.Context, r repo.Revision) (model.Task, error) {
 	message = withoutTrailers(message)
 	diff := edit.Diff(ws, code)
 	task.Domain, task.Level = classify.Change(message, diff)
-	err = m.writeStatement(ctx, ws, &task, message, diff)
+	writeStatement(ws, &task, message, diff, start)
 	if task.Split = task.HashedSplit(); task.Split == model.ExamSplit && len(task.Marks) > 0 {
 		task.Split = model.PracticeSplit
 	}
-	return task, err
+	return task, nil
 }
 
-// screen rejects a commit by the names and sizes of its changed files, without running anything.
-func (m Miner) screen(ctx context.Context, r repo.Revision) error {
-	churn, err := m.Project.Churn(ctx, r)
-	if err != nil {
-		return err
-	}
+// Screen rejects a commit by the names and sizes of its changed files, without running anything.
+func (m Miner) Screen(churn map[string]int) error {
 	tests, files, lines := false, 0, 0
 	for name, n := range churn {
 		switch {
 		case m.isTest(name):
-			tests = tests || source.Is(name) || strings.Contains(name, "testdata/") || strings.Contains(name, "tests/")
+			tests = tests || holdsCases(name)
 		case source.Is(name):
 			files, lines = files+1, lines+n
 			tests = tests || path.Ext(name) == ".rs" // a Rust source file may contain tests
@@ -112,11 +112,25 @@ func (m Miner) isTest(name string) bool {
 	return scoring.IsTest(name) || scoring.IsTest(strings.TrimPrefix(name, m.Project.Dir+"/"))
 }
 
+// holdsCases tells tests and their data from runner config.
+func holdsCases(name string) bool {
+	return source.Is(name) || strings.Contains(name, "testdata/") || strings.Contains(name, "tests/")
+}
+
+// ID returns the id of a commit's task.
+func ID(r repo.Revision) string {
+	const length = 10
+	return r.Hash[:length]
+}
+
+func (m Miner) newTask(r repo.Revision) model.Task {
+	return model.Task{TaskInfo: model.TaskInfo{ID: ID(r), Kind: model.Code}, Command: m.Command, Hidden: model.Files{}, Solution: model.Files{}}
+}
+
 // draft builds a task that starts from the commit's parent. It splits the commit's changes into hidden tests
 // and the reference solution.
 func (m Miner) draft(ctx context.Context, r repo.Revision) (task model.Task, err error) {
-	const idLength = 10
-	task = model.Task{TaskInfo: model.TaskInfo{ID: r.Hash[:idLength], Kind: model.Code}, Command: m.Command, Hidden: model.Files{}, Solution: model.Files{}}
+	task = m.newTask(r)
 	if task.Tree, err = m.Trees.Commit(ctx, m.Project, r.Parent); err != nil {
 		return task, err
 	}
@@ -162,11 +176,11 @@ func (m Miner) borrowedModule() model.Files {
 }
 
 // scope limits test runs to the tests that the commit changes and the tests nearest to its code.
-func scope(ws model.Workspace, task model.Task) []string {
+func scope(ws model.Workspace, task model.Task, tests []string) []string {
 	changes := task.Solution.With(task.Hidden)
 	after := ws.With(changes)
 	maps.DeleteFunc(changes, func(name string, file model.File) bool {
-		return file.Deleted || !source.Is(name) && !strings.Contains(name, "testdata/") && !strings.Contains(name, "tests/")
+		return file.Deleted || !holdsCases(name)
 	})
-	return scoring.Affected(after, changes.Paths())
+	return scoring.Affected(after, append(changes.Paths(), tests...))
 }

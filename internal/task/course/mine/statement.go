@@ -2,7 +2,6 @@ package mine
 
 import (
 	"cmp"
-	"context"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +10,8 @@ import (
 )
 
 // writeStatement sets a task's statement, and marks the task if the statement is vague or gives the answer away.
-func (m Miner) writeStatement(ctx context.Context, ws model.Workspace, task *model.Task, message, diff string) error {
+// start is the grade of the starting tree.
+func writeStatement(ws model.Workspace, task *model.Task, message, diff string, start model.Grade) {
 	task.Statement = cmp.Or(message, "Make the tests pass.")
 	if givesAway(message, diff) {
 		task.Marks = append(task.Marks, model.GivesAway)
@@ -21,18 +21,13 @@ func (m Miner) writeStatement(ctx context.Context, ws model.Workspace, task *mod
 		task.Statement += "\n\nThe tests use these new or changed declarations:\n\n" + names
 	}
 	if !vague(message, names != "") {
-		return nil
+		return
 	}
-	grade, err := m.Grader.Grade(ctx, ws, *task, nil, 0)
-	if err != nil {
-		return err
-	}
-	task.Statement += "\n\nUntil this is done, the tests say:\n\n" + grade.Feedback
+	task.Statement += "\n\nUntil this is done, the tests say:\n\n" + start.Feedback
 	// The task is not vague if a failing test shows a wrong result. A build error or a missing name says too little.
-	if !slices.ContainsFunc(grade.Tests, showsResult) {
+	if !slices.ContainsFunc(start.Tests, showsResult) {
 		task.Marks = append(task.Marks, model.Vague)
 	}
-	return nil
 }
 
 var missingName = regexp.MustCompile(`^(AttributeError|ImportError|ModuleNotFoundError|NameError)|is not a function`)

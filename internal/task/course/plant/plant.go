@@ -5,10 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
-	"go/types"
 	"path"
 	"regexp"
 	"slices"
@@ -16,6 +12,7 @@ import (
 	"sync"
 
 	"agentschool/internal/code/edit"
+	"agentschool/internal/code/source"
 	"agentschool/internal/task/classify"
 	"agentschool/model"
 	"agentschool/scoring"
@@ -60,7 +57,7 @@ func (p *Planter) Task(ctx context.Context, bugs ...Bug) (model.Task, error) {
 		return task, err
 	}
 	broken := p.Workspace.With(task.Tree.Files)
-	if dir := path.Dir(first.file); p.Language == model.Go && typeErrors(broken, dir) > typeErrors(p.Workspace, dir) {
+	if dir := path.Dir(first.file); p.Language == model.Go && source.GoTypeErrors(broken, dir) > source.GoTypeErrors(p.Workspace, dir) {
 		return task, scoring.Flaw("it does not type-check")
 	}
 	if task.Checks, err = p.catchTwice(ctx, task); err != nil {
@@ -171,24 +168,4 @@ func (p *Planter) Combinations() [][]Bug {
 		}
 	}
 	return groups
-}
-
-// typeErrors counts a Go package's type errors. Imports are not resolved, so only a rise in the count matters.
-func typeErrors(ws model.Workspace, dir string) (count int) {
-	fset := token.NewFileSet()
-	var files []*ast.File
-	for _, name := range ws.Paths() {
-		if path.Dir(name) != dir || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
-			continue
-		}
-		file, _ := ws.Read(name) // an unreadable file counts as a parse error
-		if parsed, err := parser.ParseFile(fset, name, file.Data, parser.SkipObjectResolution); err != nil {
-			count++
-		} else {
-			files = append(files, parsed)
-		}
-	}
-	config := types.Config{Error: func(error) { count++ }}
-	_, _ = config.Check(dir, fset, files, nil) // each error has been counted
-	return count
 }
