@@ -19,6 +19,8 @@ type Endpoint struct {
 	Temperature *float64
 	Seed        *int
 	Concurrency int // the most concurrent requests to this server
+	MaxTokens   int // the user's cap on a reply, reasoning included
+	Price       *Price
 }
 
 type provider struct {

@@ -140,5 +140,6 @@ func (s Student) Endpoint() (Endpoint, error) {
 	e, err := ParseModel(s.Model)
 	e.BaseURL, e.APIKeyEnv, e.Window = s.BaseURL, s.APIKeyEnv, s.Window
 	e.Temperature, e.Seed, e.Concurrency = s.Temperature, s.Seed, s.Concurrency
+	e.MaxTokens, e.Price = s.MaxTokens, s.Price
 	return e, err
 }

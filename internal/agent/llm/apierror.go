@@ -33,6 +33,10 @@ type errorBody struct {
 
 func parseAPIError(status int, body []byte) *apiError {
 	f := &apiError{status: status, message: string(body)}
+	var list []json.RawMessage
+	if json.Unmarshal(body, &list) == nil && len(list) > 0 { // Gemini
+		body = list[0]
+	}
 	var e errorBody
 	if json.Unmarshal(body, &e) != nil {
 		return f
@@ -82,6 +86,22 @@ func (f *apiError) overflow() bool {
 	return f.status == http.StatusRequestEntityTooLarge || f.status != http.StatusTooManyRequests && f.mentions(
 		"exceed_context_size_error", "context_length_exceeded", "context length", "context window",
 		"context size", "prompt is too long", "prompt too long", "context limit", "maximum model length")
+}
+
+// capTooHigh recognises a cap above the model's own limit, or one that vLLM counts against the context window.
+func (f *apiError) capTooHigh() bool {
+	return f.mentions("max_tokens", "max_completion_tokens", "max_output_tokens", "in the completion", "output tokens") &&
+		f.mentions("too large", "maximum", "at most", "less than", "range", "exceed")
+}
+
+// outOfTokens recognises OpenAI's refusal to send a reply whose reasoning used the whole cap.
+func (f *apiError) outOfTokens() bool { return f.mentions("could not finish the message") }
+
+func (f *apiError) wantsResponses() bool { return f.mentions("v1/responses", "responses api") }
+
+// refusesTools recognises a model or a server that has no tool calls, or could not parse the one that it made.
+func (f *apiError) refusesTools() bool {
+	return (f.status == http.StatusNotFound || slices.Contains(refusals, f.status)) && !f.overflow() && f.mentions("tool", "function call")
 }
 
 func (f *apiError) billing() bool {

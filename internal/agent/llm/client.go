@@ -13,20 +13,55 @@ import (
 	"agentschool/model"
 )
 
-// Message is one turn of a conversation. Role is "user" or "assistant".
-type Message struct{ Role, Text string }
+// Model answers a prompt. A *Client is one, and so is a coding agent.
+type Model interface {
+	Chat(ctx context.Context, req Request, onText func(string)) (Reply, error)
+}
+
+// Sampler is a Model behind a model server's API, which can do more than answer.
+type Sampler interface {
+	Model
+	Sample(ctx context.Context, req Request, n int, each func(Reply) (more bool)) (model.Usage, error)
+	Traits(ctx context.Context) Traits
+}
+
+// Message is one turn of a conversation.
+type Message = model.Turn
 
 // Request is one call to a model.
 type Request struct {
-	System    string
-	Messages  []Message
-	MaxTokens int             // 0 means the default; see converseBriefly
+	System   string
+	Messages []Message
+	// Fill, if set, asks for the text between two pieces of a file, in place of a reply to Messages.
+	Fill *Fill
+	// Tools are offered through the provider's API. With NoCalls, the model is to answer without calling one.
+	Tools   []Tool
+	NoCalls bool
+	// MaxTokens caps the answer; 0 means the default. Hidden reasoning gets room on top of it.
+	MaxTokens int
 	Schema    json.RawMessage // asks for JSON of this shape; servers may ignore it, so check the reply
+	// Stop ends the answer before the first of these texts.
+	Stop []string
+	// Temperature and Seed override the endpoint's.
+	Temperature *float64
+	Seed        *int
+
+	choices int  // how many replies to ask for at once; 0 means one
+	reasons bool // the model is known to reason
+}
+
+// Tool describes a function that a model may call.
+type Tool struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Parameters  json.RawMessage `json:"parameters"` // a JSON schema
 }
 
 // Reply is a model's answer.
 type Reply struct {
 	Text      string // without reasoning
+	Calls     []model.ToolCall
+	Reasoning string // for Message.Reasoning, if the conversation goes on
 	Model     string // as the server names it
 	Truncated bool   // cut off by a limit; Text is empty if reasoning used it all
 	Usage     model.Usage
@@ -46,90 +81,130 @@ type Client struct {
 	dialect  dialect
 	pool     *Pool
 	queue    *queue
+	known    *known
+}
+
+// protocol is one way to ask for text, and to read the stream that answers.
+type protocol interface {
+	request(Endpoint, Request) (path string, body fields)
+	decode(event []byte, into *stream) error
 }
 
 // dialect is what differs between providers.
 type dialect interface {
-	request(Endpoint, Request) (path string, body fields)
-	decode(event []byte, into *stream) error
+	protocol
 	check(context.Context, *Client) (Info, error)
+	traits(context.Context, *Client) Traits
 }
 
 const (
 	// bytesPerToken is a high estimate, so a prompt that is too long by this measure is too long for nearly any tokenizer.
 	bytesPerToken = 4
-	// A model constrained by a schema can write whitespace for ever.
-	schemaTokens = 4096
-	// The default reply limit is a quarter of the window, if known, but always enough for a small file.
-	unknownWindowTokens = 4096
-	minReplyTokens      = 1024
-	checkTimeout        = time.Minute
+	checkTimeout  = time.Minute
 )
 
 // Chat sends the request and waits for the whole reply. onText, which may be nil, receives the text as it
 // streams, for display only. After a retry, it receives a blank line and then the new reply from the start.
 func (c *Client) Chat(ctx context.Context, req Request, onText func(string)) (Reply, error) {
-	if err := validate(c.endpoint); err != nil {
-		return Reply{}, err
+	if c.endpoint.MaxTokens > 0 {
+		req.MaxTokens = c.endpoint.MaxTokens
 	}
-	// Old Ollama versions and some compatible servers silently truncate a prompt that does not fit.
-	if window := c.endpoint.ContextWindow(); window > 0 && req.size() > window*bytesPerToken {
-		return Reply{}, failf(ErrOverflow, "a prompt of %d bytes does not fit the %d-token window of %s; send fewer files or raise window", req.size(), window, c.endpoint.Model)
-	}
-	if req.Schema != nil && req.MaxTokens == 0 {
-		req.MaxTokens = schemaTokens
-	}
-	if err := c.queue.enter(ctx, concurrency(c.endpoint)); err != nil {
+	return c.chat(ctx, req, onText)
+}
+
+func (c *Client) chat(ctx context.Context, req Request, onText func(string)) (Reply, error) {
+	if err := c.admit(ctx, req); err != nil {
 		return Reply{}, err
 	}
 	defer c.queue.leave()
-	if req.MaxTokens == 0 && !c.endpoint.Hosted() {
-		return c.converseBriefly(ctx, req, onText)
-	}
-	return c.converse(ctx, req, onText)
-}
-
-// converseBriefly limits the reply's length, because a small model that loops would continue until its window
-// is full. If the reply hit the limit and included reasoning, it asks again with no limit.
-func (c *Client) converseBriefly(ctx context.Context, req Request, onText func(string)) (Reply, error) {
-	capped := req
-	capped.MaxTokens = unknownWindowTokens
-	if window := c.endpoint.ContextWindow(); window > 0 {
-		capped.MaxTokens = max(window/4, minReplyTokens)
-	}
-	first, err := c.converse(ctx, capped, onText)
-	if err != nil || !first.Truncated || !first.reasoned {
+	capped := c.withCap(req)
+	first, err := c.converse(ctx, capped, onText, nil)
+	roomy := c.withCap(req) // larger, if this reply has shown that the model reasons
+	if err != nil || !first.Truncated || !first.reasoned || roomy.MaxTokens <= capped.MaxTokens {
 		return first, err
 	}
 	if onText != nil {
 		onText("\n\n")
 	}
-	second, err := c.converse(ctx, req, onText)
+	second, err := c.converse(ctx, roomy, onText, nil)
 	second.Usage = first.Usage.Add(second.Usage)
 	return second, err
 }
 
-func (c *Client) converse(ctx context.Context, req Request, onText func(string)) (Reply, error) {
-	path, body := c.dialect.request(c.endpoint, req)
+// admit checks that a request can be sent, and waits for its turn. Unless it fails, the caller must leave the queue.
+func (c *Client) admit(ctx context.Context, req Request) error {
+	if err := validate(c.endpoint); err != nil {
+		return err
+	}
+	// Old Ollama versions and some compatible servers silently truncate a prompt that does not fit.
+	if window := c.endpoint.ContextWindow(); window > 0 && req.size() > window*bytesPerToken {
+		return failf(ErrOverflow, "a prompt of %d bytes does not fit the %d-token window of %s; send fewer files or raise window", req.size(), window, c.endpoint.Model)
+	}
+	if req.Fill != nil && !c.Traits(ctx).Fills {
+		return failf(errors.ErrUnsupported, "%s cannot fill in the middle of a file; ask it in a chat", c.endpoint.Model)
+	}
+	if req.Tools != nil && !c.Traits(ctx).CallsTools {
+		return c.noTools()
+	}
+	return c.queue.enter(ctx, concurrency(c.endpoint))
+}
+
+// converse makes a request, with retries, and returns its first reply. onReply, which may be nil, gets each of
+// the request's replies as it ends.
+func (c *Client) converse(ctx context.Context, req Request, onText func(string), onReply func(Reply)) (Reply, error) {
+	api := c.protocol(req)
+	path, body := api.request(c.endpoint, req)
 	var spent model.Usage
-	s := &stream{}
+	var s *stream
 	err := c.retry(ctx, func() error {
 		for {
-			if s.text.Len() > 0 && onText != nil {
+			if s != nil && s.draft(0).text.Len() > 0 && onText != nil {
 				onText("\n\n")
 			}
-			s = &stream{onText: onText}
-			err := c.read(ctx, path, body, s)
-			spent = spent.Add(s.usage)
-			if ctx.Err() != nil || !body.adapt(s, err) {
+			s = &stream{req: req, model: c.endpoint.Model, onText: onText, onReply: onReply}
+			err := c.read(ctx, api, path, body, s)
+			spent = spent.Add(c.priced(s))
+			c.known.learn(s)
+			switch f, refused := errors.AsType[*apiError](err); {
+			case ctx.Err() != nil:
+				return err
+			case refused && f.outOfTokens():
+				s.draft(0).reasoned, s.draft(0).truncated = true, true
+				c.known.learn(s)
+				return nil
+			case refused && f.wantsResponses() && api == (openAI{}):
+				c.known.update(func(k *facts) { k.responses = true })
+				api = responses{}
+				path, body = api.request(c.endpoint, req)
+			case body.adapt(s, err):
+			case refused && req.Tools != nil && f.refusesTools():
+				c.known.update(func(k *facts) { k.CallsTools = false })
+				return c.noTools()
+			default:
 				return err
 			}
 		}
 	})
 	if err != nil {
-		return Reply{}, err
+		return Reply{Usage: spent}, err
 	}
-	return s.reply(c.endpoint.Model, spent), nil
+	reply := s.reply(s.draft(0))
+	reply.Usage = spent
+	return reply, nil
+}
+
+// protocol chooses the API for a request. OpenAI's newer models call tools only through Responses, which
+// cannot give several replies at once.
+func (c *Client) protocol(req Request) protocol {
+	switch e := c.endpoint; {
+	case req.Fill != nil && e.Provider == "ollama":
+		return ollamaFill{}
+	case req.Fill != nil:
+		return llamaFill{}
+	case e.Provider == "openai" && (e.Hosted() && req.choices <= 1 || c.known.get().responses):
+		return responses{}
+	}
+	return c.dialect
 }
 
 // Check confirms that the server answers, accepts the key and has the model. It generates one token only if
@@ -149,22 +224,19 @@ func (c *Client) Check(ctx context.Context) (Info, error) {
 
 func (r Request) size() int {
 	n := len(r.System)
-	for _, m := range r.Messages {
+	if r.Fill != nil {
+		n += len(r.Fill.Prefix) + len(r.Fill.Suffix)
+	}
+	for _, t := range r.Tools {
+		n += len(t.Description) + len(t.Parameters)
+	}
+	for _, m := range r.turns() {
 		n += len(m.Text)
+		for _, call := range m.Calls {
+			n += len(call.Arguments) + len(call.Result)
+		}
 	}
 	return n
-}
-
-// messages builds the list of messages that all providers accept, starting with system unless that is empty.
-func messages(system string, turns []Message) []fields {
-	var out []fields
-	if system != "" {
-		out = append(out, fields{"role": "system", "content": system})
-	}
-	for _, m := range turns {
-		out = append(out, fields{"role": m.Role, "content": m.Text})
-	}
-	return out
 }
 
 // Endpoint names a model and where it is served.

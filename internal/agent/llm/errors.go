@@ -17,6 +17,8 @@ var (
 	ErrSetup = errors.New("the model is not set up")
 	// ErrOverflow marks a prompt that is too long for the model.
 	ErrOverflow = errors.New("the prompt is too long")
+	// ErrNoTools marks a request with tools to a model that has no tool calls. Describe them in the prompt instead.
+	ErrNoTools = errors.New("the model has no tool calls")
 )
 
 // failure is a one-line error that matches kind with errors.Is, but does not include kind's text.
@@ -42,7 +44,7 @@ func (c *Client) explain(f *apiError, tries int) error {
 		said = strings.TrimSuffix(fmt.Sprintf("HTTP %d: %s", f.status, said), ": ")
 	}
 	switch {
-	case f.status == http.StatusUnauthorized || f.mentions("invalid_api_key"):
+	case f.status == http.StatusUnauthorized || f.mentions("invalid_api_key", "api key not valid"):
 		return keyRefused(e) // not quoted: servers echo parts of the key
 	case f.billing():
 		return setupf("%s wants payment (%s); add credit or raise the spending limit", at, said)
@@ -76,6 +78,10 @@ func keyRefused(e Endpoint) error {
 		return setupf("%s wants a key; export %s", e.URL(), e.KeyEnv())
 	}
 	return setupf("%s refused the key in %s; export a valid one", e.URL(), e.KeyEnv())
+}
+
+func (c *Client) noTools() error {
+	return failf(ErrNoTools, "%s has no tool calls; ask it in plain text", c.endpoint.Model)
 }
 
 func noSuchModel(e Endpoint) error {

@@ -11,12 +11,14 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"path"
+	"strings"
 )
 
 const maxBody = 32 << 20
 
-// send posts body, or gets path when body is nil. The caller closes the result.
-func (c *Client) send(ctx context.Context, path string, body fields) (*http.Response, error) {
+// send posts body, or gets route when body is nil. The caller closes the result.
+func (c *Client) send(ctx context.Context, route string, body fields) (*http.Response, error) {
 	method, payload := http.MethodGet, []byte(nil)
 	if body != nil {
 		var err error
@@ -26,7 +28,9 @@ func (c *Client) send(ctx context.Context, path string, body fields) (*http.Resp
 		method = http.MethodPost
 	}
 	u := c.endpoint.Base()
-	u.Path += path
+	route, query, _ := strings.Cut(route, "?")
+	u.Path = path.Join("/", u.Path, route) // a route may begin with /.. to leave /v1
+	u.RawQuery = strings.Trim(u.RawQuery+"&"+query, "&")
 	req, err := http.NewRequestWithContext(ctx, method, u.String(), bytes.NewReader(payload))
 	if err != nil {
 		return nil, setupf("cannot call %s; correct %s", c.endpoint.URL(), c.endpoint.AddressSetting())

@@ -2,12 +2,7 @@ package llm
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
-	"errors"
-	"net/http"
-	"slices"
-	"strings"
 
 	"agentschool/model"
 )
@@ -16,28 +11,110 @@ import (
 type openAI struct{}
 
 func (openAI) request(e Endpoint, r Request) (string, fields) {
-	body := sampling(e)
-	body["model"], body["messages"] = e.Model, messages(r.System, r.Messages)
+	if r.Schema != nil && r.NoCalls {
+		r.Tools = nil
+	}
+	body := sampling(e, r)
+	body["model"], body["messages"] = e.Model, openAIMessages(r)
 	body["stream"], body["stream_options"] = true, fields{"include_usage": true}
 	// Compatible servers get max_tokens, because many ignore max_completion_tokens and would leave the reply unlimited.
 	limit := "max_tokens"
 	if e.Provider == "openai" && e.Hosted() {
 		limit = "max_completion_tokens"
 	}
-	if r.MaxTokens > 0 {
-		body[limit] = r.MaxTokens
+	body[limit] = r.MaxTokens
+	if r.choices > 1 {
+		body["n"] = r.choices
 	}
-	if r.Schema != nil {
-		body["response_format"] = fields{"type": "json_schema", "json_schema": fields{"name": "reply", "schema": r.Schema}}
+	switch {
+	case r.Tools != nil: // a local server's grammar for the schema would leave no way to call a tool
+		if body["tools"] = functions(r.Tools); r.NoCalls {
+			body["tool_choice"] = "none"
+		}
+	case r.Schema != nil:
+		body["response_format"] = fields{"type": "json_schema", "json_schema": fields{"name": "reply", "schema": schemaFor(e, r.Schema)}}
 	}
 	return "/chat/completions", body
+}
+
+// functions lists tools in the form that Chat Completions and Ollama share.
+func functions(tools []Tool) (out []fields) {
+	for _, t := range tools {
+		out = append(out, fields{"type": "function", "function": t})
+	}
+	return out
+}
+
+func openAIMessages(r Request) []fields {
+	out := systemMessage(r)
+	for _, m := range r.turns() {
+		message, kept := fields{"role": m.Role, "content": m.Text}, readCarried(m)
+		if out = append(out, message); m.Calls == nil {
+			continue
+		}
+		var calls []fields
+		for _, call := range m.Calls {
+			f := fields{"id": call.ID, "type": "function", "function": fields{"name": call.Name, "arguments": string(arguments(call))}}
+			if extra, ok := kept.Signatures[call.ID]; ok {
+				f["extra_content"] = extra
+			}
+			calls = append(calls, f)
+			out = append(out, fields{"role": "tool", "tool_call_id": call.ID, "content": call.Result})
+		}
+		message["tool_calls"] = calls
+		if kept.Text != "" {
+			message["reasoning_content"] = kept.Text
+		}
+		if kept.Blocks != nil {
+			message["reasoning_details"] = kept.Blocks
+		}
+	}
+	return out
 }
 
 type openAIMessage struct {
 	Content          openAIContent
 	Refusal          string
 	Reasoning        string
-	ReasoningContent string `json:"reasoning_content"`
+	ReasoningContent string   `json:"reasoning_content"`
+	ReasoningDetails []fields `json:"reasoning_details"` // OpenRouter
+	Calls            []struct {
+		Index    int
+		ID       string
+		Function struct {
+			Name      string
+			Arguments json.RawMessage
+		}
+		Extra json.RawMessage `json:"extra_content"` // Gemini's signature of its reasoning
+	} `json:"tool_calls"`
+}
+
+func (m openAIMessage) addTo(s *stream, d *draft) {
+	s.add(d, m.Content.text+m.Refusal, cmp.Or(m.Reasoning, m.ReasoningContent, m.Content.thinking))
+	d.thinking.WriteString(m.ReasoningContent)
+	for _, detail := range m.ReasoningDetails {
+		d.addDetail(detail)
+	}
+	for _, c := range m.Calls {
+		call := s.addCall(d, c.Index, c.ID, c.Function.Name, argumentText(c.Function.Arguments))
+		if c.Extra != nil {
+			call.signature = c.Extra
+		}
+	}
+}
+
+// addDetail joins the pieces in which OpenRouter streams one block of reasoning, as it wants them back whole.
+func (d *draft) addDetail(piece fields) {
+	d.reasoned = true
+	n := len(d.blocks)
+	if kind, _ := piece["type"].(string); n == 0 || kind == "reasoning.encrypted" || d.blocks[n-1]["type"] != kind {
+		d.blocks = append(d.blocks, piece)
+		return
+	}
+	for _, name := range []string{"text", "summary", "signature"} {
+		text, _ := piece[name].(string)
+		d.blocks[n-1].extend(name, text)
+	}
 }
 
 // openAIContent is a string, or Mistral's list of text and thinking parts.
@@ -60,12 +137,13 @@ func (c *openAIContent) UnmarshalJSON(data []byte) error {
 
 func (openAI) decode(event []byte, s *stream) error {
 	if string(event) == "[DONE]" {
-		s.finished, s.closed = true, true
+		s.close()
 		return nil
 	}
 	var e struct {
 		Model   string
 		Choices []struct {
+			Index          int
 			Delta, Message openAIMessage
 			Reason         string `json:"finish_reason"`
 			Error          json.RawMessage
@@ -74,21 +152,32 @@ func (openAI) decode(event []byte, s *stream) error {
 			Input  *int `json:"prompt_tokens"`
 			Output *int `json:"completion_tokens"`
 			Cost   any
+			Read   tokenDetails `json:"prompt_tokens_details"`
+			Wrote  tokenDetails `json:"completion_tokens_details"`
 		}
+		Timings *llamaTimings
 	}
 	if err := json.Unmarshal(event, &e); err != nil {
 		return garbled(err)
 	}
 	s.model = cmp.Or(e.Model, s.model)
+	e.Timings.addTo(s)
 	if u := e.Usage; u != nil {
-		s.usage = model.Usage{InputTokens: u.Input, OutputTokens: u.Output}
-		if cost, ok := u.Cost.(float64); ok {
-			s.usage.CostUSD = &cost
+		usage := model.Usage{InputTokens: u.Input, OutputTokens: u.Output}
+		if e.Timings != nil && s.req.choices > 1 { // llama-server counts each choice by itself
+			usage = usage.Add(model.Usage{OutputTokens: s.usage.OutputTokens})
 		}
+		if cost, ok := u.Cost.(float64); ok {
+			usage.CostUSD = &cost
+		}
+		s.usage, s.cacheRead, s.reasoned = usage, u.Read.Cached, u.Wrote.Reasoning > 0
 	}
 	for _, choice := range e.Choices {
-		m := cmp.Or(choice.Delta, choice.Message)
-		s.add(m.Content.text+m.Refusal, cmp.Or(m.Reasoning, m.ReasoningContent, m.Content.thinking))
+		d := s.draft(choice.Index)
+		choice.Delta.addTo(s, d)
+		if choice.Delta.Content == (openAIContent{}) && choice.Delta.Calls == nil {
+			choice.Message.addTo(s, d)
+		}
 		switch choice.Reason {
 		case "":
 		case "error":
@@ -96,76 +185,18 @@ func (openAI) decode(event []byte, s *stream) error {
 		case "content_filter":
 			return filtered()
 		default:
-			s.finished, s.truncated = true, choice.Reason == "length"
+			s.finish(d, choice.Reason == "length")
 		}
 	}
 	return nil
 }
 
+type tokenDetails struct {
+	Cached    int `json:"cached_tokens"`
+	Reasoning int `json:"reasoning_tokens"`
+}
+
 // filtered is the error for a reply that the provider's content filter withheld. That is not a failure of the model.
 func filtered() error {
 	return failf(nil, "the provider's content filter stopped the reply; reword the task or use another model")
-}
-
-type listedModel struct {
-	ID    string
-	Owner string               `json:"owned_by"`
-	Meta  struct{ Size int64 } // llama-server
-}
-
-func (openAI) check(ctx context.Context, c *Client) (Info, error) {
-	var list struct{ Data []listedModel }
-	err := c.retry(ctx, func() error {
-		err := c.fetch(ctx, "/models", nil, &list)
-		if f, ok := errors.AsType[*apiError](err); ok && f.status/100 == 4 && !f.transient() && f.status != http.StatusUnauthorized {
-			return nil // the server may have no model list, or the key may not be allowed to read it
-		}
-		return err
-	})
-	if err != nil {
-		return Info{}, err
-	}
-	// The owner "library" identifies Ollama. Its /v1 API silently truncates long prompts, and the student would be blamed.
-	if c.endpoint.Window == 0 && slices.ContainsFunc(list.Data, func(m listedModel) bool { return m.Owner == "library" }) {
-		return Info{}, setupf("this server is Ollama, whose /v1 silently cuts long prompts; name the model ollama/%s, "+
-			"or set its `window` to the one that the server uses", c.endpoint.Model)
-	}
-	for _, m := range list.Data {
-		// llama-server lists its models even for a wrong key, so its list does not show that the key works.
-		if m.ID == c.endpoint.Model && m.Owner != "llamacpp" {
-			return Info{Model: m.ID}, nil
-		}
-	}
-	// Servers may accept names that they do not list, so only a real request can tell.
-	reply, err := c.converse(ctx, Request{Messages: []Message{{"user", "Hi"}}, MaxTokens: 1}, nil)
-	return Info{Model: reply.Model}, err
-}
-
-// openRouter is Chat Completions, routed only to providers that keep no data.
-type openRouter struct{ openAI }
-
-func (o openRouter) request(e Endpoint, r Request) (string, fields) {
-	path, body := o.openAI.request(e, r)
-	body["provider"] = fields{"zdr": true, "data_collection": "deny"}
-	// By default, OpenRouter may cut the middle out of a prompt that does not fit.
-	body["plugins"] = []fields{{"id": "context-compression", "enabled": false}}
-	return path, body
-}
-
-func (openRouter) check(ctx context.Context, c *Client) (Info, error) {
-	// The list of models is public, so it proves nothing about the key.
-	if err := c.call(ctx, "/key", nil, &struct{}{}); err != nil {
-		return Info{}, err
-	}
-	var list struct{ Data []listedModel }
-	if err := c.call(ctx, "/models", nil, &list); err != nil {
-		return Info{}, err
-	}
-	plain, _, _ := strings.Cut(c.endpoint.Model, ":") // routing suffixes such as :nitro are not listed
-	for _, m := range list.Data {
-		if m.ID == c.endpoint.Model || m.ID == plain {
-			return Info{Model: m.ID}, nil
-		}
-	}
-	return Info{}, noSuchModel(c.endpoint)
 }

@@ -20,6 +20,7 @@ type Pool struct {
 
 	mu      sync.Mutex
 	servers map[string]*queue
+	models  map[string]*known
 }
 
 // NewPool returns a pool that is safe for concurrent use.
@@ -40,6 +41,7 @@ func NewPool() *Pool {
 		gap:        3 * time.Minute,
 		sleep:      sleep,
 		servers:    map[string]*queue{},
+		models:     map[string]*known{},
 	}
 }
 
@@ -57,7 +59,11 @@ func (p *Pool) Client(e Endpoint) *Client {
 	if p.servers[address] == nil {
 		p.servers[address] = &queue{freed: make(chan struct{})}
 	}
-	return &Client{endpoint: e, dialect: dialects[e.Provider], pool: p, queue: p.servers[address]}
+	name := e.Provider + " " + e.URL() + " " + e.Model
+	if p.models[name] == nil {
+		p.models[name] = &known{}
+	}
+	return &Client{endpoint: e, dialect: dialects[e.Provider], pool: p, queue: p.servers[address], known: p.models[name]}
 }
 
 func concurrency(e Endpoint) int {

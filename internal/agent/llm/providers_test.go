@@ -85,7 +85,7 @@ func TestAnthropic(t *testing.T) {
 		sse(anthropicEvents...))
 	req := withSchema(ask("Hi", 0), `{}`)
 	req.System = "Be brief."
-	reply, err := s.client(t, Endpoint{Provider: "anthropic", Model: "claude-x", Seed: new(1)}).Chat(t.Context(), req, nil)
+	reply, err := s.client(t, Endpoint{Provider: "anthropic", Model: "claude-x", Seed: new(1), MaxTokens: 4096}).Chat(t.Context(), req, nil)
 	must(t, err)
 	want(t, "reply", [3]any{reply.Text, reply.Model, reply.Truncated}, [3]any{"hi", "claude-x-1", true})
 	want(t, "usage", toJSON(reply.Usage), `{"input_tokens":25,"output_tokens":7,"cost_usd":null}`)
@@ -93,11 +93,8 @@ func TestAnthropic(t *testing.T) {
 	want(t, "route", got.route, "POST /v1/messages")
 	want(t, "key", got.header.Get("X-Api-Key"), testKey)
 	want(t, "version", got.header.Get("Anthropic-Version"), "2023-06-01")
-	want(t, "request", toJSON(got.body), `{"max_tokens":4096,"messages":[{"content":"Hi","role":"user"}],"model":"claude-x",`+
-		`"output_config":{"format":{"schema":{},"type":"json_schema"}},"stream":true,"system":"Be brief."}`)
-
-	_, body := anthropic{}.request(Endpoint{}, ask("Hi", 0))
-	want[any](t, "required limit", body["max_tokens"], anthropicTokens)
+	want(t, "request", toJSON(got.body), `{"max_tokens":4096,"messages":[{"content":[{"cache_control":{"type":"ephemeral"},"text":"Hi","type":"text"}],"role":"user"}],"model":"claude-x",`+
+		`"output_config":{"format":{"schema":{},"type":"json_schema"}},"stream":true,"system":[{"cache_control":{"type":"ephemeral"},"text":"Be brief.","type":"text"}]}`)
 }
 
 func TestCheck(t *testing.T) {

@@ -4,8 +4,11 @@ import "testing"
 
 func TestLeadingReasoningIsRemoved(t *testing.T) {
 	for text, answer := range map[string]string{
-		"\n<think>hm</think>\n\n    return 1":           "    return 1",
-		"<thinking>hm</thinking>a":                      "a",
+		"\n<think>hm</think>\n\n    return 1": "    return 1",
+		"<thinking>hm</thinking>a":            "a",
+		"<|channel|>analysis<|message|>draft<|end|><|start|>assistant<|channel|>final<|message|>a<|return|>":                                                "a",
+		"<|channel|>analysis<|message|>never ended":                                                                                                         "",
+		`<|channel|>analysis<|message|>hm<|end|><|start|>assistant<|channel|>commentary to=functions.read <|constrain|>json<|message|>{"path":"a"}<|call|>`: `{"name": "read", "arguments": {"path":"a"}}`,
 		"[THINK]hm[/THINK]a":                            "a",
 		"<think>never closed\n```go\ndraft\n```":        "",
 		"hm\n```go\ndraft\n```\n</think>\na":            "a",

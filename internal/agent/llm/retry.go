@@ -63,7 +63,7 @@ type fields map[string]any
 var refusals = []int{http.StatusBadRequest, http.StatusUnprocessableEntity, http.StatusInternalServerError}
 
 // adapt changes the request body to avoid the last failure, and reports whether it changed anything. Every
-// change removes a field, so a caller that retries until false always terminates.
+// change removes a field or halves the cap, so a caller that retries until false always terminates.
 func (b fields) adapt(s *stream, err error) bool {
 	if s.loopsOnWhitespace() && b.dropSchema() {
 		return true
@@ -72,16 +72,17 @@ func (b fields) adapt(s *stream, err error) bool {
 	if !ok || !slices.Contains(refusals, f.status) {
 		return false
 	}
+	if f.capTooHigh() {
+		return b.halveCap()
+	}
 	if f.overflow() {
-		// vLLM counts the output limit against the context window. With no limit, it uses whatever is left.
-		return f.mentions("maximum context length") && f.mentions("completion", "max_tokens", "output") &&
-			b.drop("max_tokens", "max_completion_tokens")
+		return false
 	}
 	if limit, ok := b["max_tokens"]; ok && f.mentions("max_completion_tokens") {
 		b["max_completion_tokens"] = limit
 		return b.drop("max_tokens")
 	}
-	for _, name := range []string{"temperature", "seed", "stream_options"} {
+	for _, name := range []string{"temperature", "seed", "stream_options", "stop", "include"} {
 		if f.mentions(name) && b.drop(name) {
 			return true
 		}
@@ -89,7 +90,20 @@ func (b fields) adapt(s *stream, err error) bool {
 	return f.mentions("format", "schema", "grammar", "output_config", "structured") && b.dropSchema()
 }
 
-func (b fields) dropSchema() bool { return b.drop("format", "response_format", "output_config") }
+func (b fields) dropSchema() bool {
+	return b.drop("format", "response_format", "output_config", "text")
+}
+
+func (b fields) halveCap() bool {
+	const least = 128
+	for _, name := range []string{"max_tokens", "max_completion_tokens", "max_output_tokens"} {
+		if limit, _ := b[name].(int); limit/2 >= least {
+			b[name] = limit / 2
+			return true
+		}
+	}
+	return false
+}
 
 func (b fields) drop(names ...string) bool {
 	before := len(b)
@@ -100,6 +114,6 @@ func (b fields) drop(names ...string) bool {
 }
 
 func (s *stream) loopsOnWhitespace() bool {
-	text := s.text.String()
+	text := s.draft(0).text.String()
 	return len(text)-len(strings.TrimRight(text, " \t\r\n")) >= ollamaRepeats && !json.Valid([]byte(text))
 }

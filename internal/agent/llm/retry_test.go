@@ -105,7 +105,6 @@ func TestARefusedFieldIsChangedOnce(t *testing.T) {
 		{"Extra inputs are not permitted: seed", "seed", ""},
 		{"Unknown field stream_options", "stream_options", ""},
 		{"'response_format.type' must be 'text'", "response_format", ""},
-		{"This model's maximum context length is 32 tokens. You requested 44 (20 in the messages, 24 in the completion).", "max_tokens", ""},
 	} {
 		t.Run(c.message, func(t *testing.T) {
 			refusal := answer{status: 400, body: toJSON(fields{"error": fields{"message": c.message}})}
@@ -135,6 +134,6 @@ func TestASchemaIsCappedAndDroppedWhenItLoopsOnWhitespace(t *testing.T) {
 	must(t, err)
 	want(t, "text", reply.Text, "{}")
 	want(t, "tokens of both", *reply.Usage.OutputTokens, 10)
-	want[any](t, "cap", s.got[0].body["max_tokens"], float64(schemaTokens))
+	want[any](t, "cap", s.got[0].body["max_tokens"], float64(unknownWindowTokens))
 	want(t, "schema", s.got[1].body["response_format"], nil)
 }

@@ -18,7 +18,7 @@ const testKey = "sk-test-0123456789"
 var hello = ask("Say hello.", 24)
 
 func ask(text string, maxTokens int) Request {
-	return Request{Messages: []Message{{"user", text}}, MaxTokens: maxTokens}
+	return Request{Messages: []Message{{Role: "user", Text: text}}, MaxTokens: maxTokens}
 }
 
 // answer is one scripted response. A zero status is 200.

@@ -1,56 +1,13 @@
 package llm
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"strings"
 	"time"
-
-	"agentschool/model"
 )
 
-type stream struct {
-	onText func(string)
-
-	text      strings.Builder
-	model     string
-	usage     model.Usage
-	pieces    int  // chunks of text or reasoning received
-	reasoned  bool // the server sent reasoning separately from the text
-	truncated bool
-	finished  bool // the server said that the reply is over
-	closed    bool // nothing more will come, not even usage
-
-	lastPiece string
-	repeats   int
-}
-
-func (s *stream) add(text, reasoning string) {
-	if text == "" && reasoning == "" {
-		return
-	}
-	s.pieces++
-	s.reasoned = s.reasoned || reasoning != ""
-	s.text.WriteString(text)
-	if text != "" && s.onText != nil {
-		s.onText(text)
-	}
-}
-
-func (s *stream) reply(asked string, spent model.Usage) Reply {
-	text := s.text.String()
-	if !s.reasoned {
-		text = withoutReasoning(text)
-	}
-	return Reply{
-		Text: text, Model: cmp.Or(s.model, asked), Truncated: s.truncated,
-		Usage: spent, reasoned: s.reasoned || len(text) < s.text.Len(),
-	}
-}
-
 // read makes one chat request and reads its response into s.
-func (c *Client) read(ctx context.Context, path string, body fields, s *stream) error {
+func (c *Client) read(ctx context.Context, api protocol, path string, body fields, s *stream) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	tokens := make(chan struct{})
@@ -62,23 +19,23 @@ func (c *Client) read(ctx context.Context, path string, body fields, s *stream) 
 		defer resp.Body.Close()
 		err = events(resp, func(event []byte) (bool, error) {
 			before := s.pieces
-			err := c.dialect.decode(event, s)
+			err := api.decode(event, s)
 			if s.pieces > before {
 				select {
 				case tokens <- struct{}{}:
 				case <-ctx.Done():
 				}
 			}
-			return s.closed, err
+			return s.closed || s.cutIfOversized(), err
 		})
 	}
 	switch {
 	case errors.Is(context.Cause(ctx), errStalled):
 		return failf(nil, "%s stopped answering after %s; look at its log, or choose a smaller model", c.endpoint.URL(), time.Since(start).Round(time.Second))
-	case err != nil || s.finished:
+	case err != nil || s.finished():
 		return err
 	case s.repeats >= ollamaRepeats:
-		s.truncated = true
+		s.draft(0).truncated = true
 		return nil
 	}
 	return &apiError{message: "the stream ended before the reply did"}
