@@ -118,6 +118,8 @@ type Checks struct {
 	Failure string `json:"failure,omitempty"`
 	// Elapsed is how long one test run took, if known. The timeout for grading is a multiple of it.
 	Elapsed time.Duration `json:"elapsed,omitempty"`
+	// Hangs is set if a test on the starting tree ran until its time was up.
+	Hangs bool `json:"hangs,omitempty"`
 	// ModelWritten is set when a model wrote the targets and no person has approved them.
 	ModelWritten bool `json:"model_written,omitempty"`
 	// TestFile is the file of target tests that a model or the user added to the tree.

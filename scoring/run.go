@@ -18,12 +18,29 @@ import (
 	"agentschool/scoring/internal/script"
 )
 
+// hangTimeout limits each test of a task that is about a hang.
+const hangTimeout = 10 * time.Second
+
 // request asks for a run of the task's tests, with hidden laid over ws.
 func request(ws model.Workspace, task model.Task, hidden model.Files, timeout time.Duration) run.Request {
-	if timeout <= 0 {
-		timeout = max(defaultTimeout, 3*task.Checks.Elapsed)
+	req := run.Request{Workspace: ws.With(cargo.TestsOnly(ws, hidden)), Timeout: timeout, Scope: task.Checks.Scope}
+	switch {
+	case timeout > 0:
+	case task.Checks.Hangs: // the time of a whole run is not known
+		req.Timeout, req.TestTimeout = firstTimeout, hangTimeout
+	default:
+		req.Timeout = max(defaultTimeout, 3*task.Checks.Elapsed)
 	}
-	return run.Request{Workspace: ws.With(cargo.TestsOnly(ws, hidden)), Timeout: timeout, Scope: task.Checks.Scope}
+	return req
+}
+
+// quickTimeout is for trying small edits, many of which loop for ever.
+func quickTimeout(checks model.Checks) time.Duration {
+	const least = 3 * time.Second
+	if checks.Hangs {
+		return least
+	}
+	return max(least, 3*checks.Elapsed)
 }
 
 // outcome is how one suite's run went. Its report has the tests' full names.
@@ -84,13 +101,24 @@ func (o outcome) covers(inner model.Suite) bool {
 	return false
 }
 
-func (g *Grader) runOne(ctx context.Context, suite model.Suite, req run.Request) outcome {
-	r, home, asked := runnerOf(suite), folderOf(req.Workspace, suite), req
+// inSuite returns a request as a suite's runner sees it, and the suite's folder.
+func inSuite(suite model.Suite, req run.Request) (run.Request, folder) {
+	home := folderOf(req.Workspace, suite)
 	req.Suite, req.Sentinels = suite, run.NewSentinels()
 	req.Workspace, req.Load, req.Scope = home.inside(), home.paths(req.Load), home.paths(req.Scope)
-	job := r.job(req)
-	job.Verbose, job.Programs = req.Real(), append(job.Programs, suite.Programs...)
-	res, err := home.run(ctx, g.exec, job)
+	return req, home
+}
+
+// runJob runs a job that a runner has made from req.
+func (g *Grader) runJob(ctx context.Context, home folder, req run.Request, job model.Job) (model.JobResult, error) {
+	job.Verbose, job.Programs = req.Real(), append(job.Programs, req.Suite.Programs...)
+	return home.run(ctx, g.exec, job)
+}
+
+func (g *Grader) runOne(ctx context.Context, suite model.Suite, asked run.Request) outcome {
+	r := runnerOf(suite)
+	req, home := inSuite(suite, asked)
+	res, err := g.runJob(ctx, home, req, r.job(req))
 	o := outcome{suite: suite, sandbox: res.Sandbox}
 	switch err = cmp.Or(err, ctx.Err()); {
 	case err != nil:

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"path"
 	"slices"
 	"strings"
 
@@ -76,4 +77,33 @@ func GoReceiver(d *ast.FuncDecl) string {
 		}
 	}
 	return ""
+}
+
+// GoStatements returns the statements directly in a block or a case. A switch's own block holds only cases, so it has none.
+func GoStatements(node ast.Node) []ast.Stmt {
+	switch node := node.(type) {
+	case *ast.CaseClause:
+		return node.Body
+	case *ast.CommClause:
+		return node.Body
+	case *ast.BlockStmt:
+		if len(node.List) > 0 {
+			switch node.List[0].(type) {
+			case *ast.CaseClause, *ast.CommClause:
+				return nil
+			}
+		}
+		return node.List
+	}
+	return nil
+}
+
+// GoLocalImports returns the folders of the packages that a file imports from its own module.
+func GoLocalImports(file *ast.File, module string) (folders []string) {
+	for _, spec := range file.Imports {
+		if rest, ok := strings.CutPrefix(strings.Trim(spec.Path.Value, "\"`")+"/", module+"/"); ok {
+			folders = append(folders, path.Clean(rest))
+		}
+	}
+	return folders
 }

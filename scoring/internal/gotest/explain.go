@@ -81,7 +81,7 @@ func crashProblem(req run.Request, output string) (run.Problem, bool) {
 	message := recovered.ReplaceAllString(output[at[0]:at[1]], "")
 	where := locate(req.Workspace, output[at[1]:])
 	if strings.HasPrefix(message, "panic: test timed out") {
-		return run.TimedOut(req.Timeout, where), true
+		return run.TimedOut(packageTimeout(req), where), true
 	}
 	return run.Problem{Text: strings.TrimSpace(message + "\n" + where), Signature: crashSignature(message)}, true
 }

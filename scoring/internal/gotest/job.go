@@ -2,6 +2,7 @@
 package gotest
 
 import (
+	"cmp"
 	"go/parser"
 	"go/token"
 	"maps"
@@ -31,7 +32,7 @@ func HoldsTests(file string) bool {
 // Job builds the packages in scope and runs their tests.
 func Job(req run.Request) model.Job {
 	// Go's build tools are short-lived, so less garbage collection speeds them up. The tests run with the default.
-	ours := []string{"go", "test", "-json", "-count=1", "-exec=env -u GOGC", "-timeout=" + req.Timeout.String()}
+	ours := []string{"go", "test", "-json", "-count=1", "-exec=env -u GOGC", "-timeout=" + packageTimeout(req).String()}
 	job := model.Job{
 		Workspace: req.Workspace.With(sentinelFiles(req.Workspace)),
 		Toolchain: model.Go,
@@ -44,6 +45,9 @@ func Job(req run.Request) model.Job {
 	}
 	return job
 }
+
+// packageTimeout allows for a few slow tests, since go test can limit only a whole package.
+func packageTimeout(req run.Request) time.Duration { return cmp.Or(3*req.TestTimeout, req.Timeout) }
 
 // again separates the output of two runs. go test wraps test output in JSON, so a test cannot forge this line.
 const again = "school: again"

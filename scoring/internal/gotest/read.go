@@ -128,7 +128,7 @@ var verdictLine = regexp.MustCompile(`(?m)^(?:PASS|FAIL|exit status)\b.*\n`)
 
 // declinesToRun reports whether a package has a TestMain, which may choose to run no test.
 func declinesToRun(ws model.Workspace, pkg string) bool {
-	dir := path.Clean("./" + strings.TrimPrefix(pkg, ModulePath(ws)))
+	dir := Folder(ws, pkg)
 	return slices.ContainsFunc(ws.Paths(), func(file string) bool {
 		return path.Dir(file) == dir && HoldsTests(file) && strings.Contains(run.Text(ws, file), "func TestMain(")
 	})

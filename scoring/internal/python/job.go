@@ -3,6 +3,7 @@ package python
 
 import (
 	_ "embed" // the harness
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -116,6 +117,9 @@ func importable(name string) bool {
 func job(req run.Request, mode string, driver []byte, files []string) model.Job {
 	script := run.Dir + "/school_" + mode + ".py"
 	seconds := strconv.FormatFloat(req.Timeout.Seconds(), 'f', -1, 64)
+	if req.TestTimeout > 0 {
+		req.Suite.Env = append(slices.Clip(req.Suite.Env), fmt.Sprint("SCHOOL_TEST_SECONDS=", req.TestTimeout.Seconds()))
+	}
 	return model.Job{
 		Workspace: req.Workspace.With(model.Files{script: {Data: driver}, run.Dir + "/school_harness.py": {Data: harness}}),
 		Toolchain: model.Python,

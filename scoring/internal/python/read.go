@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -36,7 +37,7 @@ func Read(req run.Request, res model.JobResult) (run.Report, error) {
 		return junit.Read(report, req.Sentinels, func(text string) run.Problem { return explain(req.Local(text)) }), nil
 	}
 	if at := dumpStart.FindStringIndex(stderr); at != nil {
-		return run.Aborted(run.TimedOut(req.Timeout, locate(stderr[at[1]:], string(started[1])))), nil
+		return run.Aborted(run.TimedOut(cmp.Or(req.TestTimeout, req.Timeout), locate(stderr[at[1]:], string(started[1])))), nil
 	}
 	if written && res.ExitCode == gaveUp {
 		if len(report) > 0 {

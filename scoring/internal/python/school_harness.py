@@ -13,6 +13,7 @@ import sys
 import time
 import traceback
 from collections.abc import Callable, Sequence
+from typing import Any
 
 HERE = os.path.dirname(os.path.abspath(__file__))
 ROOT = os.path.dirname(HERE) + os.sep
@@ -53,12 +54,36 @@ class Clock:
 
     def __init__(self, seconds: float) -> None:
         self.deadline = time.monotonic() + seconds
+        self.per_test = float(os.environ.pop("SCHOOL_TEST_SECONDS", "inf"))
         self.stderr = os.dup(2)  # a runner may capture the first
-        self.arm()
+        self.arm(seconds)
 
-    def arm(self) -> None:
-        left = max(self.deadline - time.monotonic(), 0.001)
+    def arm(self, most: float) -> None:
+        left = max(min(self.deadline - time.monotonic(), most), 0.001)
         faulthandler.dump_traceback_later(left, exit=True, file=self.stderr)
+
+
+class Watcher:
+    """Tells the clock, and the tracer if there is one, how the tests go."""
+
+    def __init__(self) -> None:
+        self.clock: Clock | None = None
+        self.tracer: Any = None
+        # The screening module, in a run that screens variants.
+        self.screener: Any = None
+
+    def begin(self, suite: str, name: str) -> None:
+        if self.clock and self.clock.per_test < float("inf"):
+            self.clock.arm(self.clock.per_test)
+        if self.tracer:
+            self.tracer.begin(f"{suite}::{name}")
+
+    def failed(self) -> None:
+        if self.tracer:
+            self.tracer.note("F")
+
+
+watcher = Watcher()
 
 
 def source(file: str, number: int | None) -> str:
@@ -87,11 +112,16 @@ def describe(error: BaseException) -> str:
     return "\n".join(line[:2000] for line in lines).replace(ROOT, "")
 
 
-def start(run: Callable[[Sequence[str], Sentinels, Clock], int], seconds: str, files: Sequence[str]) -> None:
+def start(run: Callable[[Sequence[str], Sentinels], int], seconds: str, files: Sequence[str]) -> None:
     sentinels = os.environ.pop("SCHOOL_SENTINEL_A"), os.environ.pop("SCHOOL_SENTINEL_B")
     print("school: started in", ROOT, flush=True)
+    clock, mode = Clock(float(seconds)), os.environ.pop("SCHOOL_MODE", "")
+    if mode == "screen":
+        watcher.screener = __import__("school_screen")
+    else:
+        watcher.clock, watcher.tracer = clock, __import__("school_trace") if mode else None
     sys.path[:0] = [os.getcwd(), os.path.abspath("src")]
     del sys.argv[1:]
-    status = run(files, sentinels, Clock(float(seconds)))
+    status = run(files, sentinels)
     # Threads and exit hooks that the work left behind get no say.
     os._exit(status)

@@ -6,18 +6,13 @@ import os
 import runpy
 import sys
 import unittest
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from school_harness import ROOT, Clock, Sentinels, give_up, start
-from school_unittest import Recorder, conclude
+from school_harness import ROOT, Sentinels, give_up, start
+from school_unittest import Recorder, conclude, members
 
 RECORDED = ("startTest", "stopTest", "addSuccess", "addFailure", "addError", "addSubTest", "addUnexpectedSuccess")
-
-
-def members(suite: Any) -> Iterator[unittest.TestCase]:
-    for test in suite:
-        yield from members(test) if isinstance(test, unittest.TestSuite) else [test]
 
 
 def in_scope(test: unittest.TestCase, files: list[str]) -> bool:
@@ -61,7 +56,7 @@ def record(cases: list[str], runs: list[None]) -> None:
     unittest.TextTestRunner._makeResult, unittest.TextTestRunner.run = make_recorded_result, run_all  # type: ignore[assignment,attr-defined,method-assign]
 
 
-def run(argv: Sequence[str], sentinels: Sentinels, clock: Clock) -> int:
+def run(argv: Sequence[str], sentinels: Sentinels) -> int:
     cases: list[str] = []
     runs: list[None] = []
     record(cases, runs)

@@ -10,7 +10,7 @@ from typing import Any
 
 import pytest
 
-from school_harness import Clock, Sentinels, case, describe, finish, give_up, start
+from school_harness import Sentinels, case, describe, finish, give_up, start, watcher
 
 
 def passes() -> None:
@@ -30,8 +30,8 @@ def names(node: str) -> tuple[str, str]:
 
 
 class Plugin:
-    def __init__(self, sentinels: Sentinels, clock: Clock) -> None:
-        self.sentinels, self.clock = sentinels, clock
+    def __init__(self, sentinels: Sentinels) -> None:
+        self.sentinels = sentinels
         self.cases: list[str] = []
         self.started = False
         self.error: BaseException | None = None
@@ -60,6 +60,8 @@ class Plugin:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         ending = "failure" if report.failed else "skipped" if report.skipped else ""
         problem = report.longreprtext if report.failed else ""
+        if report.failed:
+            watcher.failed()
         if hasattr(report, "context"):  # a sub-test
             suite, name = names(report.nodeid)
             label = report.head_line.removeprefix(report.location[2]).strip()
@@ -78,9 +80,21 @@ class Plugin:
         for name, body in zip(self.sentinels, (passes, fails)):
             items.append(Sentinel.from_parent(session, name=name, body=body))
 
-    def pytest_runtest_logstart(self) -> None:
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
         self.started, self.ending, self.problem = True, "", ""
-        self.clock.arm()  # pytest cancels it after every failure
+        if watcher.clock:
+            watcher.clock.arm(float("inf"))  # pytest cancels it after every failure
+        watcher.begin(*names(nodeid))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> None:
+        def run_test(item: pytest.Item, following: pytest.Item | None) -> str | None:
+            item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+            return self.problem if self.ending == "failure" else None
+
+        if watcher.screener:
+            items = [item for item in session.items if not isinstance(item, Sentinel)]
+            watcher.screener.screen({"::".join(names(item.nodeid)): item for item in items}, run_test)
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo) -> Generator[None, Any, None]:
@@ -112,11 +126,11 @@ class Sentinel(pytest.Item):
         return "AssertionError"  # pytest's own account would parse the source of every frame
 
 
-def run(files: Sequence[str], sentinels: Sentinels, clock: Clock) -> int:
+def run(files: Sequence[str], sentinels: Sentinels) -> int:
     args = ["-q", "--tb=native", "--maxfail=0", "--continue-on-collection-errors", f"--rootdir={os.getcwd()}"]
     if importlib.util.find_spec("pytest_cov"):
         args.append("--no-cov")  # it only takes time
-    plugin = Plugin(sentinels, clock)
+    plugin = Plugin(sentinels)
     try:
         status = pytest.main([*args, *files], plugins=[plugin])
         if status and not any("</failure>" in c and '"sentinels"' not in c or "</error>" in c for c in plugin.cases):

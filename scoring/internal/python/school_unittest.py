@@ -7,9 +7,10 @@ import os
 import sys
 import types
 import unittest
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from school_harness import ROOT, Clock, Sentinels, case, describe, finish, start
+from school_harness import ROOT, Sentinels, case, describe, finish, start, watcher
 
 REHEARSAL = """
 import unittest
@@ -36,6 +37,7 @@ class Recorder(unittest.TestResult):
 
     def startTest(self, test: unittest.TestCase) -> None:
         self.passed, self.problems = False, []
+        watcher.begin(*self.names(test))
 
     def stopTest(self, test: unittest.TestCase) -> None:
         suite, name = self.names(test)
@@ -48,6 +50,7 @@ class Recorder(unittest.TestResult):
         self.passed = True
 
     def addFailure(self, test: unittest.TestCase, err: tuple) -> None:
+        watcher.failed()
         if not isinstance(test, unittest.TestCase):  # the set-up or tear-down of a class or module
             self.cases.append(case("", self.suite or test.id().rstrip(")").rpartition("(")[2], "error", describe(err[1])))
         elif type(test).__name__ == "_FailedTest":  # whose message is a whole traceback
@@ -62,6 +65,7 @@ class Recorder(unittest.TestResult):
         label = subtest.id().removeprefix(test.id()).strip()
         self.cases.append(case(suite, f"{name}[{label[:200]}]", "failure" if err else "", describe(err[1]) if err else ""))
         if err:
+            watcher.failed()
             self.problems.append("")
 
     def addUnexpectedSuccess(self, test: unittest.TestCase) -> None:
@@ -103,8 +107,20 @@ def conclude(cases: list[str], sentinels: Sentinels) -> int:
     return finish(cases)
 
 
-def run(files: Sequence[str], sentinels: Sentinels, clock: Clock) -> int:
+def members(suite: Any) -> Iterator[unittest.TestCase]:
+    for test in suite:
+        yield from members(test) if isinstance(test, unittest.TestSuite) else [test]
+
+
+def run_alone(test: unittest.TestCase, following: unittest.TestCase | None) -> str | None:
+    result = unittest.TestResult()
+    unittest.TestSuite([test]).run(result)  # a suite also sets up the test's class and module
+    return None if result.wasSuccessful() else "".join(text for _, text in result.failures + result.errors)
+
+
+def run(files: Sequence[str], sentinels: Sentinels) -> int:
     cases: list[str] = []
+    loaded: dict[str, unittest.TestCase] = {}
     for file in files:
         name = file[:-3].replace("/", ".")
         try:
@@ -114,7 +130,12 @@ def run(files: Sequence[str], sentinels: Sentinels, clock: Clock) -> int:
         except BaseException as error:  # SystemExit too
             cases.append(case("", name, "error", describe(error)))
         else:
-            tests.run(Recorder(name, cases))
+            if watcher.screener:
+                loaded.update(("::".join(Recorder(name, []).names(test)), test) for test in members(tests))
+            else:
+                tests.run(Recorder(name, cases))
+    if watcher.screener:
+        watcher.screener.screen(loaded, run_alone)
     return conclude(cases, sentinels)
 
 

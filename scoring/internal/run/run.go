@@ -31,6 +31,8 @@ type Request struct {
 	Scope []string
 	// Twice asks for a second run in the same job. Only runners for which that is much cheaper than a new job do it.
 	Twice bool
+	// TestTimeout, if set, bounds each test, in runners that can do so.
+	TestTimeout time.Duration
 	// Bare leaves the project's files as they are and skips its other checks, for a run in the user's checkout.
 	Bare bool
 }
