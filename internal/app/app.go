@@ -10,6 +10,7 @@
 //	upkeep      setup, doctor, backup and prune
 //	runs        practice, live tasks, reviews, retries, plan corrections and patches
 //	exams       exams, ablations, growth and audits of critics
+//	assess      the map, the advice, assessments and the report card
 //	rules       rules, their trials, sleep and the memory search
 //	status      the overview, and the queue of unfinished batches
 package app
@@ -24,6 +25,7 @@ import (
 	"time"
 
 	"agentschool/internal/agent/roster"
+	"agentschool/internal/app/assess"
 	"agentschool/internal/app/core"
 	"agentschool/internal/app/courses"
 	"agentschool/internal/app/exams"
@@ -61,6 +63,7 @@ type App struct {
 	*runs.PracticeService
 	*exams.ExamService
 	*exams.CriticService
+	*assess.TrustService
 	*rules.RuleService
 	*rules.SleepService
 	*status.QueueService
@@ -175,6 +178,10 @@ func (a *App) wireServices(dir string) {
 	a.CriticService = &exams.CriticService{
 		Store: a.store, Trees: a.trees, Settings: settings,
 		BriefingSvc: a.BriefingService, CourseSvc: a.CourseService,
+	}
+	a.TrustService = &assess.TrustService{
+		Places: a.places, Store: a.store, Settings: settings, Reload: a.reloadConfig,
+		ProjectSvc: a.ProjectService, StudentSvc: a.StudentService, CourseSvc: a.CourseService, ExamSvc: a.ExamService,
 	}
 	a.RuleService = &rules.RuleService{
 		Store: a.store, Settings: settings,

@@ -146,6 +146,28 @@ func (s Scope) holds(k Kind) bool {
 // Has reports whether any task is in scope.
 func (r *Results) Has(s Scope) bool { return slices.ContainsFunc(r.Kinds, s.holds) }
 
+// Courses lists the courses that have results.
+func (r *Results) Courses() (names []string) {
+	for _, k := range r.Kinds {
+		names = append(names, k.Course)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// ProjectOf returns the project that every task in scope came from, or "".
+func (r *Results) ProjectOf(s Scope) (project string) {
+	for _, k := range r.Kinds {
+		if s.holds(k) {
+			if k.Project == "" || project != "" && k.Project != project {
+				return ""
+			}
+			project = k.Project
+		}
+	}
+	return project
+}
+
 // standing sums a student's current results on one task.
 type standing struct {
 	Result

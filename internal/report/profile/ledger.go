@@ -5,15 +5,17 @@ import (
 	"bytes"
 	"context"
 	"encoding/gob"
+	"errors"
 	"time"
 
 	"agentschool/model"
 	"agentschool/scoring/growth"
+	"agentschool/scoring/trust"
 )
 
 const (
 	// format is the ledger's version. Increase it when a ledger's fields or counting change, so that saved ledgers are rebuilt.
-	format = 4
+	format = 5
 	// saveAfter is how many new attempts trigger a save. Reading that many costs about as much as saving the ledger.
 	saveAfter = 500
 )
@@ -27,40 +29,61 @@ type Store interface {
 
 // Ledger caches running totals of all graded attempts. Loading it is many times faster than reading every attempt.
 type Ledger struct {
-	Format   int
-	Last     int64 // the newest attempt in it
 	Evidence *growth.Evidence
 	Students map[string]*sums
 }
 
+// The ids under which the store keeps each summary of the attempts.
+const (
+	profileLedger = 1
+	resultsLedger = 2
+)
+
+// header says how far a saved summary has read.
+type header struct {
+	Format int
+	Last   int64 // the newest attempt in it
+}
+
 // Load returns the stored ledger, updated with the attempts that have ended since it was saved.
 func Load(ctx context.Context, s Store) (*Ledger, error) {
-	body, err := s.Ledger(ctx, 1)
+	fresh := func() *Ledger { return &Ledger{Evidence: &growth.Evidence{}, Students: map[string]*sums{}} }
+	return load(ctx, s, profileLedger, fresh, (*Ledger).add)
+}
+
+// LoadResults returns the results that the map and the advice are drawn from. They are cached like the ledger.
+func LoadResults(ctx context.Context, s Store) (*trust.Results, error) {
+	return load(ctx, s, resultsLedger, func() *trust.Results { return &trust.Results{} }, (*trust.Results).Add)
+}
+
+func load[T any](ctx context.Context, s Store, id int, fresh func() *T, add func(*T, model.Attempt)) (*T, error) {
+	body, err := s.Ledger(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	l := &Ledger{}
-	if gob.NewDecoder(bytes.NewReader(body)).Decode(l) != nil || l.Format != format {
-		l = &Ledger{Format: format, Evidence: &growth.Evidence{}, Students: map[string]*sums{}}
+	var h header
+	summary, saved := fresh(), gob.NewDecoder(bytes.NewReader(body))
+	if saved.Decode(&h) != nil || h.Format != format || saved.Decode(summary) != nil {
+		h, summary = header{Format: format}, fresh()
 	}
 	added := 0
-	err = s.GradedAfter(ctx, l.Last, func(a model.Attempt) {
-		l.add(a)
-		added++
+	err = s.GradedAfter(ctx, h.Last, func(a model.Attempt) {
+		add(summary, a)
+		h.Last, added = a.ID, added+1
 	})
 	if err != nil || added < saveAfter {
-		return l, err
+		return summary, err
 	}
 	var data bytes.Buffer
-	if err := gob.NewEncoder(&data).Encode(l); err != nil {
+	encoder := gob.NewEncoder(&data)
+	if err := errors.Join(encoder.Encode(h), encoder.Encode(summary)); err != nil {
 		return nil, err
 	}
-	_ = s.PutLedger(ctx, 1, body, data.Bytes()) // the ledger is only a cache, so a failed save is not an error
-	return l, nil
+	_ = s.PutLedger(ctx, id, body, data.Bytes()) // it is only a cache, so a failed save is not an error
+	return summary, nil
 }
 
 func (l *Ledger) add(a model.Attempt) {
-	l.Last = a.ID
 	l.Evidence.Add(a)
 	if a.Purpose == model.Trial {
 		return
