@@ -84,7 +84,9 @@ func Choose(students []Entry, falsePass float64) Choice {
 	ladder := []Entry{best}
 	if c.Measure != "" && c.Against.SolveRate > 0 {
 		// Time is not saved with money, unless the best student's own price is unknown.
-		students = slices.DeleteFunc(students, func(e Entry) bool { return cost(e) == nil || c.Measure == Seconds && best.USD != nil && mean(e.USD) > 0 })
+		students = slices.DeleteFunc(students, func(e Entry) bool {
+			return cost(e) == nil || c.Measure == Seconds && best.USD != nil && mean(e.USD) > 0
+		})
 		ladder = cheapest(shortlist(students, cost), cost, falsePass)
 		solved, spent := make([]float64, len(best.Solved)), make([]float64, len(best.Solved))
 		climb(ladder, cost, falsePass, solved, spent)
