@@ -49,6 +49,8 @@ type Grade struct {
 	Suspects []Flag `json:"suspects,omitempty"`
 	// Faked is set when a run confirmed that the pass was faked. Passed is then false.
 	Faked bool `json:"faked,omitempty"`
+	// Change is set in the review of a change.
+	Change *ChangeTests `json:"change,omitempty"`
 	// Invariants holds the result of checking each effective invariant. They do not affect the score.
 	Invariants []Enforcement `json:"invariants,omitempty"`
 }

@@ -1,11 +1,12 @@
 package scoring
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"slices"
+	"sync"
+	"time"
 
-	"agentschool/internal/text/lazy"
 	"agentschool/model"
 	"agentschool/scoring/internal/cargo"
 	"agentschool/scoring/internal/python"
@@ -20,129 +21,150 @@ type Change struct {
 
 // SplitChange divides a change's files into tests and code.
 func SplitChange(files model.Files) Change {
-	c := Change{model.Files{}, model.Files{}}
-	for name, file := range files {
-		if IsTest(name) {
-			c.Tests[name] = file
-		} else {
-			c.Code[name] = file
-		}
-	}
-	return c
+	return Change{Tests: files.Only(IsTest), Code: files.Only(func(name string) bool { return !IsTest(name) })}
 }
 
-// Removed lists the tests that passed, and that a change deletes, renames or skips.
-type Removed struct {
-	All []string
-	// Failing lists the removed tests that would fail with the change, although the code they test still exists.
-	Failing []string
+func (c Change) files() model.Files { return c.Tests.With(c.Code) }
+
+// ChangeSuites returns the suites that a change to ws can affect. It runs no test, so there are no targets or guards.
+func (g *Grader) ChangeSuites(ctx context.Context, ws model.Workspace, task model.Task, change Change) model.Checks {
+	f := g.reached(ctx, ws.With(change.files()), task, change)
+	return model.Checks{Runner: cmp.Or(runnerNames(f.suites), model.NoRunner), Suites: f.suites, OwnTests: true}
 }
 
-// AimChange finds a change's targets and guards, in every suite that it can affect. Tests that fail both with and
-// without the change are ignored.
-func (g *Grader) AimChange(ctx context.Context, ws model.Workspace, task model.Task, change Change) (checks model.Checks, removed Removed, err error) {
-	files := change.Tests.With(change.Code)
+func (g *Grader) reached(ctx context.Context, tree model.Workspace, task model.Task, change Change) found {
+	f := g.find(ctx, tree, task)
+	return f.prefer(f.reachedBy(tree, change.files().Paths()))
+}
+
+// changeRuns holds the runs of the tests for one change.
+type changeRuns struct {
+	*Grader
+	Change
+	ws              model.Workspace // without the change
+	task            model.Task
+	changed, before found
+	// scope holds the tests that are near the changed files. Empty means all.
+	scope []string
+	// now is the whole change. without is its tests on the old code, stale the old tests on its code, and old
+	// has none of it.
+	now, without, stale, old []outcome
+}
+
+// GradeChange runs the suites that a change to ws can affect, and returns its grade with the targets and guards
+// that it found. Tests that fail both with and without the change are ignored.
+//
+// If everything passes, the suites run whole only once. The runs that compare are made beside that one, and only on
+// the tests near the changed files.
+func (g *Grader) GradeChange(ctx context.Context, ws model.Workspace, task model.Task, change Change) (model.Grade, model.Checks, error) {
 	task.Checks = model.Checks{OwnTests: true}
-	reached := func(tree model.Workspace) found {
-		f := g.find(ctx, tree, task)
-		return f.prefer(f.reachedBy(tree, files.Paths()))
+	c := &changeRuns{Grader: g, Change: change, ws: ws, task: task}
+	c.changed, c.before = g.reached(ctx, ws.With(c.files()), task, change), g.reached(ctx, ws, task, change)
+	if !hasInlineTests(ws, change.Code) {
+		c.scope = Affected(ws.With(c.files()), c.files().Paths())
 	}
-	changed, before := reached(ws.With(files)), reached(ws)
-	base, baseErr := g.observe(ctx, ws, task, before)
-	seen, err := base, baseErr
-	if len(change.Tests) > 0 || base.checks.Runner == "" && changed.hasTests() && !before.hasTests() {
-		seen, err = g.observe(ctx, ws.With(change.Tests), task, changed)
-		if err != nil || len(seen.checks.Unrun) > len(base.checks.Unrun) { // the new tests may need the new code even to start
-			seen, err = g.observe(ctx, ws.With(files), task, changed)
-		}
-		switch {
-		case baseErr != nil:
-		case errors.Is(err, ErrNoTests): // the change deletes every test
-			seen, err = observation{checks: model.Checks{Runner: model.NoRunner, OwnTests: true}}, nil
-		case seen.fatal != nil: // the change stops the tests from running, which its grade will report
-			seen, err = base, nil
-		}
+	for _, suite := range c.changed.suites {
+		_ = g.warm(ctx, ws.Root, suite, ws, nil) // the run reports any error again
 	}
-	if err != nil {
-		checks, err = withoutTests(err)
-		return checks, removed, err
+	c.runAll(ctx)
+	if ctx.Err() != nil {
+		return model.Grade{}, task.Checks, ctx.Err()
 	}
-	checks = seen.checks
-	names := seen.report.Names()
-	earlier := base.report.Align(names, nil)
-	red := slices.DeleteFunc(slices.Clone(checks.All.Targets), func(name string) bool { return earlier.Result(name).Status != model.Failed })
-	after := seen.report
-	if len(red) > 0 || hasInlineTests(ws, change.Code) {
-		// Failing tests that the change fixes become its targets. If the change stops all tests from running, its grade reports
-		// that.
-		after = merge(g.runEach(ctx, checks.Suites, request(ws.With(files), task, nil, firstTimeout))).Align(names, nil)
-		red = slices.DeleteFunc(red, after.Passed)
-	}
-	isRed := set(red)
-	checks.All = narrow(checks.All, func(test string) bool { return !isRed[test] })
-	// A check (such as a linter) that did not fail before, but fails once the new tests are added, becomes a target.
-	checks.All.Ignored = slices.DeleteFunc(checks.All.Ignored, func(name string) bool {
-		newlyFailing := isCheck(name) && baseErr == nil && base.report.Result(name).Status != model.Failed
-		if newlyFailing {
-			checks.All.Targets = append(checks.All.Targets, name)
-		}
-		return newlyFailing
-	})
-	checks.Unrun = append(checks.Unrun, neverGreen(seen, after)...)
-	removed.All = lost(base.checks.All.Guards, seen.report, checks.Flaky, nil)
-	// A test replaced by a new test in the same file counts as rewritten, as is usual when behaviour changes on purpose.
-	dropped := lost(base.checks.All.Guards, seen.report, checks.Flaky, set(removed.All))
-	if hasInlineTests(ws, change.Code) && after.Fatal == nil && len(after.Broken) == 0 {
-		gone := lost(checks.All.Guards, after, nil, nil)
-		isGone := set(gone)
-		removed.All, dropped = append(removed.All, gone...), append(dropped, lost(checks.All.Guards, after, nil, isGone)...)
-		checks.All.Guards = slices.DeleteFunc(checks.All.Guards, func(name string) bool { return isGone[name] })
-	}
-	if len(dropped) > 0 {
-		code := python.RestoreDoctests(ws, cargo.RestoreTests(ws, change.Code))
-		old := merge(g.runEach(ctx, base.checks.Suites, request(ws.With(code), task, nil, firstTimeout)))
-		removed.Failing = slices.DeleteFunc(dropped, func(name string) bool {
-			result := old.Result(name)
-			return result.Status != model.Failed || codeGone().MatchString(result.Problem.Text)
-		})
-	}
-	checks.Unrun = found{checks.Suites, checks.Unrun}.keep(changed.owning(files.Paths())).unrun
-	return explained(checks, seen.report), removed, ctx.Err()
+	grade, checks, err := c.grade(ctx)
+	return grade, checks, cmp.Or(ctx.Err(), err)
 }
 
-// codeGone matches the failure of a test that calls what no longer exists.
-var codeGone = lazy.Regexp(`NameError|ImportError|ModuleNotFoundError|AttributeError|unexpected keyword|ReferenceError|is not a (?:function|constructor)|Cannot find module`)
-
-// neverGreen finds the suites that fail as a whole with and without a change, and so show nothing about it.
-func neverGreen(seen observation, after run.Report) (unrun []model.SkippedSuite) {
-	for _, o := range seen.outcomes {
-		tests := slices.DeleteFunc(o.report.Names(), isCheck)
-		failed := slices.DeleteFunc(o.report.Failed(), isCheck)
-		if len(failed) > 0 && !slices.ContainsFunc(tests, func(name string) bool {
-			_, ended := o.report.Tests[name]
-			return ended && !isCommand(name) || o.report.Passed(name) || after.Passed(name)
-		}) {
-			said := judge(o.report, model.Checks{All: model.Expected{Guards: failed}}).Feedback
-			unrun = append(unrun, model.SkippedSuite{Suite: o.suite, Why: "it fails with and without the change:\n" + said})
-		}
-	}
-	return unrun
+func (c *changeRuns) runOn(ctx context.Context, layer model.Files, f found, scope []string) []outcome {
+	req := request(c.ws.With(layer), c.task, nil, firstTimeout)
+	req.Scope = scope
+	return c.warmAndRun(ctx, f.suites, req)
 }
 
-// lost returns the tests in passed that the later run skipped or does not have. It leaves out flaky tests, and tests in
-// a suite that failed to load.
-func lost(passed []string, later run.Report, flaky []string, loose map[string]bool) []string {
-	later = later.Align(passed, loose)
-	isFlaky := set(flaky)
-	return slices.DeleteFunc(slices.Clone(passed), func(name string) bool {
-		if status := later.Result(name).Status; status == model.Passed || status == model.Failed || isFlaky[name] {
-			return true
+// runAll makes the runs that the change needs. The one with the whole change is stopped if it takes far longer than the
+// tests did before, so that an endless loop does not hold up the review.
+func (c *changeRuns) runAll(ctx context.Context) {
+	timed, stop := context.WithCancel(ctx)
+	defer stop()
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		c.now = c.runOn(timed, c.files(), c.changed, nil)
+	}()
+	var stale sync.WaitGroup
+	if c.editsTests() {
+		stale.Go(func() { c.stale = c.runOn(timed, c.withOldTests(), c.before, c.scope) })
+	}
+	began := time.Now()
+	c.without = c.runOn(ctx, c.Tests, c.changed, c.scope)
+	if !waitFor(ended, patience(began)) || !clean(c.now) {
+		if c.scope != nil || len(c.Tests) > 0 {
+			began = time.Now()
+			c.old = c.runOn(ctx, nil, c.before, nil)
+		} else {
+			c.old = c.without
 		}
-		for suite := range later.Broken {
-			if _, whole := later.Wholes[suite]; whole || run.Within(name, suite) {
-				return true
-			}
+		if limit := patience(began); !waitFor(ended, limit) {
+			stop()
+			<-ended
+			c.now = stopped(c.now, limit)
 		}
+	}
+	defer time.AfterFunc(patience(began), stop).Stop()
+	stale.Wait()
+	switch {
+	case c.old != nil:
+	case len(c.Tests) == 0:
+		c.old = c.without
+	case c.staleDiffers():
+		c.old = c.runOn(ctx, nil, c.before, c.scope)
+	}
+}
+
+// patience is how much longer to wait for a run, given that a comparable one began then and has just ended.
+func patience(began time.Time) time.Duration { return max(defaultTimeout, 3*time.Since(began)) }
+
+func waitFor(ended <-chan struct{}, limit time.Duration) bool {
+	select {
+	case <-ended:
+		return true
+	case <-time.After(limit):
 		return false
+	}
+}
+
+// stopped reports the runs that were cancelled as having timed out.
+func stopped(outcomes []outcome, limit time.Duration) []outcome {
+	for i, o := range outcomes {
+		if o.err != nil {
+			outcomes[i].err, outcomes[i].report = nil, run.Aborted(run.Stopped(model.TimeLimit, limit.Round(time.Second)))
+		}
+	}
+	return outcomes
+}
+
+// clean reports whether every suite ran to its end and passed.
+func clean(outcomes []outcome) bool {
+	return len(outcomes) > 0 && !slices.ContainsFunc(outcomes, func(o outcome) bool {
+		return o.err != nil || o.report.Fatal != nil || len(o.report.Failed()) > 0 || !slices.ContainsFunc(o.report.Names(), o.report.Passed)
 	})
+}
+
+// editsTests reports whether the change touches tests, or their settings, that were there before.
+func (c *changeRuns) editsTests() bool {
+	return replaces(c.ws, c.Tests) || len(c.Tests.Only(func(name string) bool { return languageOf(name) == model.Python && !holdsTests(name) })) > 0 ||
+		model.Hash(c.codeWithOldTests()) != model.Hash(c.Code)
+}
+
+func (c *changeRuns) codeWithOldTests() model.Files {
+	return python.RestoreDoctests(c.ws, cargo.RestoreTests(c.ws, c.Code))
+}
+
+// staleDiffers reports whether an old test fails on the new code, or is no longer run.
+func (c *changeRuns) staleDiffers() bool {
+	stale := merge(c.stale)
+	return stale.Fatal != nil || len(stale.Failed()) > 0 || len(lost(passing(stale), merge(c.now))) > 0
+}
+
+func passing(report run.Report) []string {
+	return slices.DeleteFunc(report.Names(), func(name string) bool { return !report.Passed(name) })
 }

@@ -19,9 +19,7 @@ func (g *Grader) Final(ctx context.Context, ws model.Workspace, task model.Task,
 	switch {
 	case err != nil || !grade.Passed:
 		return grade, err
-	case task.Checks.OwnTests && len(task.Checks.Unrun) > 0: // a review's checks already cover every affected suite
-		return grade, unrunError(task.Checks.Unrun)
-	case task.Course == model.LiveCourse && !task.Checks.OwnTests:
+	case task.Course == model.LiveCourse:
 		return g.gradeElsewhere(ctx, ws, task, work, grade)
 	case len(task.Checks.Scope) > 0 && len(task.Solution) > 0 && ws.Root != "":
 		return g.gradeBeyondScope(ctx, ws, task, work, grade)
@@ -84,22 +82,31 @@ func (g *Grader) gradeElsewhere(ctx context.Context, ws model.Workspace, task mo
 // steady calls Grade, and reruns it if only a few guards failed. If the rerun passes, it returns an error: they are flaky.
 func (g *Grader) steady(ctx context.Context, ws model.Workspace, task model.Task, work model.Files, timeout time.Duration) (model.Grade, error) {
 	grade, err := g.Grade(ctx, ws, task, work, timeout)
-	var broken []string
-	for _, test := range grade.Tests {
-		if test.Status != model.Passed {
-			broken = append(broken, test.Name)
-		}
-		if test.Status != model.Passed && (test.Target || test.Status != model.Failed || isCheck(test.Name)) {
-			return grade, err
-		}
-	}
-	const fewEnoughForChance = 5
-	if err != nil || ws.Checkout == "" || len(broken) == 0 || len(broken) > fewEnoughForChance {
+	broken := perhapsFlaky(grade)
+	if err != nil || ws.Checkout == "" || len(broken) == 0 {
 		return grade, err
 	}
 	if again, err := g.Grade(ctx, ws, task, work, timeout); err != nil || !again.Passed {
 		return grade, ctx.Err()
 	}
-	return grade, fmt.Errorf("%s failed, and then passed on the same code, so the result cannot be trusted; run it again, or fix the flaky test:\n%s",
-		strings.Join(broken, ", "), grade.Feedback)
+	return grade, flakyError(broken, grade)
+}
+
+// perhapsFlaky returns the tests that failed if they are all guards, and few enough to have failed by chance.
+func perhapsFlaky(grade model.Grade) (broken []string) {
+	const fewEnoughForChance = 5
+	for _, test := range grade.Tests {
+		if test.Status == model.Passed {
+			continue
+		}
+		if broken = append(broken, test.Name); test.Target || test.Status != model.Failed || isCheck(test.Name) || len(broken) > fewEnoughForChance {
+			return nil
+		}
+	}
+	return broken
+}
+
+func flakyError(tests []string, grade model.Grade) error {
+	return fmt.Errorf("%s failed, and then passed on the same code, so the result cannot be trusted; run it again, or fix the flaky test:\n%s",
+		strings.Join(tests, ", "), grade.Feedback)
 }

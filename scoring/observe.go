@@ -30,7 +30,7 @@ type observation struct {
 // Unrun, and if none can run it returns an error.
 func (g *Grader) observe(ctx context.Context, ws model.Workspace, task model.Task, f found) (observation, error) {
 	req := request(ws, task, nil, firstTimeout)
-	seen := observation{checks: model.Checks{Unrun: slices.Clone(f.unrun), OwnTests: task.Checks.OwnTests}}
+	seen := observation{checks: model.Checks{Unrun: slices.Clone(f.unrun)}}
 	outcomes := g.warmAndRun(ctx, f.suites, req)
 	var excused []string
 	var failing []model.Suite

@@ -1,6 +1,7 @@
 package scoring_test
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -87,7 +88,7 @@ func (r *repository) grade(work texts, outcome string, words ...string) model.Gr
 }
 
 // review does so for a change, in which an empty text deletes its file.
-func (r *repository) review(change texts, outcome string, words ...string) scoring.Removed {
+func (r *repository) review(change texts, outcome string, words ...string) model.ChangeTests {
 	r.Helper()
 	files := model.TextFiles(change)
 	for name, text := range change {
@@ -95,14 +96,9 @@ func (r *repository) review(change texts, outcome string, words ...string) scori
 			files[name] = model.File{Deleted: true}
 		}
 	}
-	parts, task := scoring.SplitChange(files), r.task
-	checks, removed, err := r.grader.AimChange(r.Context(), r.ws, task, parts)
-	var grade model.Grade
-	if task.Checks = checks; err == nil {
-		grade, err = r.grader.Final(r.Context(), r.ws.With(parts.Tests), task, parts.Code, 0)
-	}
+	grade, _, err := r.grader.GradeChange(r.Context(), r.ws, r.task, scoring.SplitChange(files))
 	r.expect(grade, err, outcome, words...)
-	return removed
+	return *cmp.Or(grade.Change, &model.ChangeTests{})
 }
 
 func (r *repository) expect(grade model.Grade, err error, outcome string, words ...string) {

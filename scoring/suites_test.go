@@ -102,24 +102,6 @@ func TestWhatTestMainChecksAfterSuccessCounts(t *testing.T) {
 	r.review(texts{"add.go": goAdd("-")}, "failed", "leaked")
 }
 
-func TestRemovingATestThatWouldFail(t *testing.T) {
-	t.Parallel()
-	needPytest(t)
-	r := newRepository(t, texts{"calc.py": pyAdd("+"), "test_calc.py": pyTest, "test_other.py": "def test_it(): pass"}, nil)
-	for _, c := range []struct {
-		change  texts
-		failing int
-	}{
-		{texts{"calc.py": pyAdd("-"), "test_calc.py": ""}, 1},
-		{texts{"calc.py": "", "test_calc.py": ""}, 0},
-		{texts{"calc.py": pyAdd("*"), "test_calc.py": strings.NewReplacer("test_add", "test_product", "5", "6").Replace(pyTest)}, 0},
-	} {
-		if removed := r.review(c.change, "passed"); len(removed.All) != 1 || len(removed.Failing) != c.failing {
-			t.Errorf("%q: got %+v", c.change, removed)
-		}
-	}
-}
-
 func TestWorkMustNotBreakTestsOutsideTheScope(t *testing.T) {
 	t.Parallel()
 	needPytest(t)

@@ -7,6 +7,7 @@ import (
 	"agentschool/internal/agent/critic"
 	"agentschool/internal/agent/critic/inspect"
 	"agentschool/model"
+	"agentschool/scoring"
 )
 
 // survey finds a live task's targets, among the existing tests or in the one that the teacher wrote.
@@ -29,6 +30,12 @@ func (x *Executor) grade(ctx context.Context, e model.Envelope, ws model.Workspa
 			grade.Flags = append(inspect.Answer(e.Work.Files, e.Work.Summary), refusedWrites(e.Work)...)
 		}
 		return grade, err
+	case checks.OwnTests:
+		// The task's tree holds the change's tests, on top of the tree that the change starts from.
+		start, change := ws, scoring.Change{Tests: e.Task.Tree.Files, Code: e.Work.Files}
+		start.Files = ws.Files.Only(func(name string) bool { _, own := change.Tests[name]; return !own })
+		grade, checks, err = x.Grader.GradeChange(ctx, start, e.Task, change)
+		e.Task.Checks = checks
 	case checks.Runner == model.NoRunner:
 		grade.Passed = true // there are no tests; Unproven, set below, records that
 	default:
