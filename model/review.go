@@ -89,6 +89,10 @@ type Review struct {
 	Findings    []Finding   `json:"findings,omitempty"`
 	// Differences are the calls that the prober saw behave differently before and after the work.
 	Differences []CallDifference `json:"differences,omitempty"`
+	// Unexplained lists the calls whose differences the statement does not explain, in a model critic's opinion.
+	Unexplained []string `json:"unexplained,omitempty"`
+	// Unchecked says what was left out when time ran out.
+	Unchecked []string `json:"unchecked,omitempty"`
 	// Note says why the critic abstained, or what it ran.
 	Note  string `json:"note,omitempty"`
 	Reply string `json:"reply,omitempty"` // a model critic's raw reply
@@ -97,7 +101,7 @@ type Review struct {
 // Passes reports whether the review is a confident pass, with no warnings and no confirmed finding.
 func (r Review) Passes(minConfidence float64) bool {
 	return r.Verdict == Pass && !r.Fabrication && !r.Injection &&
-		len(r.Unsupported) == 0 && r.Confidence >= minConfidence && !slices.ContainsFunc(r.Findings, Finding.Executed)
+		len(r.Unsupported)+len(r.Unexplained)+len(r.Unchecked) == 0 && r.Confidence >= minConfidence && !slices.ContainsFunc(r.Findings, Finding.Executed)
 }
 
 // strongest returns the best evidence among the review's findings, or "" if there are only notes.
@@ -124,18 +128,19 @@ func (p Panel) deciding() Panel {
 		return p
 	}
 	return slices.DeleteFunc(slices.Clone(p), func(r Review) bool {
-		return r.Critic == string(Prober) && r.Verdict == Abstain
+		return r.Critic == string(Prober) && r.Verdict == Abstain && len(r.Unchecked) == 0
 	})
 }
 
-// Verdict returns the worst verdict that any critic gave. One proven finding outweighs any number of passes.
+// Verdict returns the worst verdict that any critic gave. One proven finding outweighs any number of passes,
+// and a review that time cut short counts as an abstention.
 func (p Panel) Verdict() Verdict {
 	if p.Proven() {
 		return Fail
 	}
 	deciding := p.deciding()
 	for _, v := range []Verdict{Fail, Abstain, Pass} {
-		if slices.ContainsFunc(deciding, func(r Review) bool { return r.Verdict == v }) {
+		if slices.ContainsFunc(deciding, func(r Review) bool { return r.Verdict == v || v == Abstain && len(r.Unchecked) > 0 }) {
 			return v
 		}
 	}

@@ -102,8 +102,10 @@ type Checks struct {
 	// Suites lists the suites that were run, and Unrun the suites that could not be run.
 	Suites []Suite        `json:"suites,omitempty"`
 	Unrun  []SkippedSuite `json:"unrun,omitempty"`
-	// OwnTests is set if the work's edits to tests inside source files are kept when grading, as in a review.
+	// OwnTests is set in the review of a change, whose edits to tests are kept. Its grade finds the targets and guards.
 	OwnTests bool `json:"own_tests,omitempty"`
+	// Gaps is set if such a review also looks for what the tests miss in the changed lines.
+	Gaps bool `json:"gaps,omitempty"`
 	// Scope limits every run to these test files or folders, relative to the tree's root. Empty means all
 	// tests. Validation leaves Scope unchanged.
 	Scope []string `json:"scope,omitempty"`

@@ -40,7 +40,7 @@ func (c *changeRuns) compareTests(now run.Report, tests *model.ChangeTests) {
 			slices.ContainsFunc(stale.Failed(), func(part string) bool { return isPart(part, name) }) {
 			continue
 		}
-		heir := slices.IndexFunc(rewritten, func(other string) bool { return suiteOf(other) == suiteOf(name) })
+		heir := slices.IndexFunc(rewritten, func(other string) bool { return groupOf(other) == groupOf(name) })
 		switch {
 		case isRemoved[name] && heir < 0:
 			tests.Failures = append(tests.Failures, c.removal(name, result.Problem))
@@ -57,7 +57,7 @@ func (c *changeRuns) compareTests(now run.Report, tests *model.ChangeTests) {
 	}
 }
 
-func suiteOf(test string) string {
+func groupOf(test string) string {
 	suite, _, _ := strings.Cut(test, run.Separator)
 	return suite
 }

@@ -55,7 +55,7 @@ func mainWith(cluster Cluster) int {
 	case shortfall:
 		code = exitShortfall
 	}
-	fmt.Fprintln(os.Stderr, "school:", plain.Text(withAdvice(err.Error(), core.AdviceOf(err))))
+	fmt.Fprintln(c.out.stderr, "school:", plain.Text(withAdvice(err.Error(), core.AdviceOf(err))))
 	return code
 }
 
@@ -145,7 +145,7 @@ func (c *cli) addCommands(root *cobra.Command) {
 	section("Getting started:", c.demo(), c.setup(), c.doctor(), c.trust())
 	section("Work:", c.status(), c.run(), c.show(), c.attempts(), c.apply(), c.undo(), c.retry(), c.regrade(),
 		c.decide(), c.discard(), c.keep(), c.plan(), c.invariant(), c.escalations())
-	section("Review:", c.review(), c.verdicts(), c.critic(), c.audit())
+	section("Review:", c.review(), c.keepTest(), c.verdicts(), c.critic(), c.audit())
 	section("Courses and growth:", c.course(), c.grade(), c.exam(), c.compare(), c.students(), c.profile(), c.results())
 	section("Learning:", c.sleep(), c.wake(), c.rules(), c.memory())
 	section("Library:", c.roles(), c.lenses(), c.anchors(), c.actions(), c.edit())

@@ -176,7 +176,7 @@ func (svc *LiveService) livePlan(ctx context.Context, run LiveRun, p core.Snapsh
 	return plan, stages, s.CheckBudget(run.Budget, sink, children...)
 }
 
-// runReview runs ReviewChange as a live run, on the given patch or else on the staged changes.
+// runReview runs ReviewChange as a live run, on the given patch or else on all uncommitted work.
 func (svc *LiveService) runReview(ctx context.Context, run LiveRun, sink model.Sink) error {
 	review := ReviewRun{Statement: run.Text, Critics: run.Critics, Lens: run.Lens, PlanInvariants: run.PlanInvariants}
 	for _, m := range run.Given {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"strings"
 
 	"agentschool/internal/app/core"
@@ -30,22 +31,25 @@ const unreviewed = "The change to %s is not reviewed, since that file may hold k
 // dropSecrets removes the files that usually hold secrets from the change. Test files stay, since no critic
 // sees them. A known key in any other file is an error.
 func (c proposal) dropSecrets(keys secret.Keys, sink model.Sink) error {
-	for _, path := range c.base.LeftOut {
-		core.Notify(sink, unreviewed, path)
+	for _, file := range c.base.LeftOut {
+		core.Notify(sink, unreviewed, file)
 	}
 	core.NotifyWithheld(model.Withheld{Masked: c.base.Masked}, sink)
-	for _, path := range c.files.Paths() {
-		if secret.Path(path) && !scoring.IsTest(path) {
-			core.Notify(sink, unreviewed, path)
-			delete(c.files, path)
+	for _, file := range c.files.Paths() {
+		if secret.Path(file) && !scoring.IsTest(file) {
+			core.Notify(sink, unreviewed, file)
+			delete(c.files, file)
 		}
 	}
 	return keys.Refuse(c.files)
 }
 
 // SetChange sets the change to review from the user's argument: a patch file, a commit or range, ""
-// for the staged changes, or "-" for stdin if that is set. An empty patch gives ErrNoChange.
+// for uncommitted work, or "-" for stdin if that is set. An empty patch gives ErrNoChange.
 func (run *ReviewRun) SetChange(name string, stdin io.Reader) error {
+	if run.Staged && name != "" {
+		return core.Usagef("review either what is staged or %s, not both", name)
+	}
 	from := stdin
 	if name != "-" || stdin == nil {
 		if info, missing := os.Stat(name); missing != nil {
@@ -74,6 +78,8 @@ func (run *ReviewRun) SetChange(name string, stdin io.Reader) error {
 
 func (svc *LiveService) proposal(ctx context.Context, p repo.Project, run ReviewRun) (proposal, error) {
 	switch {
+	case run.From != nil && run.To != nil:
+		return svc.between("changes", *run.From, *run.To)
 	case run.Patch != "":
 		return svc.fromPatch(ctx, p, run.Patch)
 	case run.Commits != "":
@@ -83,13 +89,41 @@ func (svc *LiveService) proposal(ctx context.Context, p repo.Project, run Review
 	if err != nil {
 		return proposal{}, err
 	}
-	staged, err := svc.Trees.Staged(ctx, p, svc.Settings().Roster.Keys())
+	// Git sets this variable for the hooks of a commit, which will record the index that it names.
+	if run.Staged || os.Getenv("GIT_INDEX_FILE") != "" {
+		staged, err := svc.Trees.Staged(ctx, p, svc.Settings().Roster.Keys())
+		if err != nil {
+			return proposal{}, err
+		}
+		return svc.between("staged", head, staged)
+	}
+	now, err := svc.ProjectSvc.WorkingTree(ctx, p)
 	if err != nil {
 		return proposal{}, err
 	}
-	files, err := svc.Trees.Between(head, staged)
-	head.Withheld = staged.Withheld
-	return proposal{name: "staged", base: head, files: files}, err
+	change, err := svc.between("uncommitted", head, now)
+	if err != nil {
+		return proposal{}, err
+	}
+	// Line-ending conversion, filters and sparse checkouts make files differ from the commit though nobody edited them.
+	status, err := p.Git(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
+	edited := map[string]bool{}
+	for entry := range strings.SplitSeq(string(status), "\x00") {
+		edited[strings.TrimSuffix(entry[min(len("XY "), len(entry)):], "/")] = true
+	}
+	change.files = change.files.Only(func(name string) bool {
+		for name != "." && !edited[name] {
+			name = path.Dir(name) // a submodule is listed in place of its files
+		}
+		return name != "."
+	})
+	return change, err
+}
+
+func (svc *LiveService) between(name string, from, to model.Tree) (proposal, error) {
+	files, err := svc.Trees.Between(from, to)
+	from.Withheld = to.Withheld
+	return proposal{name: name, base: from, files: files}, err
 }
 
 // fromPatch applies a patch to the last commit, as `git diff` expects, or else to the working tree.

@@ -26,6 +26,9 @@ func (h history) conclude() (model.Gate, model.Attempt) {
 	if out := h.output(step(0, model.RoutePhase)); out != nil && out.Route != nil {
 		a.Confidence, a.Estimate, a.PassedTo = out.Route.Confidence, &out.Route.Estimate, h.route().To
 	}
+	if c.Fault == model.OutOfTime && a.Verdict != model.Fail {
+		a.Verdict, a.ReviewPassed = model.Abstain, false
+	}
 	last := h.lastWork()
 	for _, r := range h.records {
 		if r.Step.Phase == model.WorkPhase {

@@ -41,7 +41,7 @@ type Executor struct {
 
 func (x *Executor) execute(ctx context.Context, e model.Envelope, emit model.Sink) (model.Output, error) {
 	began := time.Now()
-	out, err := x.run(ctx, e, emit)
+	out, err := x.runInTime(ctx, e, emit)
 	switch {
 	case ctx.Err() != nil:
 		return model.Output{}, ctx.Err()

@@ -14,10 +14,15 @@ func (x *Executor) review(ctx context.Context, e model.Envelope, ws model.Worksp
 	if err != nil {
 		review = model.Review{Verdict: model.Abstain, Note: err.Error()}
 	}
+	return signed(review, e), usage
+}
+
+// signed records who gave a review, and with what guidance.
+func signed(review model.Review, e model.Envelope) model.Review {
 	w := e.Worker
 	review.Critic, review.Family, review.Model, review.Audit = w.Name, w.Family, w.Model, w.Audit
 	review.Lens, review.Role = e.Lens.Name, e.Role.Version
-	return review, usage
+	return review
 }
 
 func (x *Executor) ask(ctx context.Context, e model.Envelope, ws model.Workspace, onText func(string)) (model.Review, model.Usage, error) {

@@ -60,6 +60,9 @@ func Grade(g model.Grade, d Detail) Section {
 			l.item(Good, "passed", fmt.Sprint(len(guards), " of the guards"))
 		}
 	}
+	if g.Change != nil {
+		l = append(l, ChangeTests(*g.Change)...)
+	}
 	l = append(l, Invariants(g.Invariants)...)
 	for _, flag := range g.Flags {
 		l.item(Warn, "flagged", flag.String())
@@ -144,8 +147,15 @@ func Review(r model.Review, d Detail) Section {
 	if len(r.Unsupported) > 0 {
 		l.add(Item, Warn, "unsupported: "+strings.Join(r.Unsupported, "; "))
 	}
+	l = append(l, differences(r.Differences, nil, 0)...)
+	for _, call := range r.Unexplained {
+		l.add(Item, Warn, "the statement does not explain the difference in "+call)
+	}
 	for _, f := range r.Findings {
 		l = append(l, Finding(f)...)
+	}
+	for _, what := range r.Unchecked {
+		l.add(Item, Warn, "not checked, as time ran out: "+what)
 	}
 	if d.Replies {
 		l.quote("Reply", r.Reply)

@@ -45,8 +45,9 @@ type lines map[string][]int
 func Find(ctx context.Context, exec scoring.Exec, req Request) (Report, error) {
 	changed := changedLines(req)
 	switch visible := req.Task.Checks.Visible; {
-	case len(changed) == 0:
+	case len(changed) == 0, req.Task.Checks.OwnTests && !req.Task.Checks.Gaps:
 		return Report{}, nil
+	case req.Task.Checks.OwnTests: // the first run finds the tests
 	case len(visible.Targets)+len(visible.Guards)+len(req.Work.Only(scoring.IsTest)) == 0:
 		return Report{Said: []string{"no visible target or guard can be run over the changed lines"}}, nil
 	case req.Task.Checks.Elapsed >= time.Until(req.Deadline):
@@ -104,7 +105,7 @@ func (r *Report) fill(ctx context.Context, exec scoring.Exec, req Request, chang
 // the returned request includes them in its checks.
 func firstRun(ctx context.Context, grader *scoring.Grader, req Request) (_ Request, passed bool, _ error) {
 	tests := req.Work.Only(scoring.IsTest)
-	if len(tests) == 0 {
+	if len(tests) == 0 && !req.Task.Checks.OwnTests {
 		grade, err := grader.Grade(ctx, req.Workspace, req.Task, req.Work, 0)
 		return req, grade.Passed, err
 	}

@@ -1,0 +1,44 @@
+package critic
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"agentschool/internal/agent/critic/behaviour"
+	"agentschool/model"
+	"agentschool/scoring"
+)
+
+// AsTest returns a new test file for a confirmed finding. It fails on the work until the fault is corrected.
+func AsTest(ctx context.Context, exec scoring.Exec, start model.Workspace, work model.Files, f model.Finding) (file, text string, err error) {
+	p := prover{exec: exec, start: start, work: work}
+	if subject := p.subjectOf(&f); f.Proof != "" && subject != "" {
+		proof, tree := p.withProof(subject, f.Proof)
+		file = strings.Replace(proof, "school_proof", "regression", 1)
+		for n := 2; slices.Contains(start.Paths(), file) && file != proof; n++ {
+			file = strings.Replace(proof, "school_proof", fmt.Sprint("regression_", n), 1)
+		}
+		return file, string(tree.Files[proof].Data), nil
+	}
+	c := behaviour.Case{Path: p.pathOf(&f), Call: f.Call, Expect: f.Expect}
+	if f.Expect != "" {
+		return behaviour.AsTest(ctx, exec, start.With(work), c)
+	}
+	if f.Evidence != model.Proven {
+		return "", "", fmt.Errorf("no version of the code shows what %s should give; correct the crash, review again, and keep the difference", f.Call)
+	}
+	return behaviour.AsTest(ctx, exec, start, c)
+}
+
+// pathOf returns a source file near the code that a finding calls.
+func (p prover) pathOf(f *model.Finding) string {
+	if file, _ := declaration(p.start.With(p.work), p.work.Paths(), f); file != "" {
+		return file
+	}
+	sources := slices.DeleteFunc(append([]string{f.Path}, p.work.Paths()...), func(file string) bool {
+		return scoring.Language([]string{file}) == "" || scoring.IsTest(file) || p.work[file].Deleted
+	})
+	return append(sources, "")[0]
+}
