@@ -136,3 +136,9 @@ func (s *Store) running(batch int64) bool {
 	}
 	return errors.Is(err, ErrBusy)
 }
+
+// AddSitting returns the id of a new exam run, for attempts that are made in batches of their own.
+func (s *Store) AddSitting(ctx context.Context, request string) (int64, error) {
+	return one(ctx, s.db, column[int64], `INSERT INTO batches (request, tasks, finished, began) VALUES (?, '[]', 1, ?) RETURNING id`,
+		request, time.Now().UnixMilli())
+}

@@ -73,17 +73,30 @@ func (s *Store) ExamResults(ctx context.Context, student string, from, until tim
 	}
 	return list(ctx, s.db, func(a *model.Attempt) []any {
 		return []any{&a.ID, &a.Course, &a.TaskInfo.ID, &a.Siblings, &a.Level, &a.Setup, &a.Outcome, &a.Score, &a.TriesAllowed, &a.Sitting,
-			&a.InputTokens, &a.OutputTokens, &a.Seconds, asMillis{&a.At}}
+			&a.InputTokens, &a.OutputTokens, &a.CostUSD, &a.Seconds, asMillis{&a.At}}
 	}, `WITH RECURSIVE papers (name) AS (
 			SELECT '' UNION ALL
 			SELECT (SELECT `+pairKey+exams+`AND `+pairKey+` > name ORDER BY 1 LIMIT 1) FROM papers WHERE name IS NOT NULL)
-		SELECT id, course, task, siblings, level, setup, outcome, score, tries_allowed, sitting, input_tokens, output_tokens, seconds, `+statsTime+`
+		SELECT id, course, task, siblings, level, setup, outcome, score, tries_allowed, sitting, input_tokens, output_tokens, cost_usd, seconds, `+statsTime+`
 		FROM papers CROSS JOIN attempts INDEXED BY attempts_by_sitting WHERE sitting IN (
 			SELECT DISTINCT sitting`+exams+`AND `+pairKey+` = name AND `+wanted+`
 				AND (SELECT finished FROM batches b WHERE b.id = e.sitting)
 			ORDER BY `+statsTime+` DESC, sitting DESC LIMIT ?4)
 		AND `+pairKey+` = name AND purpose = 'exam' AND student = ?1 AND `+wanted+`
 		ORDER BY `+statsTime+` DESC, sitting DESC, name`, student, from.UnixMilli(), end, sittings)
+}
+
+// UnaidedPractice returns a student's practice attempts in which memory played no part: each is its first on the task and its
+// siblings, was not handed up by another student, and had no rule, example or episode in any brief.
+func (s *Store) UnaidedPractice(ctx context.Context, student string) ([]model.Attempt, error) {
+	return list(ctx, s.db, attemptFields, selectAttempt+`a WHERE id IN (SELECT min(id) FROM attempts
+			WHERE student = ?1 AND outcome != 'ungraded' GROUP BY course, iif(siblings = '', task, siblings))
+		AND purpose = 'practice' AND `+counts+` AND (SELECT NOT pruned FROM plans WHERE id = plan)
+		AND NOT EXISTS (SELECT 1 FROM routes r WHERE r.plan = a.plan AND r.passed_to = ?1)
+		AND NOT EXISTS (SELECT 1 FROM records r JOIN blobs b ON b.hash = r.body WHERE r.plan = a.plan AND r.phase = ?2 AND (
+			CAST(b.body AS TEXT) -> '$.brief.rules' NOT NULL
+			OR EXISTS (SELECT 1 FROM json_each(CAST(b.body AS TEXT), '$.brief.passages') WHERE value ->> 'layer' >= ?3)))`,
+		student, model.BriefPhase, model.Episodic)
 }
 
 // SetupSince returns the setup hash of a student's newest live or practice attempt after the given attempt, or "".

@@ -215,7 +215,7 @@ func (a *App) useConfig(c config.Config) {
 		Store:    a.store,
 		Executor: exec,
 		Briefer:  a.Briefer(c),
-		Router:   batch.Router{Store: a.store, Now: time.Now, Rand: rand.Float64, Chance: a.ChanceOfSolving},
+		Router:   batch.Router{Store: a.store, Now: time.Now, Rand: rand.Float64, Chance: a.ChanceOfSolving, BreakEven: a.BreakEven},
 		Children: guidance.ChildStore{BriefingService: a.BriefingService},
 		Now:      time.Now,
 		Keys:     workers.Keys(),

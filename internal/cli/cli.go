@@ -143,6 +143,7 @@ func (c *cli) addCommands(root *cobra.Command) {
 		root.AddCommand(commands...)
 	}
 	section("Getting started:", c.demo(), c.setup(), c.doctor(), c.trust())
+	section("Whom to trust:", c.assess(), c.trustMap(), c.advise(), c.reportCard())
 	section("Work:", c.status(), c.run(), c.show(), c.attempts(), c.apply(), c.undo(), c.retry(), c.regrade(),
 		c.decide(), c.discard(), c.keep(), c.plan(), c.invariant(), c.escalations())
 	section("Review:", c.review(), c.keepTest(), c.verdicts(), c.critic(), c.audit())

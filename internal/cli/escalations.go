@@ -33,7 +33,7 @@ func (c *cli) escalations() *cobra.Command {
 					return []any{e.ID, e.At.Format("2006-01-02 15:04"), e.Task, e.From, e.To, e.Reason, fmt.Sprintf("%.0f%%", 100*e.Estimate), e.Result}
 				})
 			}
-			if summary || !c.out.json && !filter.Waiting && len(e.Weeks) > 0 {
+			if summary || !c.out.json && !filter.Waiting && len(e.Weeks)+len(e.Ladders) > 0 {
 				c.out.result(e, "\n%s", describeEscalations(e))
 			}
 			if e.Waiting > 0 {

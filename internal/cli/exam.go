@@ -80,7 +80,7 @@ func (c *cli) compare() *cobra.Command {
 	var yes bool
 	cmd := &cobra.Command{
 		Use: "compare [A B]", Short: "Compare two students, two sittings, or a student with and without something",
-		Long: "Say whether A is better than B on the exam tasks that they share: better, worse or unclear, with the effect, its interval and n.\n" +
+		Long: "Say whether A is better than B on the tasks that both did unaided: better, worse or unclear, with the effect, its interval, n and the cost.\n" +
 			"With --student alone, compare that student's latest sitting with the one before.\n" +
 			"With --ablate, run the student with and without one thing. After an interruption, the same command goes on where it stopped.",
 		Example: `  school compare junior senior
@@ -94,7 +94,7 @@ func (c *cli) compare() *cobra.Command {
 		}
 		cmd.LocalNonPersistentFlags().VisitAll(func(f *pflag.Flag) {
 			if f.Changed && f.Name != "student" && f.Name != "ablate" {
-				err = core.Usagef("--%s needs --ablate; without it, compare reads exam results and runs nothing", f.Name)
+				err = core.Usagef("--%s needs --ablate; without it, compare reads stored results and runs nothing", f.Name)
 			}
 		})
 		line, against := comparisonLine{Student: run.Student}, "its sitting before"

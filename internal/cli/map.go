@@ -50,13 +50,13 @@ func (c *cli) showMap(m card.Map) {
 	rows := table(cells, "WORK STUDENT TRUST SOLVED CHANCE A-SOLVED-TASK", func(cell trust.Cell) []any {
 		work := cell.Work
 		if work == previous {
-			work = "\u00a0" // an empty cell would be drawn as a dash
+			work = "\u2800" // an empty cell would be drawn as a dash
 		}
 		previous = cell.Work
 		return []any{work, cell.Student, cell.Trust, fmt.Sprintf("%d/%d", cell.Solved, cell.Attempted), card.Chance(cell), card.Expense(cell.CostUSD, cell.Seconds)}
 	})
 	c.out.result(nil, "Who can be trusted with what, from %s:\n\n%s\n\n%s", plain.Line(m.Covers),
-		strings.ReplaceAll(rows, "\u00a0", " "), strings.Join(append([]string{card.Legend}, m.Notes()...), "\n"))
+		strings.ReplaceAll(rows, "\u2800", " "), strings.Join(append([]string{card.Legend}, m.Notes()...), "\n"))
 }
 
 func (c *cli) advise() *cobra.Command {

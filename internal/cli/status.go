@@ -33,14 +33,14 @@ func statusText(s status.Status) string {
 	parts := []string{"No student has a graded attempt yet."}
 	if len(s.Students) > 0 {
 		footnote := ""
-		parts[0] = table(s.Students, "STUDENT SOLVED ABILITY BETTER-THAN-LAST-WEEK?", func(s status.StudentStatus) []any {
+		parts[0] = table(s.Students, "STUDENT SOLVED CHANCE BETTER-THAN-LAST-WEEK?", func(s status.StudentStatus) []any {
 			ability := profile.Figure(s.Interval)
 			if s.WeaklyLinked {
 				ability, footnote = ability+" *", "\n* "+profile.WeakLink
 			}
 			return []any{s.Student, fmt.Sprintf("%d/%d", s.Solved, s.Attempted), ability, profile.Answer(s.GrowthDetail, s.LastSitting)}
 		})
-		parts[0] += footnote
+		parts[0] += "\n" + profile.ChanceNote + footnote
 	}
 	if len(s.Running) > 0 {
 		parts = append(parts, table(s.Running, "RUNNING STUDENT COURSE DONE", func(r status.Running) []any {
@@ -82,7 +82,7 @@ func (c *cli) students() *cobra.Command {
 					lines[i].Ability = &s.Ability.Value
 				}
 			}
-			list(c.out, lines, "There are no students.", "STUDENT MODEL FAMILY ATTEMPTS ABILITY", func(s studentLine) []any {
+			list(c.out, lines, "There are no students.", "STUDENT MODEL FAMILY ATTEMPTS CHANCE", func(s studentLine) []any {
 				if s.Kind == model.Baseline {
 					s.Model = "not a model"
 				}
@@ -92,8 +92,11 @@ func (c *cli) students() *cobra.Command {
 				}
 				return []any{s.Student, cmp.Or(s.Model, string(s.Kind)), cmp.Or(s.Family, "unknown"), s.Attempts, ability}
 			})
+			if !c.out.json && slices.ContainsFunc(lines, func(s studentLine) bool { return s.Ability != nil }) {
+				c.out.result(nil, "\n%s", profile.ChanceNote)
+			}
 			if !c.out.json && slices.ContainsFunc(lines, func(s studentLine) bool { return s.WeaklyLinked }) {
-				c.out.result(nil, "\n* %s", profile.WeakLink)
+				c.out.result(nil, "* %s", profile.WeakLink)
 			}
 			return nil
 		}),

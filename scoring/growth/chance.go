@@ -50,3 +50,23 @@ func Calibrated(record, confidence float64, past []Forecast) float64 {
 	}
 	return moved(record, confidence, low)
 }
+
+// Unskilled reports whether enough stated confidences are known, and they do not clearly rise with success once the student's
+// record is allowed for.
+func Unskilled(past []Forecast) bool {
+	const fewest, clearly = 20, 1.28 // standard errors; one-sided at 10%
+	usual := 0.0
+	for _, f := range past {
+		usual += f.Confidence / float64(len(past))
+	}
+	var covariance, squares float64
+	for _, f := range past {
+		surprise := -f.Record
+		if f.Solved {
+			surprise++
+		}
+		product := surprise * (f.Confidence - usual)
+		covariance, squares = covariance+product, squares+product*product
+	}
+	return len(past) >= fewest && covariance <= clearly*math.Sqrt(squares)+1e-9
+}

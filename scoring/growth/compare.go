@@ -18,6 +18,7 @@ func Compare(results, against []model.Attempt) model.Comparison {
 	pairs := pairUp(results, against)
 	c := model.Comparison{Difference: solveRate.difference(pairs)}
 	c.Score, c.Tokens, c.Seconds = scoreMeasure.optional(pairs), tokenMeasure.optional(pairs), timeMeasure.optional(pairs)
+	c.Cost = costMeasure.optional(pairs)
 	levels := map[int][]taskPair{}
 	for _, p := range pairs {
 		if level := slices.MaxFunc(p.results, func(a, b *model.Attempt) int { return a.Level - b.Level }).Level; level > 0 {
@@ -89,6 +90,9 @@ var (
 			return 0, false
 		}
 		return float64(*a.InputTokens + *a.OutputTokens), true
+	}}
+	costMeasure = pairedMeasure{lowerIsBetter: true, of: func(a *model.Attempt) (float64, bool) {
+		return *cmp.Or(a.CostUSD, new(0.0)), a.CostUSD != nil
 	}}
 	timeMeasure = pairedMeasure{lowerIsBetter: true, of: func(a *model.Attempt) (float64, bool) { return a.Seconds, a.Seconds > 0 }}
 )

@@ -141,3 +141,6 @@ func (s Estimates) Chance(t model.TaskInfo) float64 {
 	a, d := s.Ability(t.Domain), s.difficulty(t)
 	return logistic(flattening(a.SD*a.SD+d.SD*d.SD) * (a.Value - d.Value))
 }
+
+// Typical turns an ability into the chance of solving a task of medium difficulty, which is how people read it.
+func Typical(ability float64) float64 { return logistic(ability) }

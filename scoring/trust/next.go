@@ -27,6 +27,8 @@ type Survey struct {
 	Barred func(Pick) bool
 	// Running lists the attempts under way.
 	Running []Pick
+	// All treats no cell as settled.
+	All bool
 }
 
 // Next chooses the student, and real or planted work, whose solve rate is least certain. It returns false if every cell is
@@ -43,7 +45,21 @@ func (r *Results) Next(s Survey) (best Pick, found bool) {
 	for i, t := range s.Tasks {
 		index[i], order[i] = r.task(t, s.Project), i
 	}
-	slices.SortFunc(order, func(a, b int) int { return compareKeys(r.Tasks[index[a]].Key, r.Tasks[index[b]].Key) })
+	// Tasks that another student has sat come first, so that the students share tasks while the course grows.
+	unsat := slices.Repeat([]int{1}, len(r.Tasks))
+	for _, student := range s.Students {
+		for _, x := range r.Students[student] {
+			if x.Exam {
+				unsat[x.Task] = 0
+			}
+		}
+	}
+	for _, p := range s.Running {
+		unsat[r.task(p.Task, s.Project)] = 0
+	}
+	slices.SortFunc(order, func(a, b int) int {
+		return cmp.Or(unsat[index[a]]-unsat[index[b]], compareKeys(r.Tasks[index[a]].Key, r.Tasks[index[b]].Key))
+	})
 	scope, most := Scope{Course: s.Tasks[0].Course}, 0.0
 	l := r.layout(scope)
 	for _, student := range s.Students {
@@ -61,7 +77,7 @@ func (r *Results) Next(s Survey) (best Pick, found bool) {
 		}
 		open := make([]bool, len(l.rows))
 		for i, t := range rec.rows {
-			open[i] = (l.rows[i].Tasks >= fewestToSettle || rec.families[family(l.rows[i].Planted)].n < fewestToSettle) && !settled(t.passed, t.n)
+			open[i] = s.All || (l.rows[i].Tasks >= fewestToSettle || rec.families[family(l.rows[i].Planted)].n < fewestToSettle) && !settled(t.passed, t.n)
 		}
 		var first [2]*model.TaskInfo
 		var wanted [2]bool

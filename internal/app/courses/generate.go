@@ -59,6 +59,11 @@ type generator struct {
 
 var notInName = regexp.MustCompile(`^[^\pL\pN]+|[^\pL\pN._+-]+`)
 
+// DefaultName names a project's course after its folder.
+func DefaultName(p repo.Project) string {
+	return cmp.Or(strings.Trim(notInName.ReplaceAllString(filepath.Base(filepath.Join(p.Root, p.Dir)), "-"), "-"), "project")
+}
+
 func (svc *CourseService) newGenerator(ctx context.Context, req GenerateRequest, suffix string, progress func(core.Progress)) (*generator, error) {
 	if req.Limit < 0 || req.Jobs < 0 {
 		return nil, core.Usagef("the limit and the number of jobs must be 1 or more")
@@ -68,8 +73,7 @@ func (svc *CourseService) newGenerator(ctx context.Context, req GenerateRequest,
 	if err != nil {
 		return nil, err
 	}
-	folder := strings.Trim(notInName.ReplaceAllString(filepath.Base(filepath.Join(p.Root, p.Dir)), "-"), "-")
-	name := cmp.Or(req.Name, cmp.Or(folder, "project")+suffix)
+	name := cmp.Or(req.Name, DefaultName(p.Project)+suffix)
 	if err := CheckCourseName(name); err != nil {
 		return nil, core.WithAdvice(err, model.SetOption, "name")
 	}

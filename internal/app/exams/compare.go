@@ -70,30 +70,6 @@ func (svc *ExamService) compareSitting(ctx context.Context, student string, sitt
 	return c, err
 }
 
-// CompareStudents compares two students' latest exam results, task by task.
-func (svc *ExamService) CompareStudents(ctx context.Context, student, other string) (model.Comparison, error) {
-	if student == other {
-		return model.Comparison{}, core.Usagef("name two students, or %s alone to compare its last two sittings", student)
-	}
-	var sides [2][]model.Attempt
-	for i, name := range []string{student, other} {
-		results, err := svc.Store.ExamResults(ctx, name, time.Time{}, time.Time{}, 1)
-		if err == nil && len(results) == 0 {
-			err = svc.StudentSvc.CheckStudent(ctx, name)
-		}
-		if err != nil {
-			return model.Comparison{}, err
-		}
-		sides[i] = results
-	}
-	c, exam := growth.Compare(sides[0], sides[1]), examCommand(other, sides[0])
-	if len(sides[1]) > len(sides[0]) {
-		exam = examCommand(student, sides[1])
-	}
-	c.Advice = advise(c, student+" and "+other, exam)
-	return c, nil
-}
-
 // advise says what it would take to decide an unclear comparison.
 func advise(c model.Comparison, sides, next string) string {
 	const smallestOfInterest = 0.1
@@ -183,6 +159,9 @@ func ComparisonRows(c model.Comparison) (rows []ComparisonRow) {
 	}
 	add("tokens", c.Tokens, 1, 0)
 	add("seconds", c.Seconds, 1, 1)
+	if c.Cost != nil && c.Cost.Mean+c.Cost.Against > 0 {
+		add("cost in $", c.Cost, 1, 4)
+	}
 	return rows
 }
 

@@ -13,6 +13,7 @@ import (
 	"agentschool/internal/config"
 	"agentschool/internal/host/repo"
 	"agentschool/internal/learn/memory"
+	"agentschool/internal/loop/batch"
 	"agentschool/internal/task/library"
 	"agentschool/model"
 	"agentschool/store"
@@ -63,6 +64,9 @@ func (svc *BriefingService) CompletePlan(ctx context.Context, plan *model.Plan) 
 		return err
 	}
 	plan.Guidance.Rules, plan.Guidance.With, plan.Guidance.Without = arm.Rules, arm.With, arm.Without
+	if plan.Guidance.SkipAsk, err = (batch.Router{Store: svc.Store}).SkipsAsk(ctx, *plan); err != nil {
+		return err
+	}
 	if err := svc.AddAuditResults(ctx, plan); err != nil {
 		return err
 	}

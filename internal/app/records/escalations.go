@@ -2,6 +2,7 @@ package records
 
 import (
 	"context"
+	"slices"
 
 	"agentschool/internal/app/core"
 	"agentschool/model"
@@ -34,7 +35,19 @@ func (svc *RecordService) Escalations(ctx context.Context, f store.EscalationFil
 	if e.Weeks, err = svc.Store.EscalationRates(ctx, f.Student); err != nil {
 		return e, err
 	}
-	e.Ladders, err = svc.Store.LadderCosts(ctx, f.Student)
+	if e.Ladders, err = svc.Store.LadderCosts(ctx, f.Student); err != nil {
+		return e, err
+	}
+	p, err := svc.StudentSvc.Promise(ctx)
+	if p == nil || f.Student != "" && f.Student != p.Ladder[0] {
+		return e, err
+	}
+	advised := model.LadderCost{Student: p.Ladder[0], Top: p.Ladder[len(p.Ladder)-1]}
+	i := slices.IndexFunc(e.Ladders, func(c model.LadderCost) bool { return c.Student == advised.Student && c.Top == advised.Top })
+	if i < 0 {
+		i, e.Ladders = len(e.Ladders), append(e.Ladders, advised)
+	}
+	e.Ladders[i].Promised = p
 	return e, err
 }
 

@@ -75,7 +75,7 @@ func (h history) routeTask() []model.Envelope {
 	switch kind := h.plan.Student.Kind; {
 	case h.plan.Routing == nil || h.output(route) != nil:
 		return nil
-	case len(h.plan.Ladder) == 0 || kind != model.Chat && kind != model.Command:
+	case len(h.plan.Ladder) == 0 || h.plan.Guidance.SkipAsk || kind != model.Chat && kind != model.Command:
 		return []model.Envelope{{Step: route}}
 	case h.output(ask) == nil:
 		e := h.envelope(ask)

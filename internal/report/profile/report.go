@@ -56,7 +56,7 @@ func Report(p Profile) []Section {
 		summary,
 		{Title: "Work", Lines: Work(p)},
 		tabulate("Levels", columns("Level"), p.ByLevel, func(t model.Tally) []any { return counts(t) }),
-		tabulate("Domains", columns("Domain", "Ability"), p.ByDomain, func(d DomainTally) []any { return counts(d.Tally, Figure(d.Ability)) }),
+		tabulate("Domains", columns("Domain", "Chance"), p.ByDomain, func(d DomainTally) []any { return counts(d.Tally, Figure(d.Ability)) }),
 		tabulate("Weeks", columns("Week", "Mean level", "Hardest solved"), latest(p.ByWeek), func(w WeekTally) []any {
 			level, hardest := "", ""
 			if w.MeanLevel != nil {
@@ -101,7 +101,7 @@ func trajectory(points []model.AbilityPoint) Section {
 	if len(ends) < 2 {
 		return Section{}
 	}
-	return tabulate("Trajectory", []string{"Week", "Ability", "Tasks", "Set-up", "Sleep"}, latest(ends), func(p model.AbilityPoint) []any {
+	return tabulate("Trajectory", []string{"Week", "Chance", "Tasks", "Set-up", "Sleep"}, latest(ends), func(p model.AbilityPoint) []any {
 		setup, sleep := "", ""
 		if p.SetupChanged {
 			setup = "changed"
@@ -163,6 +163,5 @@ func Markdown(p Profile) string {
 			row(cells)
 		}
 	}
-	return strings.Join(append(lines, "",
-		"Ability is in logits, with a 95% interval: a student at 0 solves half of the tasks of level 3, and each level is one logit harder."), "\n")
+	return strings.Join(append(lines, "", ChanceNote), "\n")
 }

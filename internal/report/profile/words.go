@@ -14,12 +14,15 @@ import (
 // WeakLink is the explanation to show when Profile.WeaklyLinked is set.
 const WeakLink = "Shares too few tasks with the other students to be ranked among them; give them the same exam."
 
-// Figure writes an estimate with its interval, or nothing for nil.
+// ChanceNote explains a Figure.
+const ChanceNote = "A chance is that of solving a task of medium difficulty (level 3), with its 95% interval."
+
+// Figure writes an ability as a chance with its interval, or nothing for nil.
 func Figure(e *model.Estimate) string {
 	if e == nil {
 		return ""
 	}
-	return fmt.Sprintf("%+.2f (%+.2f to %+.2f)", e.Value, e.Low, e.High)
+	return fmt.Sprintf("%s (%.0f-%s)", percent(growth.Typical(e.Value)), 100*growth.Typical(e.Low), percent(growth.Typical(e.High)))
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
@@ -30,7 +33,7 @@ func Ability(p Profile) string {
 	if e == nil {
 		return "No ability yet: every attempt was hinted or not comparable."
 	}
-	return fmt.Sprintf("Ability %+.2f (95%%: %+.2f to %+.2f) on %s.", e.Value, e.Low, e.High, words.Count(e.N, "task"))
+	return fmt.Sprintf("Its chance on a task of medium difficulty is %s, going by %s.", Figure(e), words.Count(e.N, "task"))
 }
 
 // Growth gives the verdict on growth, with its evidence.
@@ -42,8 +45,11 @@ func Growth(p Profile) string {
 	case p.LastSitting != nil:
 		return fmt.Sprintf("No exam task was sat both before and after %s. Against the one before, the last exam is %s.",
 			p.Since.Format(time.DateOnly), model.Comparison{Difference: *p.LastSitting}.Summary())
-	case p.AbilityChange != nil:
-		return opening + "unclear without paired exams. Ability moved by " + Figure(p.AbilityChange) + "."
+	case p.AbilityChange != nil && p.Interval != nil:
+		change, then := p.AbilityChange, p.Interval.Value-p.AbilityChange.Value
+		points := func(logits float64) float64 { return 100 * (growth.Typical(then+logits) - growth.Typical(then)) }
+		return fmt.Sprintf("%sunclear without paired exams. Its chance moved by %+.0f points (%+.0f to %+.0f).",
+			opening, points(change.Value), points(change.Low), points(change.High))
 	}
 	return opening + "unclear without paired exams."
 }

@@ -47,12 +47,14 @@ var columns = []column{
 	optional("estimate", 1, func(a *model.Attempt) **float64 { return &a.Estimate }),
 	optional("input_tokens", math.MaxInt32, func(a *model.Attempt) **int { return &a.InputTokens }),
 	optional("output_tokens", math.MaxInt32, func(a *model.Attempt) **int { return &a.OutputTokens }),
-	optional("cost_usd", math.MaxInt32, func(a *model.Attempt) **float64 { return &a.CostUSD }),
+	optional("cost_usd cost", math.MaxInt32, func(a *model.Attempt) **float64 { return &a.CostUSD }),
 	{[]string{"seconds"}, func(a *model.Attempt) any { return a.Seconds }, func(r *row, cell string) (err error) {
 		r.Seconds, err = number[float64](cell, 0, math.MaxInt32)
 		return err
 	}},
 	{[]string{"marks"}, getMarks, setMarks},
+	word("work_type", func(a *model.Attempt) *model.WorkType { return &a.WorkType }, model.WorkTypes()...),
+	text("part", func(a *model.Attempt) *string { return &a.Part }),
 }
 
 // locate returns each column's index in a header, or -1 for a missing column.
@@ -125,8 +127,8 @@ func whole(name string, low, high int, field func(*model.Attempt) *int) column {
 }
 
 func optional[N int | float64](name string, high N, field func(*model.Attempt) **N) column {
-	return column{[]string{name}, func(a *model.Attempt) any { return orNil(*field(a)) }, func(r *row, cell string) error {
-		n, err := number(cell, 0, high)
+	return column{strings.Fields(name), func(a *model.Attempt) any { return orNil(*field(a)) }, func(r *row, cell string) error {
+		n, err := number(strings.TrimPrefix(cell, "$"), 0, high)
 		*field(&r.Attempt) = &n
 		return err
 	}}
@@ -150,7 +152,7 @@ func getMarks(a *model.Attempt) any { return strings.Trim(fmt.Sprint(a.Marks), "
 
 // setMarks keeps the marks that decide how a result counts. Another tool's column of this name may hold anything.
 func setMarks(r *row, cell string) error {
-	for _, mark := range append(model.UncountedMarks(), model.Faked) {
+	for _, mark := range append(model.UncountedMarks(), model.Faked, model.Planted) {
 		if slices.Contains(strings.Fields(cell), string(mark)) {
 			r.Marks = append(r.Marks, mark)
 		}
