@@ -112,17 +112,17 @@ func testsNaming(ws model.Workspace, paths []string, module string) []string {
 }
 
 // Green runs a tree's tests twice, and returns the passing ones as guards. It reads the same fields of the task as
-// Survey.
-func (g *Grader) Green(ctx context.Context, ws model.Workspace, task model.Task) (model.Checks, error) {
+// Survey. timeout limits each run; 0 allows for a slow suite.
+func (g *Grader) Green(ctx context.Context, ws model.Workspace, task model.Task, timeout time.Duration) (model.Checks, error) {
 	f, err := g.ready(ctx, ws, task, true)
 	if err != nil {
 		return model.Checks{}, err
 	}
-	v := validation{grader: g, suites: f.suites, ws: ws, task: task, timeout: firstTimeout}
+	v := validation{grader: g, suites: f.suites, ws: ws, task: task, timeout: cmp.Or(timeout, firstTimeout)}
 	began := time.Now()
 	report, again, err := v.twice(ctx, nil)
 	elapsed := time.Since(began)
-	if err == nil {
+	if err == nil && report.Fatal == nil {
 		err = v.compare(report, again)
 	}
 	if err != nil {
@@ -139,16 +139,22 @@ func (g *Grader) Green(ctx context.Context, ws model.Workspace, task model.Task)
 	return model.Checks{Runner: runnerNames(v.suites), Suites: v.suites, Scope: task.Checks.Scope, All: all, Visible: all, Flaky: v.flaky, Elapsed: elapsed}, nil
 }
 
-// Red is the Flaw reported when Green finds no passing test.
-const Red Flaw = "its tests fail even without the bug"
+// The Flaws of a planted bug.
+const (
+	Red     Flaw = "its tests fail even without the bug"
+	Endless Flaw = "the tests do not run to their end"
+	Unbuilt Flaw = "it does not build or load"
+	Missed  Flaw = "no test catches it"
+)
 
 // Catch runs the tests with a bug laid over ws, and returns checks whose targets are the tests that catch it.
-// task.Checks must hold what Green found for ws. If no test catches the bug, the error wraps a Flaw.
-func (g *Grader) Catch(ctx context.Context, ws model.Workspace, task model.Task, bug model.Files) (model.Checks, error) {
+// task.Checks must hold what Green found for ws. If only lists the tests that cover the bug, the others need not run,
+// and stay guards. If no test catches the bug, the error wraps a Flaw.
+func (g *Grader) Catch(ctx context.Context, ws model.Workspace, task model.Task, bug model.Files, only []string) (model.Checks, error) {
 	checks := task.Checks
 	// Many planted bugs cause infinite loops, so the timeout is far shorter than for grading.
 	const least = 3 * time.Second
-	v := validation{grader: g, suites: checks.Suites, ws: ws, task: task, timeout: max(least, 3*checks.Elapsed)}
+	v := validation{grader: g, suites: checks.Suites, ws: ws, task: task, timeout: max(least, 3*checks.Elapsed), only: only}
 	report, err := v.once(ctx, bug, nil, false)
 	if err != nil {
 		return checks, err
@@ -156,17 +162,24 @@ func (g *Grader) Catch(ctx context.Context, ws model.Workspace, task model.Task,
 	report = report.Align(checks.All.Guards, set(checks.All.Guards))
 	for _, fault := range faults(report, checks.All.Ignored) {
 		if report.Fatal != nil || fault.Signature == run.Timeout {
-			return checks, Flaw("the tests do not run to their end")
+			return checks, Endless
 		}
 		if !crash.MatchString(fault.Signature) {
-			return checks, Flaw("it does not build or load")
+			return checks, Unbuilt
 		}
 	}
-	passing := checks.All.Guards
-	checks.All.Guards = slices.DeleteFunc(slices.Clone(passing), func(name string) bool { return !report.Passed(name) })
-	checks.All.Targets = slices.DeleteFunc(slices.Clone(passing), report.Passed)
+	passing, asked := checks.All.Guards, set(only)
+	unharmed := func(name string) bool {
+		result, ran := report.Tests[name]
+		if only != nil && !ran && !asked[name] {
+			return true
+		}
+		return result.Status == model.Passed || !ran && report.Passed(name)
+	}
+	checks.All.Guards = slices.DeleteFunc(slices.Clone(passing), func(name string) bool { return !unharmed(name) })
+	checks.All.Targets = slices.DeleteFunc(slices.Clone(passing), unharmed)
 	if !slices.ContainsFunc(checks.All.Targets, func(name string) bool { return report.Result(name).Status == model.Failed }) {
-		return checks, Flaw("no test catches it")
+		return checks, Missed
 	}
 	checks.Visible = checks.All
 	// A panic keeps later tests from running, so only those that really failed are quoted.

@@ -97,6 +97,7 @@ type validation struct {
 	task    model.Task
 	timeout time.Duration
 	partial bool
+	only    []string   // as in run.Request
 	before  run.Report // the starting tree with the hidden tests
 	flaky   []string
 	elapsed time.Duration // of the longest run that ended properly
@@ -247,7 +248,7 @@ func (v *validation) once(ctx context.Context, work, hidden model.Files, twice b
 	task := v.task
 	task.Hidden, task.Checks.Suites = hidden, v.suites
 	req := request(v.ws.With(admit(v.ws, task, work)), task, hidden, v.timeout)
-	req.Twice = twice
+	req.Twice, req.Only = twice, v.only
 	began := time.Now()
 	report, err := v.grader.run(ctx, v.suites, req)
 	if report.Fatal == nil && len(report.Broken) == 0 {

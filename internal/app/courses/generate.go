@@ -34,8 +34,12 @@ type Generated struct {
 	Dropped map[string]int     `json:"dropped"`
 	Marked  map[model.Mark]int `json:"marked"`
 	// Left counts the candidates that a later run would try.
-	Left  int      `json:"left"`
-	Notes []string `json:"notes,omitempty"`
+	Left int `json:"left"`
+	// Caught and Missed count this run's single planted bugs that built, by whether a test failed. Lines that no test runs
+	// are left out where the runner gives coverage.
+	Caught int      `json:"caught,omitempty"`
+	Missed int      `json:"missed,omitempty"`
+	Notes  []string `json:"notes,omitempty"`
 }
 
 // candidate is a commit or a planted bug that may become a task. If it cannot, its error wraps a scoring.Flaw.

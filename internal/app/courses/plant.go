@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 
 	"agentschool/internal/app/core"
@@ -26,34 +27,50 @@ func (svc *CourseService) Mutate(ctx context.Context, req GenerateRequest, progr
 	return m.finish(ctx, m.plantBugs(ctx, cmp.Or(req.Limit, defaultPlanted)), noBugPlanted)
 }
 
-func (m *generator) plantBugs(ctx context.Context, limit int) (err error) {
+func (m *generator) plantBugs(ctx context.Context, limit int) error {
 	p := m.project
 	if p.Language() == "" {
 		return fmt.Errorf("%s holds no Go, Python, JavaScript or Rust to plant bugs in", p.Root)
 	}
 	planter := m.planter(p.Language())
-	add := func(list []candidate, bugs ...plant.Bug) []candidate {
-		if m.triedBugs(bugs...) {
-			return list
+	defer func() { m.result.Caught, m.result.Missed = planter.Tally() }()
+	next, stop := iter.Pull(plant.Bugs(p.Workspace, planter.Language, func(string) bool { return true }))
+	defer stop()
+	var singles []plant.Bug
+	plantSingles := func(stage string, limit int) error {
+		for m.result.Added < limit {
+			if len(singles) == 0 {
+				found, more := next()
+				if !more {
+					break
+				}
+				singles = slices.DeleteFunc(found, func(b plant.Bug) bool { return m.triedBugs(b) })
+			}
+			planter.Expect(singles)
+			left, err := m.tryCandidates(ctx, stage, m.bugCandidates(planter, slices.Chunk(singles, 1)), limit)
+			if singles, m.result.Left = singles[len(singles)-len(left):], len(left); err != nil {
+				return err
+			}
 		}
-		return append(list, candidate{key: m.bugKey(bugs...), task: func(ctx context.Context) (model.Task, error) { return planter.Task(ctx, bugs...) }})
+		return nil
 	}
-	var singles, groups []candidate
-	for _, bug := range plant.Bugs(p.Workspace, planter.Language) {
-		singles = add(singles, bug)
+	if err := plantSingles("planting bugs", limit-(limit-m.result.Added)/4); err != nil {
+		return err
 	}
-	singles, err = m.tryCandidates(ctx, "planting bugs", singles, limit-(limit-m.result.Added)/4)
-	for _, bugs := range planter.Combinations() {
-		groups = add(groups, bugs...)
+	groups := slices.DeleteFunc(planter.Combinations(), func(bugs []plant.Bug) bool { return m.triedBugs(bugs...) })
+	if len(groups) > 0 && m.result.Added < limit {
+		if _, err := m.tryCandidates(ctx, "combining bugs", m.bugCandidates(planter, slices.Values(groups)), limit); err != nil {
+			return err
+		}
 	}
-	if err == nil && len(groups) > 0 && m.result.Added < limit {
-		_, err = m.tryCandidates(ctx, "combining bugs", groups, limit)
+	return plantSingles("planting more bugs", limit)
+}
+
+func (m *generator) bugCandidates(planter *plant.Planter, groups iter.Seq[[]plant.Bug]) (candidates []candidate) {
+	for bugs := range groups {
+		candidates = append(candidates, candidate{key: m.bugKey(bugs...), task: func(ctx context.Context) (model.Task, error) { return planter.Task(ctx, bugs...) }})
 	}
-	if err == nil && len(singles) > 0 && m.result.Added < limit {
-		singles, err = m.tryCandidates(ctx, "planting more bugs", singles, limit)
-	}
-	m.result.Left = len(singles)
-	return err
+	return candidates
 }
 
 func (m *generator) planter(language string) *plant.Planter {
@@ -85,9 +102,10 @@ func (svc *CourseService) PlantQuiz(ctx context.Context, req QuizRequest, sink m
 		return err
 	}
 	planter := m.planter(cmp.Or(req.Language, m.project.Language()))
-	bugs := slices.DeleteFunc(plant.Bugs(m.project.Workspace, planter.Language), func(b plant.Bug) bool {
-		file, task := b.Place()
-		return !req.Files[file] || task.Split != model.QuizSplit || req.Spent[task.Cluster()] || m.triedBugs(b)
+	bugs := slices.Concat(slices.Collect(plant.Bugs(m.project.Workspace, planter.Language, func(file string) bool { return req.Files[file] }))...)
+	bugs = slices.DeleteFunc(bugs, func(b plant.Bug) bool {
+		task := b.Place()
+		return task.Split != model.QuizSplit || req.Spent[task.Cluster()] || m.triedBugs(b)
 	})
 	if len(bugs) == 0 {
 		return nil
@@ -97,7 +115,7 @@ func (svc *CourseService) PlantQuiz(ctx context.Context, req QuizRequest, sink m
 	byFunction := map[string][]plant.Bug{}
 	var candidates []candidate
 	for _, bug := range bugs {
-		_, task := bug.Place()
+		task := bug.Place()
 		if byFunction[task.Cluster()] = append(byFunction[task.Cluster()], bug); len(byFunction[task.Cluster()]) == 1 {
 			candidates = append(candidates, candidate{key: m.bugKey(bug), task: func(ctx context.Context) (model.Task, error) {
 				return planter.First(ctx, byFunction[task.Cluster()])

@@ -33,6 +33,7 @@ func HoldsTests(file string) bool {
 func Job(req run.Request) model.Job {
 	// Go's build tools are short-lived, so less garbage collection speeds them up. The tests run with the default.
 	ours := []string{"go", "test", "-json", "-count=1", "-exec=env -u GOGC", "-timeout=" + packageTimeout(req).String()}
+	ours = append(ours, shortcuts(req)...)
 	job := model.Job{
 		Workspace: req.Workspace.With(sentinelFiles(req.Workspace)),
 		Toolchain: model.Go,
@@ -44,6 +45,30 @@ func Job(req run.Request) model.Job {
 		job.Argv, job.Timeout = append([]string{"sh", "-c", `"$@"; echo ` + again + `; "$@"`, "sh"}, job.Argv...), 2*job.Timeout
 	}
 	return job
+}
+
+// shortcuts returns options for the runs that make tasks, where one package is built only to be thrown away.
+func shortcuts(req run.Request) (args []string) {
+	if len(req.Scope) == 0 || len(packages(req)) > 1 || req.Only == nil && !req.Twice {
+		return nil
+	}
+	if len(req.Workspace.Files) > 0 { // an unchanged package is already in the cache, with the default flags
+		args = []string{"-gcflags=-dwarf=false"}
+	}
+	if req.Twice { // go test does not link again if its output is up to date
+		args = append(args, "-ldflags=-s -w", "-o="+path.Join(run.Tree, req.Suite.Dir, run.Dir, "twice.test"))
+	}
+	const most = 500 // the pattern must fit in one argument
+	tests := map[string]bool{sentinelTest: true}
+	for _, name := range req.Wanted() {
+		_, test, _ := strings.Cut(name, run.Separator)
+		test, _, _ = strings.Cut(test, "/")
+		tests[regexp.QuoteMeta(test)] = true
+	}
+	if req.Only != nil && len(tests) <= most {
+		args = append(args, "-run=^("+strings.Join(slices.Sorted(maps.Keys(tests)), "|")+")$")
+	}
+	return args
 }
 
 // packageTimeout allows for a few slow tests, since go test can limit only a whole package.

@@ -3,6 +3,7 @@ package python
 
 import (
 	_ "embed" // the harness
+	"encoding/json"
 	"fmt"
 	"path"
 	"regexp"
@@ -117,6 +118,11 @@ func importable(name string) bool {
 func job(req run.Request, mode string, driver []byte, files []string) model.Job {
 	script := run.Dir + "/school_" + mode + ".py"
 	seconds := strconv.FormatFloat(req.Timeout.Seconds(), 'f', -1, 64)
+	if req.Only != nil {
+		only, _ := json.Marshal(req.Wanted()) // strings cannot fail
+		req.Workspace = req.Workspace.With(model.Files{run.Dir + "/only.json": {Data: only}})
+		req.Suite.Env = append(slices.Clip(req.Suite.Env), "SCHOOL_ONLY=only.json")
+	}
 	if req.TestTimeout > 0 {
 		req.Suite.Env = append(slices.Clip(req.Suite.Env), fmt.Sprint("SCHOOL_TEST_SECONDS=", req.TestTimeout.Seconds()))
 	}

@@ -86,6 +86,15 @@ class Watcher:
 watcher = Watcher()
 
 
+def wanted() -> set[str] | None:
+    """The names of the only tests that must run, or None for all. A sub-test stands for its test."""
+    if "SCHOOL_ONLY" not in os.environ:
+        return None
+    with open(os.path.join(HERE, os.environ.pop("SCHOOL_ONLY")), "rb") as file:
+        names = __import__("json").load(file) or []
+    return {*names, *(name.partition("[")[0] for name in names)}
+
+
 def source(file: str, number: int | None) -> str:
     try:
         with open(file, "rb") as text:

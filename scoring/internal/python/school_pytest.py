@@ -10,7 +10,7 @@ from typing import Any
 
 import pytest
 
-from school_harness import Sentinels, case, describe, finish, give_up, start, watcher
+from school_harness import Sentinels, case, describe, finish, give_up, start, wanted, watcher
 
 
 def passes() -> None:
@@ -31,7 +31,7 @@ def names(node: str) -> tuple[str, str]:
 
 class Plugin:
     def __init__(self, sentinels: Sentinels) -> None:
-        self.sentinels = sentinels
+        self.sentinels, self.only = sentinels, wanted()
         self.cases: list[str] = []
         self.started = False
         self.error: BaseException | None = None
@@ -50,6 +50,16 @@ class Plugin:
         for option, off in {"numprocesses": 0, "dist": "no", "distload": False, "tx": [], "looponfail": False}.items():
             if hasattr(config.option, option):
                 setattr(config.option, option, off)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> pytest.CollectReport | None:
+        """Skips the files that hold no wanted test, since loading them often takes longer than the tests."""
+        if self.only is None or not isinstance(collector, pytest.Module) or isinstance(collector, pytest.Package):
+            return None
+        module = names(collector.nodeid)[1]
+        if any(name.startswith((module + "::", module + ".")) for name in self.only):
+            return None
+        return pytest.CollectReport(collector.nodeid, "passed", None, [])
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
@@ -77,6 +87,8 @@ class Plugin:
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> Generator:
         yield  # after any selecting and shuffling
+        if self.only is not None:
+            items[:] = [item for item in items if "::".join(names(item.nodeid)) in self.only]
         for name, body in zip(self.sentinels, (passes, fails)):
             items.append(Sentinel.from_parent(session, name=name, body=body))
 

@@ -10,7 +10,7 @@ import unittest
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from school_harness import ROOT, Sentinels, case, describe, finish, start, watcher
+from school_harness import ROOT, Sentinels, case, describe, finish, start, wanted, watcher
 
 REHEARSAL = """
 import unittest
@@ -121,8 +121,11 @@ def run_alone(test: unittest.TestCase, following: unittest.TestCase | None) -> s
 def run(files: Sequence[str], sentinels: Sentinels) -> int:
     cases: list[str] = []
     loaded: dict[str, unittest.TestCase] = {}
+    only = wanted()
     for file in files:
         name = file[:-3].replace("/", ".")
+        if only is not None and not any(test.startswith(name + "::") for test in only):
+            continue
         try:
             tests = unittest.TestLoader().loadTestsFromModule(load(file, name))
         except unittest.SkipTest:
@@ -132,6 +135,9 @@ def run(files: Sequence[str], sentinels: Sentinels) -> int:
         else:
             if watcher.screener:
                 loaded.update(("::".join(Recorder(name, []).names(test)), test) for test in members(tests))
+            elif only is not None:
+                recorder = Recorder(name, cases)
+                unittest.TestSuite(test for test in members(tests) if "::".join(recorder.names(test)) in only).run(recorder)
             else:
                 tests.run(Recorder(name, cases))
     if watcher.screener:

@@ -29,6 +29,8 @@ type Request struct {
 	Load []string
 	// Scope names the test files or folders to run; empty is all.
 	Scope []string
+	// Only, if set, holds the full names of the tests that must run. A runner may leave out the others.
+	Only []string
 	// Twice asks for a second run in the same job. Only runners for which that is much cheaper than a new job do it.
 	Twice bool
 	// TestTimeout, if set, bounds each test, in runners that can do so.
@@ -51,6 +53,16 @@ func (r Request) InScope(file string) bool {
 	return len(r.Scope) == 0 || slices.ContainsFunc(r.Scope, func(scope string) bool {
 		return scope == "." || strings.HasPrefix(file+"/", scope+"/")
 	})
+}
+
+// Wanted returns the names in Only as the suite's runner gives them.
+func (r Request) Wanted() (names []string) {
+	for _, name := range r.Only {
+		if local, ok := strings.CutPrefix(name, r.Suite.Prefix); ok {
+			names = append(names, local)
+		}
+	}
+	return names
 }
 
 // Sentinels names two tests that a runner adds after the real ones, to detect a run that exited early or faked its

@@ -4,6 +4,8 @@ package plant
 import (
 	"cmp"
 	"fmt"
+	"iter"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -29,10 +31,8 @@ func (b Bug) siblings() string { return b.file + ":" + b.function }
 
 func (b Bug) split() model.Split { return model.TaskInfo{Siblings: b.siblings()}.HashedSplit() }
 
-// Place returns the file that holds the bug, and the sibling id and split that its task would have.
-func (b Bug) Place() (file string, task model.TaskInfo) {
-	return b.file, model.TaskInfo{Siblings: b.siblings(), Split: b.split()}
-}
+// Place returns the sibling id and split that the bug's task would have.
+func (b Bug) Place() model.TaskInfo { return model.TaskInfo{Siblings: b.siblings(), Split: b.split()} }
 
 var (
 	generated = regexp.MustCompile(`(?m)^\W+(?:Code generated .* DO NOT EDIT|@generated)`)
@@ -40,24 +40,71 @@ var (
 	word      = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
 )
 
-// Bugs lists the bugs that could be planted in ws, with one bug from every function before a second from any.
-// Functions that no test seems to reach come last.
-func Bugs(ws model.Workspace, language string) []Bug {
-	var bugs []Bug
-	uses := map[string][]string{} // the names used by each function; under "", by tests and top-level code
+// filesPerRead is about how many source files are read before the first bug is tried.
+const filesPerRead = 200
+
+// Bugs lists the bugs that could be planted in the files of ws that wanted accepts, with one bug from every function before
+// a second from any. Functions that no test seems to reach come last. A large tree is read a few folders at a time, and each
+// list holds what has been found since the last.
+func Bugs(ws model.Workspace, language string, wanted func(file string) bool) iter.Seq[[]Bug] {
+	return func(yield func([]Bug) bool) {
+		var later []Bug
+		parts := divide(ws, language, wanted)
+		for i, part := range parts {
+			first, rest := read(ws, part)
+			if later = append(later, rest...); i == len(parts)-1 {
+				first = append(first, later...)
+			}
+			if !yield(first) {
+				return
+			}
+		}
+	}
+}
+
+// divide shares out the source files and tests among parts, keeping each folder whole. The order is a repeatable shuffle.
+func divide(ws model.Workspace, language string, wanted func(string) bool) [][]string {
+	folders := map[string][]string{}
 	for _, name := range ws.Paths() {
 		local, inside := strings.CutPrefix(name, strings.TrimPrefix(ws.Dir+"/", "/"))
-		if !inside || scoring.Language([]string{name}) != language || aside.MatchString(local) {
-			continue
+		if inside && scoring.Language([]string{name}) == language && (wanted(name) || isTest(ws, name)) && !aside.MatchString(local) {
+			folders[path.Dir(name)] = append(folders[path.Dir(name)], name)
 		}
+	}
+	byHash := map[string][]string{}
+	for folder, files := range folders {
+		byHash[model.Hash(folder)] = files
+	}
+	parts := [][]string{nil}
+	for _, hash := range slices.Sorted(maps.Keys(byHash)) {
+		for files := range slices.Chunk(byHash[hash], filesPerRead) {
+			if len(parts[len(parts)-1]) >= filesPerRead {
+				parts = append(parts, nil)
+			}
+			parts[len(parts)-1] = append(parts[len(parts)-1], files...)
+		}
+	}
+	return parts
+}
+
+func isTest(ws model.Workspace, name string) bool {
+	return scoring.IsTest(name) || scoring.IsTest(strings.TrimPrefix(name, ws.Dir+"/"))
+}
+
+// read returns the first bug of each function that the files' tests seem to reach, and the other bugs. Both are in order.
+func read(ws model.Workspace, files []string) (first, rest []Bug) {
+	var bugs []Bug
+	uses := map[string][]string{} // the names used by each function; under "", by tests and top-level code
+	tested := false
+	for _, name := range files {
 		file, err := ws.Read(name)
 		if err != nil || generated.Match(file.Data) {
 			continue // a broken symlink, or generated code
 		}
 		text := string(file.Data)
 		code := source.Code(name, text)
-		if scoring.IsTest(name) || scoring.IsTest(local) {
-			uses[""] = append(uses[""], word.FindAllString(code, -1)...)
+		if isTest(ws, name) {
+			tested, uses[""] = true, append(uses[""], word.FindAllString(code, -1)...)
 			continue
 		}
 		owners := functions(name, text)
@@ -67,7 +114,8 @@ func Bugs(ws model.Workspace, language string) []Bug {
 		}
 		bugs = append(bugs, bugsIn(name, text, owners)...)
 	}
-	return spread(bugs, reach(uses))
+	reached := reach(uses)
+	return spread(bugs, func(b Bug) bool { return !tested || reached[bare(b.function)] }) // its tests may be in another part
 }
 
 func bugsIn(name, text string, owners []string) []Bug {
@@ -121,17 +169,20 @@ func reach(uses map[string][]string) map[string]bool {
 	return reached
 }
 
-func spread(bugs []Bug, reached map[string]bool) []Bug {
+func spread(bugs []Bug, reached func(Bug) bool) (first, rest []Bug) {
 	slices.SortFunc(bugs, func(a, b Bug) int { return cmp.Compare(a.id, b.id) })
-	round, count := map[string]int{}, map[string]int{}
+	round, count, firsts := map[string]int{}, map[string]int{}, 0
 	for _, b := range bugs {
 		round[b.id] = count[b.siblings()]
-		if count[b.siblings()]++; !reached[bare(b.function)] {
+		if count[b.siblings()]++; !reached(b) {
 			round[b.id] += len(bugs)
+		}
+		if round[b.id] == 0 {
+			firsts++
 		}
 	}
 	slices.SortStableFunc(bugs, func(a, b Bug) int { return round[a.id] - round[b.id] })
-	return bugs
+	return bugs[:firsts:firsts], bugs[firsts:]
 }
 
 // functions returns, for each line, the name of the outermost function around it (Type.name for a method), or "" if none.

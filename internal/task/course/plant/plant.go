@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"agentschool/internal/code/edit"
 	"agentschool/internal/code/source"
@@ -27,9 +28,15 @@ type Planter struct {
 	// Command is the project's own test command, if any.
 	Command string
 
-	passing sync.Map // caches passingChecks by scope; values are func() (model.Checks, error)
-	mu      sync.Mutex
-	caught  []Bug
+	baselines sync.Map // by scope; values are func() (*baseline, error)
+	scopes    sync.Map // by file; values are func() []string
+
+	mu       sync.Mutex
+	expected []Bug
+	batches  map[string]*batch // by the id of each bug in them
+	caught   []Bug
+	missed   int
+	whole    bool // set if every task runs all the tests
 }
 
 // ID returns the id of the task that the bugs would make. It does not reveal where they are.
@@ -45,22 +52,23 @@ func ID(bugs ...Bug) string {
 // bugs are unsuitable, the error wraps a scoring.Flaw.
 func (p *Planter) Task(ctx context.Context, bugs ...Bug) (model.Task, error) {
 	first := bugs[0]
-	task := model.Task{Tree: p.Tree, Command: p.Command, TaskInfo: model.TaskInfo{
-		ID: ID(bugs...), Kind: model.Code, Language: p.Language, Siblings: first.siblings(), Split: first.split(), Marks: []model.Mark{model.Planted},
-	}}
-	var err error
-	task.Checks.Scope = p.scope(first)
-	if task.Checks, err = p.passingChecks(ctx, task); err != nil {
+	task := p.newTask()
+	task.ID, task.Siblings, task.Split = ID(bugs...), first.siblings(), first.split()
+	base, err := p.baselineOf(ctx, first)
+	if err != nil {
 		return task, err
 	}
 	if task.Tree.Files, task.Solution, err = p.applyBugs(bugs); err != nil {
 		return task, err
 	}
 	broken := p.Workspace.With(task.Tree.Files)
-	if dir := path.Dir(first.file); p.Language == model.Go && source.GoTypeErrors(broken, dir) > source.GoTypeErrors(p.Workspace, dir) {
-		return task, scoring.Flaw("it does not type-check")
-	}
-	if task.Checks, err = p.catchTwice(ctx, task); err != nil {
+	task.Checks = base.checks
+	if task.Checks, err = p.catch(ctx, base, task, bugs); err != nil {
+		if errors.Is(err, scoring.Missed) && len(bugs) == 1 {
+			p.mu.Lock()
+			p.missed++
+			p.mu.Unlock()
+		}
 		return task, err
 	}
 	task.Checks.Failure = withoutPlaces(task.Checks.Failure)
@@ -77,15 +85,61 @@ func (p *Planter) Task(ctx context.Context, bugs ...Bug) (model.Task, error) {
 	return task, nil
 }
 
-// catchTwice runs the tests twice and rejects a bug that they catch only sometimes, because unfixed work could pass.
-func (p *Planter) catchTwice(ctx context.Context, task model.Task) (model.Checks, error) {
-	checks, err := p.Grader.Catch(ctx, p.Workspace, task, task.Tree.Files)
+func (p *Planter) newTask() model.Task {
+	info := model.TaskInfo{Kind: model.Code, Language: p.Language, Marks: []model.Mark{model.Planted}}
+	return model.Task{TaskInfo: info, Tree: p.Tree, Command: p.Command}
+}
+
+// Tally counts the single bugs that the tests caught, and those that they ran and missed.
+func (p *Planter) Tally() (caught, missed int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.caught), p.missed
+}
+
+const sometimes scoring.Flaw = "its tests fail only sometimes"
+
+// catch finds the tests that fail with the bugs. Screening is the first of two runs, and weeds out most unsuitable bugs. The
+// second builds the task's own tree, and runs only the tests that cover the bugs.
+func (p *Planter) catch(ctx context.Context, base *baseline, task model.Task, bugs []Bug) (model.Checks, error) {
+	if base.tests == nil {
+		return p.catchTwice(ctx, task, path.Dir(bugs[0].file))
+	}
+	var covering, failed []string
+	for _, bug := range bugs {
+		if len(base.covering(bug)) == 0 {
+			return task.Checks, notRun
+		}
+		result, err := p.screen(ctx, base, bug)
+		switch {
+		case err != nil:
+			return task.Checks, err
+		case result.flaw != "":
+			return task.Checks, result.flaw
+		case result.failed == "":
+			return p.catchTwice(ctx, task, path.Dir(bug.file))
+		}
+		covering, failed = append(covering, base.covering(bug)...), append(failed, result.failed)
+	}
+	checks, err := p.Grader.Catch(ctx, p.Workspace, task, task.Tree.Files, covering)
+	if errors.Is(err, scoring.Missed) || err == nil && !slices.ContainsFunc(failed, func(test string) bool { return slices.Contains(checks.All.Targets, test) }) {
+		err = sometimes
+	}
+	return checks, err
+}
+
+// catchTwice runs all the task's tests twice. It rejects a bug that they catch only sometimes, because unfixed work could pass.
+func (p *Planter) catchTwice(ctx context.Context, task model.Task, dir string) (model.Checks, error) {
+	if p.Language == model.Go && source.GoTypeErrors(p.Workspace.With(task.Tree.Files), dir) > source.GoTypeErrors(p.Workspace, dir) {
+		return task.Checks, scoring.Unbuilt
+	}
+	checks, err := p.Grader.Catch(ctx, p.Workspace, task, task.Tree.Files, nil)
 	if err != nil {
 		return checks, err
 	}
-	again, err := p.Grader.Catch(ctx, p.Workspace, task, task.Tree.Files)
+	again, err := p.Grader.Catch(ctx, p.Workspace, task, task.Tree.Files, nil)
 	if _, flawed := errors.AsType[scoring.Flaw](err); flawed || err == nil && !slices.Equal(again.All.Targets, checks.All.Targets) {
-		err = scoring.Flaw("its tests fail only sometimes")
+		err = sometimes
 	}
 	return checks, err
 }
@@ -93,6 +147,7 @@ func (p *Planter) catchTwice(ctx context.Context, task model.Task) (model.Checks
 // First tries the first few bugs in turn, and returns the first valid task.
 func (p *Planter) First(ctx context.Context, bugs []Bug) (task model.Task, err error) {
 	const few = 4
+	p.Expect(bugs[:min(few, len(bugs))])
 	for _, bug := range bugs[:min(few, len(bugs))] {
 		task, err = p.Task(ctx, bug)
 		if _, flawed := errors.AsType[scoring.Flaw](err); !flawed {
@@ -123,15 +178,27 @@ func (p *Planter) scope(b Bug) []string {
 	if p.Command != "" {
 		return nil
 	}
-	return scoring.Affected(p.Workspace, []string{b.file})
+	once, _ := p.scopes.LoadOrStore(b.file, sync.OnceValue(func() []string { return scoring.Affected(p.Workspace, []string{b.file}) }))
+	return once.(func() []string)()
 }
 
-// passingChecks runs the tests in the task's scope without any bug. The result is cached for each scope.
-func (p *Planter) passingChecks(ctx context.Context, task model.Task) (model.Checks, error) {
-	once, _ := p.passing.LoadOrStore(strings.Join(task.Checks.Scope, "\x00"), sync.OnceValues(func() (model.Checks, error) {
-		return p.Grader.Green(ctx, p.Workspace, task)
-	}))
-	return once.(func() (model.Checks, error))()
+// A Python project with few files and a quick suite runs all its tests for every task. Many scopes would each need runs of
+// their own, and test files that never name a module would be left out.
+const (
+	fewFiles   = 1000
+	quickSuite = 10 * time.Second
+)
+
+func (p *Planter) baselineOf(ctx context.Context, b Bug) (*baseline, error) {
+	if p.Language == model.Python && p.Command == "" && len(p.Workspace.Listing) <= fewFiles {
+		if whole, err := p.baselineFor(ctx, nil, quickSuite); err == nil && whole.tests != nil {
+			p.mu.Lock()
+			p.whole = true
+			p.mu.Unlock()
+			return whole, nil
+		}
+	}
+	return p.baselineFor(ctx, p.scope(b), 0)
 }
 
 var place = regexp.MustCompile(`(?m)^\s*at (\S.*?):\d+.*\n?`)
@@ -150,13 +217,16 @@ func withoutPlaces(failure string) string {
 // functions, but run the same tests. They also share a split, so that a practice task never reveals the fix for an exam task.
 func (p *Planter) Combinations() [][]Bug {
 	p.mu.Lock()
-	caught := slices.Clone(p.caught)
+	caught, whole := slices.Clone(p.caught), p.whole
 	p.mu.Unlock()
 	slices.SortFunc(caught, func(a, b Bug) int { return cmp.Compare(model.Hash(a.id), model.Hash(b.id)) })
 	var groups [][]Bug
 	open := map[string][]Bug{}
 	for _, b := range caught {
-		key := fmt.Sprint(b.split(), p.scope(b))
+		key := string(b.split())
+		if !whole {
+			key += fmt.Sprint(p.scope(b))
+		}
 		if slices.ContainsFunc(open[key], func(other Bug) bool { return other.siblings() == b.siblings() }) {
 			continue
 		}

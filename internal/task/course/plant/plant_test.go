@@ -17,6 +17,10 @@ func workspace(files map[string]string) model.Workspace {
 	return model.Workspace{Files: model.TextFiles(files)}
 }
 
+func allBugs(ws model.Workspace, language string) []Bug {
+	return slices.Concat(slices.Collect(Bugs(ws, language, func(string) bool { return true }))...)
+}
+
 func TestOnlyBugsThatATestCatchesAreKept(t *testing.T) {
 	ws := workspace(map[string]string{
 		"go.mod": "module calc\n\ngo 1.24\n",
@@ -43,14 +47,14 @@ func Unused() bool {
 		"calc_test.go": "package calc\n\nimport \"testing\"\n\nfunc TestLast(t *testing.T) { Last([]string{\"a\"}) }\n\nfunc TestOthers(t *testing.T) { Greet(Shout(\"\")) }\n",
 	})
 	p := &Planter{Grader: scoring.New(sandboxtest.New(t)), Workspace: ws, Language: model.Go}
-	bugs := Bugs(ws, model.Go)
+	bugs := allBugs(ws, model.Go)
 	if last := bugs[len(bugs)-1]; last.function != "Unused" {
 		t.Errorf("%s comes after the function that no test reaches", last.function)
 	}
 	plant := func(function, with string) (model.Task, error) {
 		return p.Task(t.Context(), bugs[slices.IndexFunc(bugs, func(b Bug) bool { return b.function == function && b.edit.New == with })])
 	}
-	for _, c := range [][3]string{{"Greet", "-", "it does not type-check"}, {"Shout", "-", "it does not build or load"}, {"Unused", "false", "no test catches it"}} {
+	for _, c := range [][3]string{{"Greet", "-", "it does not build or load"}, {"Shout", "-", "it does not build or load"}, {"Unused", "false", "no test runs its line"}} {
 		if _, err := plant(c[0], c[1]); !errors.Is(err, scoring.Flaw(c[2])) {
 			t.Errorf("%s: got %v, want %s", c[0], err, c[2])
 		}
@@ -67,22 +71,16 @@ func Unused() bool {
 	}
 }
 
-// onceBroken runs a tree with a planted bug as it is the first time, and without the bug after that.
-type onceBroken struct {
+// neverBroken undoes a bug that is written into the tree, so that only screening sees it.
+type neverBroken struct {
 	scoring.Exec
 	whole model.Workspace
-	seen  bool
 }
 
-func (o *onceBroken) Run(ctx context.Context, job model.Job) (model.JobResult, error) {
-	file, _ := job.Workspace.Read("calc.py")
-	if whole, _ := o.whole.Read("calc.py"); string(file.Data) != string(whole.Data) {
-		if o.seen {
-			job.Workspace = job.Workspace.With(model.Files{"calc.py": whole})
-		}
-		o.seen = true
-	}
-	return o.Exec.Run(ctx, job)
+func (n neverBroken) Run(ctx context.Context, job model.Job) (model.JobResult, error) {
+	whole, _ := n.whole.Read("calc.py")
+	job.Workspace = job.Workspace.With(model.Files{"calc.py": whole})
+	return n.Exec.Run(ctx, job)
 }
 
 func TestABugThatFailsOnlyOnceIsDropped(t *testing.T) {
@@ -90,9 +88,56 @@ func TestABugThatFailsOnlyOnceIsDropped(t *testing.T) {
 		"calc.py":      "def twice(n):\n    return n * 2\n",
 		"test_calc.py": "import unittest, calc\n\nclass T(unittest.TestCase):\n    def test(self):\n        self.assertEqual(calc.twice(3), 6)\n",
 	})
-	p := &Planter{Grader: scoring.New(&onceBroken{Exec: sandboxtest.New(t), whole: ws}), Workspace: ws, Language: model.Python}
-	if _, err := p.Task(t.Context(), Bugs(ws, model.Python)[0]); !errors.Is(err, scoring.Flaw("its tests fail only sometimes")) {
+	p := &Planter{Grader: scoring.New(neverBroken{Exec: sandboxtest.New(t), whole: ws}), Workspace: ws, Language: model.Python}
+	if _, err := p.Task(t.Context(), allBugs(ws, model.Python)[0]); !errors.Is(err, scoring.Flaw("its tests fail only sometimes")) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestOnlyCoveringTestsAreTargets(t *testing.T) {
+	// test_b passes only after test_a, and says nothing about half. Run alone, it would seem to catch any bug there.
+	ws := workspace(map[string]string{
+		"calc.py": "def twice(n):\n    return n * 2\n\ndef half(n):\n    return n / 2\n",
+		"test_calc.py": "import unittest, calc\n\nseen = []\n\nclass T(unittest.TestCase):\n" +
+			"    def test_a(self):\n        seen.append(1)\n        self.assertEqual(calc.twice(3), 6)\n" +
+			"    def test_b(self):\n        calc.half(4)\n        self.assertTrue(seen)\n",
+	})
+	p := &Planter{Grader: scoring.New(sandboxtest.New(t)), Workspace: ws, Language: model.Python}
+	bugs := allBugs(ws, model.Python)
+	p.Expect(bugs)
+	plant := func(function string) (model.Task, error) {
+		return p.Task(t.Context(), bugs[slices.IndexFunc(bugs, func(b Bug) bool { return b.function == function && b.edit.New == "3" })])
+	}
+	task, err := plant("twice")
+	if want := task.Checks.All; err != nil || fmt.Sprint(want.Targets, want.Guards) != "[test_calc::T.test_a] [test_calc::T.test_b]" {
+		t.Errorf("got %+v, %v", want, err)
+	}
+	if _, err := plant("half"); !errors.Is(err, scoring.Missed) {
+		t.Errorf("a bug that only an order-dependent test runs gave %v", err)
+	}
+	if caught, missed := p.Tally(); caught != 1 || missed != 1 {
+		t.Errorf("caught %d, missed %d", caught, missed)
+	}
+}
+
+func TestALargeTreeIsReadInParts(t *testing.T) {
+	files := map[string]string{}
+	for i := range 5 * filesPerRead {
+		files[fmt.Sprintf("p%d/m%d.py", i/10, i)] = "def f(n):\n    return n * 2\n"
+	}
+	ws := workspace(files)
+	for first := range Bugs(ws, model.Python, func(string) bool { return true }) {
+		if len(first) != filesPerRead {
+			t.Errorf("the first list has %d bugs", len(first))
+		}
+		break
+	}
+	functions := map[string]bool{}
+	for _, b := range allBugs(ws, model.Python)[:len(files)] {
+		functions[b.siblings()] = true
+	}
+	if len(functions) != len(files) {
+		t.Errorf("%d of %d functions have a bug before any has two", len(functions), len(files))
 	}
 }
 
@@ -103,7 +148,7 @@ func TestBugsAreSpreadAndCombinedWithinASplit(t *testing.T) {
 		fmt.Fprintf(&test, "calc.f%d(1)\n", i)
 	}
 	ws := workspace(map[string]string{"calc.py": code.String(), "test_calc.py": test.String()})
-	p := &Planter{Workspace: ws, caught: Bugs(ws, model.Python)}
+	p := &Planter{Workspace: ws, caught: allBugs(ws, model.Python)}
 	first := map[string]bool{}
 	for _, b := range p.caught[:30] {
 		first[b.siblings()] = true
@@ -128,7 +173,7 @@ func TestBugsAreSpreadAndCombinedWithinASplit(t *testing.T) {
 func TestADroppedLineLeavesNoTrace(t *testing.T) {
 	const text = "class A:\n    class B:\n        pass\n    def f(self):\n        one()\n        if x:\n            two()\n"
 	var got []string
-	for _, b := range Bugs(workspace(map[string]string{"a.py": text}), model.Python) {
+	for _, b := range allBugs(workspace(map[string]string{"a.py": text}), model.Python) {
 		got = append(got, b.function+" "+b.edit.Apply(text))
 	}
 	want := []string{"A.f " + strings.Replace(text, "        one()\n", "", 1), "A.f " + strings.Replace(text, "two()", "pass", 1)}
