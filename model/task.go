@@ -106,6 +106,8 @@ type Checks struct {
 	OwnTests bool `json:"own_tests,omitempty"`
 	// Gaps is set if such a review also looks for what the tests miss in the changed lines.
 	Gaps bool `json:"gaps,omitempty"`
+	// Goal is set for a live task that may edit tests, or that needs no target.
+	Goal Goal `json:"goal,omitempty"`
 	// Scope limits every run to these test files or folders, relative to the tree's root. Empty means all
 	// tests. Validation leaves Scope unchanged.
 	Scope []string `json:"scope,omitempty"`
