@@ -50,8 +50,13 @@ func (t *Trees) snapshot(ctx context.Context, p Project, s secretFilter) ([]Entr
 		return nil, err
 	}
 	slices.Sort(names)
+	return t.readFiles(ctx, p, s, slices.Compact(names)) // a conflict lists a file for each side
+}
+
+// readFiles stores the named files of the working tree, and skips those that are missing.
+func (t *Trees) readFiles(ctx context.Context, p Project, s secretFilter, names []string) ([]Entry, error) {
 	var entries []Entry
-	for _, name := range slices.Compact(names) { // a conflict lists a file for each side
+	for _, name := range names {
 		file := filepath.Join(p.Root, name)
 		info, err := os.Lstat(file)
 		var data []byte
