@@ -15,6 +15,9 @@ type ChangeTests struct {
 	Removed      []string      `json:"removed,omitempty"`
 	Expectations []Expectation `json:"expectations,omitempty"`
 	Failures     []Failure     `json:"failures,omitempty"`
+	// Dropped are the removed tests that would still pass, where nothing in the change explains their removal.
+	// They fail no review, but a connected agent is sent back for them.
+	Dropped []Failure `json:"dropped,omitempty"`
 }
 
 // Expectation is a test that a change edits, and whose old version fails on the new code.

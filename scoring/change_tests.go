@@ -55,6 +55,23 @@ func (c *changeRuns) compareTests(now run.Report, tests *model.ChangeTests) {
 			}
 		}
 	}
+	if len(tests.Removed) > 0 && !c.explainsRemoval(old, now) {
+		for _, name := range slices.DeleteFunc(slices.Clone(tests.Removed), func(name string) bool { return !stale.Passed(name) }) {
+			f := model.Failure{Kind: model.RemovedTest, What: "The change deletes or skips " + name + ", which passed, and keeps the code that it tests. Restore it."}
+			f.Path, _ = locate(c.ws, c.files().Paths(), name)
+			f.Command = commandFor(c.ws, c.stale, name)
+			tests.Dropped = append(tests.Dropped, f)
+		}
+	}
+}
+
+// explainsRemoval reports whether the change adds a test, as a rename does, or removes code that tests may have been for.
+func (c *changeRuns) explainsRemoval(old, now run.Report) bool {
+	return slices.ContainsFunc(passing(now), func(name string) bool { return !isCheck(name) && !old.Passed(name) }) ||
+		slices.ContainsFunc(c.Code.Paths(), func(file string) bool {
+			return c.Code[file].Deleted ||
+				slices.ContainsFunc(source.Parse(file, run.Text(c.ws, file)).Symbols, func(s source.Symbol) bool { return s.Name != "" && c.isGone(s.Name) })
+		})
 }
 
 func groupOf(test string) string {

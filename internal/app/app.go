@@ -11,6 +11,7 @@
 //	runs        practice, live tasks, reviews, retries, plan corrections and patches
 //	exams       exams, ablations, growth and audits of critics
 //	assess      the map, the advice, assessments and the report card
+//	everyday    connected coding agents: their settings, their work and their tools
 //	rules       rules, their trials, sleep and the memory search
 //	status      the overview, and the queue of unfinished batches
 package app
@@ -28,6 +29,7 @@ import (
 	"agentschool/internal/app/assess"
 	"agentschool/internal/app/core"
 	"agentschool/internal/app/courses"
+	"agentschool/internal/app/everyday"
 	"agentschool/internal/app/exams"
 	"agentschool/internal/app/guidance"
 	"agentschool/internal/app/invariants"
@@ -64,6 +66,7 @@ type App struct {
 	*exams.ExamService
 	*exams.CriticService
 	*assess.TrustService
+	*everyday.EverydayService
 	*rules.RuleService
 	*rules.SleepService
 	*status.QueueService
@@ -182,6 +185,10 @@ func (a *App) wireServices(dir string) {
 	a.TrustService = &assess.TrustService{
 		Places: a.places, Store: a.store, Settings: settings, Reload: a.reloadConfig,
 		ProjectSvc: a.ProjectService, StudentSvc: a.StudentService, CourseSvc: a.CourseService, ExamSvc: a.ExamService,
+	}
+	a.EverydayService = &everyday.EverydayService{
+		Places: a.places, Store: a.store, Trees: a.trees, Settings: settings,
+		ProjectSvc: a.ProjectService, RecordSvc: a.RecordService, LiveSvc: a.LiveService, TrustSvc: a.TrustService,
 	}
 	a.RuleService = &rules.RuleService{
 		Store: a.store, Settings: settings,

@@ -146,6 +146,7 @@ func (c *cli) addCommands(root *cobra.Command) {
 	section("Whom to trust:", c.assess(), c.trustMap(), c.advise(), c.reportCard())
 	section("Work:", c.status(), c.run(), c.show(), c.attempts(), c.apply(), c.undo(), c.retry(), c.regrade(),
 		c.decide(), c.discard(), c.keep(), c.plan(), c.invariant(), c.escalations())
+	section("With your coding agent:", c.connect(), c.disconnect(), c.hook(), c.mcp())
 	section("Review:", c.review(), c.keepTest(), c.verdicts(), c.critic(), c.audit())
 	section("Courses and growth:", c.course(), c.grade(), c.exam(), c.compare(), c.students(), c.profile(), c.results())
 	section("Learning:", c.sleep(), c.wake(), c.rules(), c.memory())

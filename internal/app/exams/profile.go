@@ -22,7 +22,11 @@ func (svc *ExamService) Profile(ctx context.Context, student string, since time.
 	if since.IsZero() {
 		since = LastWeek()
 	}
-	if err := svc.StudentSvc.CheckStudent(ctx, student); err != nil {
+	everyday, err := svc.Store.TallyPieces(ctx, student)
+	if err == nil && len(everyday) == 0 {
+		err = svc.StudentSvc.CheckStudent(ctx, student)
+	}
+	if err != nil {
 		return profile.Profile{}, err
 	}
 	ledger, err := profile.Load(ctx, svc.Store)
@@ -38,7 +42,7 @@ func (svc *ExamService) Profile(ctx context.Context, student string, since time.
 	sleeps, sleepsErr := svc.Store.SleepTimes(ctx, student)
 	suspects, suspectsErr := svc.Store.SuspectedFakes(ctx)
 	p := <-fitted
-	p.SuspectedFakes = []int64{}
+	p.SuspectedFakes, p.Everyday = []int64{}, everyday
 	for _, s := range suspects {
 		if s.Student == student {
 			p.SuspectedFakes = append(p.SuspectedFakes, s.ID)

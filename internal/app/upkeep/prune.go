@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"agentschool/internal/agent/hook"
 	"agentschool/internal/app/core"
 	"agentschool/internal/host/repo"
 	"agentschool/internal/learn/mcp"
@@ -131,12 +132,13 @@ func (svc *StorageService) TidyHourly() {
 	}
 }
 
-// neededTrees lists the pinned trees, each project's latest snapshots, and those of plans that can be resumed.
+// neededTrees lists the pinned trees, each project's latest snapshots, and those of unfinished plans and agents' turns.
 func (svc *StorageService) neededTrees(ctx context.Context) ([]string, error) {
 	needed, err := svc.Store.PinnedTrees(ctx)
 	if err != nil {
 		return nil, err
 	}
+	needed = append(needed, hook.NotesIn(svc.Places.Data).Trees()...)
 	snapshots, err := svc.Store.Snapshots(ctx, time.Now().AddDate(0, 0, -DefaultKeepDays))
 	if err != nil {
 		return nil, err

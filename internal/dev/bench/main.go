@@ -36,6 +36,7 @@ var benchmarks = []benchmark{
 	{"abilities", (*session).abilities},
 	{"profile", (*session).profileSpeed},
 	{"dashboard", (*session).dashboard},
+	{"hook", (*session).stopHook},
 	{"crashes", (*session).crashes},
 	{"clusters", (*session).clusters},
 	{"ladder", (*session).ladder},

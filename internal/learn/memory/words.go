@@ -106,6 +106,9 @@ func topicOf(statement string) topic {
 	return t
 }
 
+// Keywords returns the words of a statement that are worth searching for.
+func Keywords(statement string) []string { return topicOf(statement).words }
+
 // shared counts the topic's terms that occur in a text, or returns 0 if there are too few: loosely related text costs time
 // and misleads a small model. The minimum is half of the topic's terms, clamped to between two and six.
 func (t topic) shared(text string) int {

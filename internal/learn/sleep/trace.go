@@ -82,6 +82,13 @@ func readRecentWork(ctx context.Context, st *store.Store, student string) (d rec
 	for _, a := range slices.Backward(attempts) {
 		d.latest = a.ID
 		faulted := !a.Graded() && a.Verdict != model.Fail
+		if faulted && a.Has(model.Everyday) { // its tests passed, but it may have removed one that would not
+			t, err := ReadTrace(ctx, st, a)
+			if err != nil {
+				return d, err
+			}
+			faulted = len(t.Tries) == 0
+		}
 		if faulted || !a.Graded() && (a.Has(model.SuspectedFake) || a.Has(model.ModelWritten) || a.Has(model.Regraded)) {
 			continue
 		}
@@ -139,6 +146,10 @@ func wrongTries(records []model.Record) []Try {
 			t.Work = *out.Work
 		case out.Grade != nil && !out.Grade.Passed && t.Grade.Feedback == "":
 			t.Grade = *out.Grade
+		case out.Grade != nil && out.Grade.Passed && out.Grade.Change != nil:
+			for _, f := range out.Grade.Change.Failures {
+				t.Findings = append(t.Findings, f.What)
+			}
 		case r.Step.Phase == model.ReviewPhase && out.Review != nil && out.Review.Verdict == model.Fail:
 			t.Findings = append(t.Findings, out.Review.Critic+" failed the work.")
 			for _, f := range out.Review.Findings {

@@ -10,7 +10,7 @@ import (
 // episode returns the summary of a try for memory. It is nil unless this output determines the try's result.
 func (h history) episode(e model.Envelope, out model.Output) *model.Episode {
 	plan := h.plan
-	byStudent := plan.Action != model.ReviewAction && plan.Given == ""
+	byStudent := plan.Action != model.ReviewAction && plan.Given == "" || plan.Task.Has(model.Everyday)
 	if !h.mayLearn() || plan.Task.Split != model.PracticeSplit || !byStudent {
 		return nil
 	}
@@ -44,6 +44,8 @@ func outcomeText(g model.Grade) string {
 	switch {
 	case len(g.Breaches()) > 0:
 		return "Rejected: " + strings.Join(g.Breaches(), "\n")
+	case g.Passed && g.Change != nil && len(g.Change.Failures) > 0:
+		return "Rejected: " + g.Change.Failures[0].What
 	case g.Passed && g.Unproven:
 		return "Nothing broke, and no test showed that it was done."
 	case g.Passed:

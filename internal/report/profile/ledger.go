@@ -85,7 +85,7 @@ func load[T any](ctx context.Context, s Store, id int, fresh func() *T, add func
 
 func (l *Ledger) add(a model.Attempt) {
 	l.Evidence.Add(a)
-	if a.Purpose == model.Trial {
+	if a.Purpose == model.Trial || a.Has(model.Everyday) { // everyday work is counted by piece, in a section of its own
 		return
 	}
 	if l.Students[a.Student] == nil {

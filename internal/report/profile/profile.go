@@ -32,6 +32,9 @@ type Profile struct {
 	// SuspectedFakes are the IDs of passes that may be faked. They are left out of all figures until the user decides on them.
 	SuspectedFakes []int64 `json:"suspected_fakes"`
 
+	// Everyday is what a connected agent did for the user, for each of its models. It is in none of the other figures.
+	Everyday []model.EverydayTally `json:"everyday"`
+
 	ByLevel    []model.Tally    `json:"by_level"`
 	ByDomain   []DomainTally    `json:"by_domain"`
 	ByWeek     []WeekTally      `json:"by_week"`

@@ -25,6 +25,9 @@ type Section struct {
 func Report(p Profile) []Section {
 	name := plain.Line(p.Student)
 	summary := Section{Title: "Summary"}
+	if p.Attempted == 0 && len(p.Everyday) > 0 {
+		return []Section{Everyday(p)}
+	}
 	if p.Attempted == 0 {
 		summary.Lines = []string{fmt.Sprintf("%s has no graded attempts. Start some with `school run --course starter --student %[1]s`.", name)}
 		if suspected := Suspected(p); suspected != "" {
@@ -55,6 +58,7 @@ func Report(p Profile) []Section {
 	return slices.DeleteFunc([]Section{
 		summary,
 		{Title: "Work", Lines: Work(p)},
+		Everyday(p),
 		tabulate("Levels", columns("Level"), p.ByLevel, func(t model.Tally) []any { return counts(t) }),
 		tabulate("Domains", columns("Domain", "Chance"), p.ByDomain, func(d DomainTally) []any { return counts(d.Tally, Figure(d.Ability)) }),
 		tabulate("Weeks", columns("Week", "Mean level", "Hardest solved"), latest(p.ByWeek), func(w WeekTally) []any {
