@@ -122,11 +122,22 @@ func (b *progressBar) end() {
 }
 
 func (c *cli) doctor() *cobra.Command {
-	var offline, suite bool
+	var offline, suite, yes bool
 	cmd := &cobra.Command{
 		Use: "doctor", Short: "Check the sandbox, toolchains and models, and show who receives your code", Args: exactArgs(),
 		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) (err error) {
 			report := a.Doctor(ctx, offline)
+			for i, d := range report {
+				if d.Untried == nil || offline {
+					continue
+				}
+				if yes || !d.Untried.Paid || interactive() && !c.out.json && c.confirm(ctx, d.Untried.Question()) {
+					c.out.note("Asking %s to edit a file...", d.Untried.Agent)
+					report[i] = a.TryAgent(ctx, d)
+				} else {
+					report[i].Fix = strings.TrimSpace(d.Fix + "\nIt starts. `school doctor --yes` has it make a real edit, which may cost money.")
+				}
+			}
 			if suite {
 				c.out.note("Running the project's tests twice...")
 				report = append(report, a.CompareSuites(ctx)...)
@@ -145,6 +156,7 @@ func (c *cli) doctor() *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&offline, "offline", false, "call no model server")
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "have each coding agent make a small edit without asking, even if that costs money")
 	cmd.Flags().BoolVar(&suite, "suite", false, "also list this project's suites, run each in the sandbox and in your checkout, and compare them")
 	return cmd
 }

@@ -29,6 +29,7 @@ func (s Student) withPreset(name string) Student {
 	}
 	if s.IsAgent() {
 		s.Command, s.Read, s.Login = slices.Concat(s.Command, s.Args), slices.Concat(preset.Read, s.Read), slices.Concat(preset.Login, s.Login)
+		s.Env = slices.Concat(preset.Env, s.Env)
 		s.Family, s.Timeout = cmp.Or(s.Family, preset.Family), cmp.Or(s.Timeout, defaultAgentTimeout)
 	}
 	return s

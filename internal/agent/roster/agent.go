@@ -3,6 +3,7 @@ package roster
 import (
 	"cmp"
 	"context"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -24,8 +25,12 @@ func (r *Roster) agent(name string, s config.Student) *student.Agent {
 	// This sandbox needs no Close, because an agent uses neither the shared build caches nor the preloaded Python.
 	box := sandbox.New(r.places.Cache)
 	box.Force(cmp.Or(os.Getenv("SCHOOL_SANDBOX"), r.config.Sandbox))
-	r.agents[name] = &student.Agent{Name: name, Sandbox: box, Preset: s.Preset, Spec: sandbox.Agent{
-		Argv: s.Command, Env: s.Env, Read: s.Read, Login: s.Login, Timeout: s.Timeout, Unconfined: s.Unconfined,
+	preset := config.Presets[s.Preset]
+	r.agents[name] = &student.Agent{Name: name, Sandbox: box, Preset: s.Preset, Price: s.Price, Spec: sandbox.Agent{
+		LoginFields: preset.LoginFields, Folders: preset.Folders,
+		Movable:       slices.Concat(preset.Read, preset.Login, slices.Collect(maps.Keys(preset.LoginFields))),
+		PromptOnStdin: preset.PromptOnStdin && !strings.Contains(strings.Join(s.Command, " "), "{prompt"),
+		Argv:          s.Command, Env: s.Env, Read: s.Read, Login: s.Login, Timeout: s.Timeout, Unconfined: s.Unconfined,
 		Private: []string{r.places.Config, r.places.Data, os.Getenv("SCHOOL_BLOBS")},
 	}}
 	return r.agents[name]

@@ -17,7 +17,7 @@ func (h Handle) paid() bool {
 // priced reports whether the cost of a call can be known. A custom agent command may print its cost.
 func (h Handle) priced() bool {
 	if h.Agent != nil {
-		return h.Preset == "" || h.Preset == "claude"
+		return h.Preset == "" || h.Preset == "claude" || h.Preset == "opencode" || h.Price != nil && h.Preset != "aider"
 	}
 	return h.Price != nil || h.Endpoint.Provider == "openrouter"
 }
@@ -42,7 +42,7 @@ func (r *Roster) CheckPrices(workers []model.Worker) error {
 			return err
 		case h.priced():
 			anyPriced = true
-		case h.Agent != nil:
+		case h.Preset == "aider":
 			return fmt.Errorf("%s reports no cost, so a budget in money cannot be kept; give a budget in time", w.Name)
 		case h.paid():
 			return unpriced(w.Name)

@@ -34,7 +34,7 @@ func (c Command) Try(ctx context.Context, e model.Envelope, start model.Workspac
 	if !e.Task.Kind.Written() {
 		job.Toolchain = e.Task.Language
 	}
-	run, err := c.Agent.run(ctx, job, sources(e.Brief))
+	run, err := c.Agent.run(ctx, job, sources(e.Brief), e.Task.Command)
 	w := model.Work{Prompt: job.Prompt, Reply: run.output, Summary: run.summary}
 	w, run.changes = enforcePermissions(w, e, start, run.changes)
 	w.Disallowed = slices.Compact(slices.Sorted(slices.Values(append(w.Disallowed, stoppedPaths(run.stopped, e, start)...))))

@@ -81,6 +81,8 @@ type Diagnosis struct {
 	Status string `json:"status"`
 	Detail string `json:"detail"`
 	Fix    string `json:"fix,omitempty"`
+	// Untried is set for a coding agent that starts, until TryAgent has it make an edit.
+	Untried *AgentTrial `json:"untried,omitempty"`
 	// Compared is set on the diagnosis of a test suite.
 	*scoring.Compared
 }
@@ -161,17 +163,6 @@ func diagnoseWorker(ctx context.Context, s *core.Settings, part string, w model.
 		d.Status, d.Fix = Warn, fmt.Sprintf("its name says that its family is %s; check `family` in config.yaml", named)
 	}
 	d.Detail = fmt.Sprintf("family %s; %s", cmp.Or(w.Family, "unknown"), where)
-	return d
-}
-
-func diagnoseAgent(ctx context.Context, s *core.Settings, name string, w model.Worker) Diagnosis {
-	d := Diagnosis{Name: name, Status: OK, Detail: fmt.Sprintf(
-		"family %s; a command that receives your code and can reach the network, so its attempts are open-book", cmp.Or(w.Family, "unknown"))}
-	if _, err := s.Roster.Reach(ctx, w); err != nil {
-		d.Status, d.Fix = Fail, err.Error()
-	} else if d.Fix = s.Roster.IsolationWarning(ctx, w); d.Fix != "" {
-		d.Status = Warn
-	}
 	return d
 }
 

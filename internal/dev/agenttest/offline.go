@@ -56,7 +56,7 @@ func Offline(t *testing.T, body func(t *testing.T)) {
 		testenv.Skip(t, "this needs a network namespace: "+err.Error())
 	case err != nil:
 		t.Fatalf("%v\n%s", err, out)
-	case !strings.Contains(string(out), "--- PASS: "+t.Name()+" "):
+	case !strings.Contains(string(out), "--- PASS: "+t.Name()+" ") || strings.Contains(string(out), "no tests to run"):
 		testenv.Skip(t, "the test did not run:\n"+string(out))
 	}
 	t.Logf("%s", out)
@@ -69,6 +69,9 @@ func onlyTest(name string) string {
 		parts[i] = "^" + regexp.QuoteMeta(part) + "$"
 	}
 	chosen := strings.Split(flag.Lookup("test.run").Value.String(), "/")
+	if strings.Contains(strings.Join(chosen, "/"), "|") { // the subtests may belong to another alternative
+		chosen = nil
+	}
 	return strings.Join(append(parts, chosen[min(len(parts), len(chosen)):]...), "/")
 }
 

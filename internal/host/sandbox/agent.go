@@ -18,6 +18,9 @@ import (
 // PromptFile is where an agent finds its prompt.
 const PromptFile = child.Home + "/prompt.md"
 
+// AgentVariable is set for every agent that we run, so that our Stop hook can leave it alone.
+const AgentVariable = "SCHOOL_STUDENT"
+
 // ErrNoAgent marks an agent that cannot start until the user changes something.
 var ErrNoAgent = errors.New("cannot start the agent")
 
@@ -31,6 +34,13 @@ type Agent struct {
 	Read []string
 	// Login names files in the home folder that it may read and renew.
 	Login []string
+	// LoginFields names the top-level fields that it may read, for JSON files in the home folder.
+	LoginFields map[string][]string
+	// Folders maps a variable to the folders that it replaces when the user sets it, for the files listed in Movable.
+	Folders map[string][]string
+	Movable []string
+	// PromptOnStdin gives it the prompt on standard input, which is otherwise empty.
+	PromptOnStdin bool
 	// Private names folders that stay hidden, even inside a folder that it may read.
 	Private    []string
 	Timeout    time.Duration
@@ -116,12 +126,17 @@ func (s *Sandbox) supervise(ctx context.Context, level string, folder *scratch.F
 	var env []string
 	if level == none { // a login may be in the system's keychain, which is found through the home folder
 		env, a.Login = []string{"HOME=" + os.Getenv("HOME"), "USER=" + os.Getenv("USER")}, nil
+		a.Env = append(slices.Collect(maps.Keys(a.Folders)), a.Env...)
+	}
+	input := os.DevNull
+	if a.PromptOnStdin {
+		input = PromptFile
 	}
 	home, err := openHome(folder.Path+child.Home, a, job.Prompt)
 	if err != nil {
 		return model.JobResult{}, fmt.Errorf("%w: %w", ErrNoAgent, err)
 	}
-	plan, err := v.plan(model.Job{Argv: slices.Concat(withSettings, argv), Env: env})
+	plan, err := v.plan(model.Job{Argv: slices.Concat(withSettings, []string{input}, argv), Env: append(env, AgentVariable+"=1")})
 	if err != nil {
 		return model.JobResult{}, err
 	}
@@ -151,6 +166,8 @@ func startAgent(ctx context.Context, level string, folder *scratch.Folder, v *vi
 		c, err = movedCommand(level, folder.Path, v, plan, plan.Shared)
 	} else if c, err = bubblewrapCommand(folder.Path, plan, plan.Shared); err == nil {
 		c.argv = slices.Insert(c.argv, slices.Index(c.argv, "--unshare-all")+1, "--share-net")
+		named := slices.Index(c.argv, "--hostname")
+		c.argv = slices.Delete(c.argv, named, named+2) // see asUser
 	}
 	if err != nil {
 		return model.JobResult{}, err

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -22,8 +23,9 @@ import (
 const settingsFile = ".settings"
 
 // withSettings starts a command with the environment variables in settingsFile. Ordinary jobs get theirs on the command
-// line, but an agent's include API keys, which any user of the machine could read there.
-var withSettings = []string{"/bin/sh", "-c", `. "$0" && : >"$0" && exec "$@"`, child.Home + "/" + settingsFile}
+// line, but an agent's include API keys, which any user of the machine could read there. The first argument
+// is the file to read as standard input.
+var withSettings = []string{"/bin/sh", "-c", `. "$0" && : >"$0" && exec <"$1" && shift && exec "$@"`, child.Home + "/" + settingsFile}
 
 // settings resolves an Agent's Env entries to their values, skipping variables that have none.
 func settings(env []string) map[string]string {
@@ -57,6 +59,7 @@ func underHome(name string) (string, bool) {
 // home is an agent's temporary home folder. It gets copies of single files from the user's home, never their parent
 // folders. Those hold the agent's earlier conversations, and settings whose hooks would later run outside the sandbox.
 type home struct {
+	agent Agent
 	root  *os.Root
 	login map[string][]byte // each login file's content at the last sync
 }
@@ -66,7 +69,7 @@ func openHome(folder string, a Agent, prompt string) (*home, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &home{root, map[string][]byte{}}
+	h := &home{a, root, map[string][]byte{}}
 	var script strings.Builder
 	for name, value := range settings(a.Env) {
 		fmt.Fprintf(&script, "export %s\n", "'"+strings.ReplaceAll(name+"="+value, "'", `'\''`)+"'")
@@ -77,9 +80,14 @@ func openHome(folder string, a Agent, prompt string) (*home, error) {
 			err = errors.Join(err, h.show(rest))
 		}
 	}
+	for name := range a.LoginFields {
+		if rest, ok := underHome(name); ok && a.loginFields(name) != nil && !slices.Contains(a.Read, name) {
+			err = errors.Join(err, h.put(rest, a.loginFields(name)))
+		}
+	}
 	for _, name := range a.Login {
 		rest, ok := underHome(name)
-		if info, statErr := os.Stat(ExpandHome(name)); !ok || statErr == nil && info.IsDir() {
+		if info, statErr := os.Stat(a.Source(name)); !ok || statErr == nil && info.IsDir() {
 			err = errors.Join(err, fmt.Errorf("its login %s is not a file in your home folder; name each file, and put folders under `read`", name))
 		} else if statErr == nil {
 			h.login[rest] = nil
@@ -100,7 +108,7 @@ func (h *home) put(name string, data []byte) error {
 
 // show puts a file or folder from the user's home at the same place in the agent's home.
 func (h *home) show(name string) error {
-	theirs := ExpandHome("~/" + name)
+	theirs := h.agent.Source("~/" + name)
 	data, err := os.ReadFile(theirs)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -128,7 +136,7 @@ func (h *home) keepLogin() (stop func() error) {
 
 func (h *home) syncLogin() (failed error) {
 	for name, last := range h.login {
-		file, err := filepath.EvalSymlinks(ExpandHome("~/" + name))
+		file, err := filepath.EvalSymlinks(h.agent.Source("~/" + name))
 		if err != nil {
 			continue // the user has logged out
 		}

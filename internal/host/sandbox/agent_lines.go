@@ -27,10 +27,13 @@ func (a Agent) keys() secret.Keys {
 	keys.AddEnv(a.Env)
 	keys.AddArgs(a.Argv)
 	for _, name := range slices.Concat(a.Login, a.Read) {
-		if info, err := os.Stat(ExpandHome(name)); err == nil && info.Mode().IsRegular() && info.Size() < 1<<16 && path.Ext(name) != ".md" {
-			content, _ := os.ReadFile(ExpandHome(name)) // if we cannot read it, neither can the agent
+		if info, err := os.Stat(a.Source(name)); err == nil && info.Mode().IsRegular() && info.Size() < 1<<16 && path.Ext(name) != ".md" {
+			content, _ := os.ReadFile(a.Source(name)) // if we cannot read it, neither can the agent
 			keys.AddFile(content)
 		}
+	}
+	for name := range a.LoginFields {
+		keys.AddFile(a.loginFields(name))
 	}
 	return keys
 }

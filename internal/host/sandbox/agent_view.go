@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"agentschool/internal/host/sandbox/internal/child"
 	"agentschool/internal/host/sandbox/internal/toolchain"
 )
 
@@ -44,6 +43,7 @@ func (s *Sandbox) agentView(ctx context.Context, a Agent, job AgentJob, folder s
 	}
 
 	v := newView(tools)
+	v.asUser()
 	paths := slices.Concat(v.shared, resolved(tools.Shared))
 	copies := releasedCopies(job.Workspace, paths)
 	v.hide(paths, slices.Concat(private, checkout, slices.Collect(maps.Keys(copies))))
@@ -61,7 +61,8 @@ func networkFiles() map[string]string {
 		text, _ := os.ReadFile(name) // either file may be missing
 		files[name] = string(text)
 	}
-	files["/etc/hosts"] += "\n127.0.0.1 localhost " + child.Hostname + "\n"
+	machine, _ := os.Hostname() // without it, only localhost is named
+	files["/etc/hosts"] += "\n127.0.0.1 localhost " + machine + "\n"
 	return files
 }
 

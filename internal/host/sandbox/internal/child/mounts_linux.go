@@ -66,7 +66,9 @@ func stage(plan *Plan) error {
 		// If root starts the job, the job could otherwise change the kernel's settings under /proc.
 		s.readOnly(Staged+"/proc", 0)
 	}
-	s.do("set hostname", Hostname, func() error { return syscall.Sethostname([]byte(Hostname)) })
+	if !plan.Online { // an agent's login may be encrypted with the machine's name
+		s.do("set hostname", Hostname, func() error { return syscall.Sethostname([]byte(Hostname)) })
+	}
 	return s.err
 }
 
