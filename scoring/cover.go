@@ -81,16 +81,27 @@ func judged(trace cover.Trace, report run.Report, req run.Request) (coverage mod
 	return coverage
 }
 
-// ScopeOf returns the Scope that runs the given tests, along with the others in their Go packages. For tests in
-// another language it returns the task's own Scope.
+// ScopeOf returns the Scope that runs the given tests, along with the others in their Go packages or Python files. It returns
+// the task's own Scope if it cannot tell where one of them is.
 func ScopeOf(ws model.Workspace, task model.Task, tests []string) []string {
-	var scope []string
+	places := map[string]string{}
 	for _, test := range tests {
-		suite, ok := suiteOf(task.Checks.Suites, test)
-		if !ok || suite.Runner != discover.GoTest {
+		group, _, _ := strings.Cut(test, run.Separator)
+		if places[group] != "" {
+			continue
+		}
+		suite, _ := suiteOf(task.Checks.Suites, test)
+		inside, local, place := folderOf(ws, suite).inside(), strings.TrimPrefix(group, suite.Prefix), ""
+		switch suite.Runner {
+		case discover.GoTest:
+			place = gotest.Folder(inside, local)
+		case discover.Pytest, discover.Unittest:
+			place = python.FileOf(inside, local)
+		}
+		if place == "" {
 			return task.Checks.Scope
 		}
-		scope = append(scope, path.Join(suite.Dir, gotest.Folder(folderOf(ws, suite).inside(), strings.TrimPrefix(test, suite.Prefix))))
+		places[group] = path.Join(suite.Dir, place)
 	}
-	return slices.Compact(slices.Sorted(slices.Values(scope)))
+	return slices.Compact(slices.Sorted(maps.Values(places)))
 }

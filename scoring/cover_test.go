@@ -178,6 +178,17 @@ func TestCoverTellsTestsAndCasesApart(t *testing.T) {
 	}
 }
 
+func TestAHangIsATargetWithCoverage(t *testing.T) {
+	t.Parallel()
+	s := samples()["pytest"]
+	grader, ws, task := s.aimed(t, "count hangs", s.hanging)
+	if !task.Checks.Hangs || len(task.Checks.All.Targets) != 1 || !strings.Contains(task.Checks.Failure, "at p.py:2") {
+		t.Fatalf("got %+v", task.Checks)
+	}
+	fixed := strings.NewReplacer("+= 0", "-= 1", "<= 0", "< 0", "i+1", "i").Replace(pythonSample)
+	gradeIn(t, grader, ws, task, []answer{{name: "fixed", work: texts{"p.py": fixed}, score: 100}})
+}
+
 func TestCoverBlamesTheTestThatHangs(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"go", "pytest"} {

@@ -16,6 +16,11 @@ import (
 // firstTimeout limits a suite's first run, when its duration is not yet known.
 const firstTimeout = 10 * time.Minute
 
+// hangTimeout limits each test of a task that is about a hang. Nothing but the statement can tell a hang from a slow test.
+const hangTimeout = 10 * time.Second
+
+var aboutHang = lazy.Regexp(`(?i)\b(?:hangs?|hanging|deadlocks?|(?:infinite|endless) loop|(?:loops|runs|spins|blocks) for ?ever|never (?:ends|finishes|terminates))\b`)
+
 // observation holds the results of a tree's tests before any work.
 type observation struct {
 	// checks has as its targets every failing test that work could fix.
@@ -30,6 +35,9 @@ type observation struct {
 // Unrun, and if none can run it returns an error.
 func (g *Grader) observe(ctx context.Context, ws model.Workspace, task model.Task, f found) (observation, error) {
 	req := request(ws, task, nil, firstTimeout)
+	if aboutHang().MatchString(task.Statement) {
+		req.TestTimeout = hangTimeout
+	}
 	seen := observation{checks: model.Checks{Unrun: slices.Clone(f.unrun)}}
 	outcomes := g.warmAndRun(ctx, f.suites, req)
 	var excused []string
@@ -37,7 +45,10 @@ func (g *Grader) observe(ctx context.Context, ws model.Workspace, task model.Tas
 	for _, o := range outcomes {
 		seen.checks.Elapsed = max(seen.checks.Elapsed, o.elapsed)
 		seen.fatal = cmp.Or(seen.fatal, o.report.Fatal)
-		if why := unusable(ws, o); why != "" {
+		hung := o.hung()
+		if seen.checks.Hangs = seen.checks.Hangs || hung && req.TestTimeout > 0; hung && req.TestTimeout > 0 && o.report.Fatal != nil {
+			o.report = named(run.Unstarted(*o.report.Fatal), o.suite) // no test was reported, so the whole suite is the target
+		} else if why := unusable(ws, o); why != "" {
 			seen.checks.Unrun = append(seen.checks.Unrun, model.SkippedSuite{Suite: o.suite, Why: why})
 			continue
 		}
@@ -45,7 +56,7 @@ func (g *Grader) observe(ctx context.Context, ws model.Workspace, task model.Tas
 		if excused = append(excused, names...); why != "" {
 			seen.checks.Unrun = append(seen.checks.Unrun, model.SkippedSuite{Suite: o.suite, Why: why})
 		}
-		if len(o.report.Failed()) > len(names) {
+		if len(o.report.Failed()) > len(names) && !hung {
 			failing = append(failing, o.suite)
 		}
 		if len(o.report.Names()) > 0 {
@@ -66,6 +77,12 @@ func (g *Grader) observe(ctx context.Context, ws model.Workspace, task model.Tas
 	isExcused := set(excused)
 	seen.checks.All = narrow(expect(seen.report, nil, seen.checks.Flaky), func(test string) bool { return !isExcused[test] })
 	return seen, nil
+}
+
+// hung reports whether a runner that can limit each test ran out of time.
+func (o outcome) hung() bool {
+	limits := o.suite.Runner == discover.GoTest || o.suite.Language == model.Python && o.suite.Commands == nil
+	return limits && slices.ContainsFunc(faults(o.report, nil), func(p run.Problem) bool { return p.Signature == run.Timeout })
 }
 
 func sameSuite(a, b model.Suite) bool {

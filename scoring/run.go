@@ -18,9 +18,6 @@ import (
 	"agentschool/scoring/internal/script"
 )
 
-// hangTimeout limits each test of a task that is about a hang.
-const hangTimeout = 10 * time.Second
-
 // request asks for a run of the task's tests, with hidden laid over ws.
 func request(ws model.Workspace, task model.Task, hidden model.Files, timeout time.Duration) run.Request {
 	req := run.Request{Workspace: ws.With(cargo.TestsOnly(ws, hidden)), Timeout: timeout, Scope: task.Checks.Scope}

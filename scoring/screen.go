@@ -130,7 +130,9 @@ func (s *screening) alone(ctx context.Context, id int) error {
 // job runs one job. It returns the variants that it did not get to, and those that need a job of their own.
 func (s *screening) job(ctx context.Context, ws model.Workspace, ids []int, applied bool) (left, alone []int, err error) {
 	suite, _ := suiteOf(s.task.Checks.Suites, s.variants[ids[0]].Stages[0][0])
-	req, home := inSuite(suite, request(ws, s.task, nil, 0))
+	whole := request(ws, s.task, nil, 0)
+	whole.Scope = ScopeOf(ws, s.task, s.tests(ids))
+	req, home := inSuite(suite, whole)
 	if s.task.Checks.Hangs {
 		req.Timeout, req.TestTimeout = quickTimeout(s.task.Checks), 0
 	}
@@ -171,6 +173,19 @@ func (s *screening) job(ctx context.Context, ws model.Workspace, ids []int, appl
 		s.results[left[0]], left = Screened{Output: run.Stopped(res.Limit, req.Timeout).Text}, left[1:]
 	}
 	return left, alone, cmp.Or(err, ctx.Err())
+}
+
+// tests lists the tests that some variants run. Variants mostly share their stages, so each stage is read once.
+func (s *screening) tests(ids []int) (tests []string) {
+	seen := map[*string]bool{}
+	for _, id := range ids {
+		for _, stage := range s.variants[id].Stages {
+			if len(stage) > 0 && !seen[&stage[0]] {
+				tests, seen[&stage[0]] = append(tests, stage...), true
+			}
+		}
+	}
+	return tests
 }
 
 func withoutPrefix(stages [][]string, prefix string) [][]string {
