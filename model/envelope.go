@@ -71,12 +71,13 @@ type Envelope struct {
 	Work     Work    `json:"work,omitzero"`
 	Feedback string  `json:"feedback,omitempty"`
 	Answer   *Answer `json:"answer,omitempty"`
+	// History is the conversation of the student's earlier tries, which this try continues.
+	History []Turn `json:"history,omitempty"`
 	// Learned is what earlier students found out about the task. MayDecline is set if another student can take over.
 	Learned    string `json:"learned,omitempty"`
 	MayDecline bool   `json:"may_decline,omitempty"`
-	// Tests are the tests that the user named. Wants lists the files and symbols that the student asked to read.
+	// Tests are the tests that the user named.
 	Tests []string      `json:"tests,omitempty"`
-	Wants []string      `json:"wants,omitempty"`
 	Share *TargetSubset `json:"share,omitempty"`
 	// Writable lists patterns of the paths that the phase may change.
 	Writable []string `json:"writable,omitempty"`
@@ -91,8 +92,6 @@ type Brief struct {
 	// files that are neither shown nor named.
 	Omitted []string `json:"omitted,omitempty"`
 	More    int      `json:"more,omitempty"`
-	// Missing lists what the student asked to read but could not be given.
-	Missing []string `json:"missing,omitempty"`
 	// Rules are the rules that apply to the task. A rule includes its example only if the student may see it.
 	Rules    []Guardrail `json:"rules,omitempty"`
 	Passages []Passage   `json:"passages,omitempty"`
@@ -140,6 +139,10 @@ type Work struct {
 	Summary string `json:"summary,omitempty"`
 	Prompt  string `json:"prompt,omitempty"`
 	Reply   string `json:"reply,omitempty"`
+	// Turns are the replies that called tools, between Prompt and Reply.
+	Turns []Turn `json:"turns,omitempty"`
+	// Thread is set if a later try can continue this try's conversation.
+	Thread Thread `json:"thread,omitempty"`
 	// Refusal says why no edit could be taken from this try.
 	Refusal   string `json:"refusal,omitempty"`
 	Truncated bool   `json:"truncated,omitempty"`
@@ -148,7 +151,7 @@ type Work struct {
 	// Dispute is the student's reason for thinking that a model-written test is wrong. If the work then
 	// fails, there are no more tries.
 	Dispute string `json:"dispute,omitempty"`
-	// Wants names files or symbols that the student asks to read before editing. Refusal is then set too.
+	// Wants is what a student of an earlier release asked to read.
 	Wants []string `json:"wants,omitempty"`
 	// Disallowed lists the changes, mostly by path, that the phase did not permit. They are excluded from Files.
 	Disallowed []string `json:"beyond,omitempty"`

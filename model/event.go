@@ -10,6 +10,7 @@ const (
 	BatchStarted EventKind = "batch"    // Total is set
 	StepStarted  EventKind = "started"  // Step is set; Text may be the task statement
 	StepText     EventKind = "text"     // Text is the next chunk of Step's streamed output
+	ToolCalled   EventKind = "tool"     // Call is set, with its result; Step goes on
 	StepFinished EventKind = "finished" // Output is set and has been stored
 	AttemptDone  EventKind = "attempt"  // Attempt is set and has been stored
 	PassedUp     EventKind = "passed"   // the task was escalated; Attempt is set if this student made one
@@ -36,6 +37,7 @@ type Event struct {
 	Step     Step
 	Text     string
 	Advice   Advice // may follow the Text of a Notice
+	Call     *ToolCall
 	Output   *Output
 	Attempt  *Attempt
 	Plan     *PlanInfo

@@ -39,6 +39,8 @@ type Job struct {
 	// Trusted jobs may keep what they add to build caches. Only a command that
 	// runs none of the workspace's code, such as a compile, may be trusted.
 	Trusted bool
+	// HideReleased hides installed copies of the project, which may hold the solution, from a model's own command.
+	HideReleased bool
 	// Warm marks a Python job that may be forked from a warm interpreter.
 	Warm bool
 	// Stdin and Stdout, if set, are pipes through which the caller talks to the job while it runs. The caller closes them.

@@ -129,7 +129,7 @@ type Tutoring struct {
 // Limits are a plan's budgets.
 type Limits struct {
 	Tries   int           `json:"tries"`
-	Reads   int           `json:"reads,omitempty"`   // how often per try the student may ask to read more
+	Steps   int           `json:"reads,omitempty"`   // replies with tool calls in a try or a review
 	Context int           `json:"context"`           // characters in a brief
 	Timeout time.Duration `json:"timeout,omitempty"` // for one test run; zero means the grader's default
 }

@@ -96,6 +96,8 @@ type Review struct {
 	// Note says why the critic abstained, or what it ran.
 	Note  string `json:"note,omitempty"`
 	Reply string `json:"reply,omitempty"` // a model critic's raw reply
+	// Calls are the tools that a model critic used.
+	Calls []ToolCall `json:"calls,omitempty"`
 }
 
 // Passes reports whether the review is a confident pass, with no warnings and no confirmed finding.

@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // Turn is one message of a conversation with a model.
 type Turn struct {
 	Role string `json:"role"` // "user" or "assistant"
@@ -29,4 +31,28 @@ func ToolCalls(turns []Turn) (calls []ToolCall) {
 		calls = append(calls, t.Calls...)
 	}
 	return calls
+}
+
+// Thread says how a try's conversation is related to those of the tries before it.
+type Thread string
+
+// The values of a Thread.
+const (
+	NewThread       Thread = "new"
+	ContinuedThread Thread = "continued"
+)
+
+// Continue returns the conversation after a try, given the one before it. It is empty if the try cannot be continued.
+func (w Work) Continue(history []Turn) []Turn {
+	switch w.Thread {
+	case "":
+		return nil
+	case NewThread:
+		history = nil
+	}
+	history = slices.Concat(history, []Turn{{Role: "user", Text: w.Prompt}}, w.Turns)
+	if w.Reply == "" && w.Turns != nil {
+		return history
+	}
+	return append(history, Turn{Role: "assistant", Text: w.Reply})
 }

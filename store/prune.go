@@ -104,12 +104,25 @@ func strip(out *model.Output) (changed bool) {
 			*text, changed = model.Pruned, true
 		}
 	}
+	dropCalls := func(calls []model.ToolCall) {
+		for i := range calls {
+			drop(&calls[i].Arguments)
+			drop(&calls[i].Result)
+		}
+	}
 	if w := out.Work; w != nil {
 		drop(&w.Prompt)
 		drop(&w.Reply)
+		w.Thread = ""
+		for i := range w.Turns {
+			drop(&w.Turns[i].Text)
+			drop(&w.Turns[i].Reasoning)
+			dropCalls(w.Turns[i].Calls)
+		}
 	}
 	if out.Review != nil {
 		drop(&out.Review.Reply)
+		dropCalls(out.Review.Calls)
 	}
 	if b := out.Brief; b != nil {
 		for i := range b.Excerpts {

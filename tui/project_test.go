@@ -106,15 +106,14 @@ func TestALiveAttemptShowsItsStagesAndCaveats(t *testing.T) {
 		d.resize(120, 45)
 		d.press("s")
 		for step, output := range map[model.Step]model.Output{
-			{Phase: model.SurveyPhase}:                       {Checks: &model.Checks{All: model.Expected{Guards: []string{"TestFits"}}}},
-			{Phase: model.ApprovePhase, Part: "test-1"}:      {Approved: new(false)},
-			{Try: 1, Phase: model.WorkPhase, Part: "read-1"}: {Work: &model.Work{Refusal: "no edit", Wants: []string{"wrap.go"}}},
-			{Try: 1, Phase: model.GradePhase}:                {Grade: &model.Grade{Score: 100, Passed: true, Unproven: true}},
+			{Phase: model.SurveyPhase}:                  {Checks: &model.Checks{All: model.Expected{Guards: []string{"TestFits"}}}},
+			{Phase: model.ApprovePhase, Part: "test-1"}: {Approved: new(false)},
+			{Try: 1, Phase: model.GradePhase}:           {Grade: &model.Grade{Score: 100, Passed: true, Unproven: true}},
 		} {
 			d.emit(model.Event{Kind: model.StepFinished, Step: step, Output: &output})
 		}
 		d.emit(model.Event{Kind: model.AttemptDone, Attempt: &model.Attempt{TaskInfo: model.TaskInfo{Marks: []model.Mark{model.OpenBook}}}})
-		d.sees("none: all 1 tests pass", "✗ approve", "Work · read 1", "Asks to read wrap.go", "! grade", "No score", "open-book: ")
+		d.sees("none: all 1 tests pass", "✗ approve", "! grade", "No score", "open-book: ")
 		d.misses("Score 100")
 	})
 }

@@ -46,8 +46,6 @@ func (s *stage) chip() string {
 		return look.Warn("!") + name
 	case o.Route != nil && o.Route.To != "":
 		return look.Warn("↑") + name
-	case o.Work != nil && len(o.Work.Wants) > 0:
-		return look.Faint("…") + " read"
 	case o.Approved != nil && !*o.Approved, o.Work != nil && o.Work.Refusal != "", o.Grade != nil && (!o.Grade.Passed || len(o.Grade.Breaches()) > 0),
 		o.Review != nil && o.Review.Verdict == model.Fail, o.Gate != nil && o.Gate.Decision == model.Reject:
 		return look.Bad("✗") + name

@@ -34,6 +34,8 @@ func (w *watcher) show(e model.Event) {
 		if doing := stage(e); doing != "" {
 			w.progress(e, "%s", doing)
 		}
+	case model.ToolCalled:
+		w.progress(e, "  %s", words.ToolCall(*e.Call).Text)
 	case model.StepFinished:
 		if work := e.Output.Work; work != nil && len(work.Disallowed) > 0 {
 			w.progress(e, "refused as beyond the envelope: %s", strings.Join(work.Disallowed, ", "))

@@ -22,9 +22,11 @@ type Config struct {
 	// Roles names the model or command that fills a role other than the student's.
 	Roles   Roles `yaml:"roles"`
 	Tries   int   `yaml:"tries"`
-	Reads   int   `yaml:"reads"`
+	Steps   int   `yaml:"steps"`
 	Jobs    int   `yaml:"jobs"`
 	Context int   `yaml:"context"`
+	// Reads is an older name for Steps.
+	Reads *int `yaml:"reads"`
 	// Backends are the MCP servers that memory may ask, by name.
 	Backends map[string]Backend `yaml:"backends"`
 	// Sandbox forces a sandbox level. If empty, the strongest level that works is used.
@@ -98,7 +100,7 @@ type Rules struct {
 // Default is the config of a user who has no file.
 func Default() Config {
 	return Config{
-		Tries: 3, Reads: 2, Jobs: 2, Context: 10_000, Gate: Gate{MinConfidence: 0.8}, Weights: model.DefaultWeights(),
+		Tries: 3, Steps: 20, Jobs: 2, Context: 10_000, Gate: Gate{MinConfidence: 0.8}, Weights: model.DefaultWeights(),
 		Escalation: model.Routing{Threshold: 0.3, Explore: 0.1, DailyCap: 20},
 		Sleep:      Sleep{Automatic: true, Analyses: 10, Reruns: 4},
 		Mouse:      true,
@@ -119,6 +121,9 @@ func parse(path, text string) (Config, error) {
 	err := yamlfile.Decode(path, text, &c)
 	if err == nil {
 		c.Sandbox = strings.ToLower(c.Sandbox)
+		if c.Reads != nil && c.Steps == Default().Steps {
+			c.Steps = *c.Reads
+		}
 		if p := c.problem(); p != nil {
 			err = fmt.Errorf("%s:%d: %s", path, yamlfile.Line(text, p.keys...), p.text)
 		}

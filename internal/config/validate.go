@@ -30,8 +30,10 @@ func (c Config) problem() *problem {
 	switch {
 	case c.Tries < 1:
 		return at("tries must be at least 1", "tries")
-	case c.Reads < 0:
+	case c.Reads != nil && *c.Reads < 0:
 		return at("reads cannot be negative", "reads")
+	case c.Steps < 0:
+		return at("steps cannot be negative", "steps")
 	case c.Jobs < 1:
 		return at("jobs must be at least 1", "jobs")
 	case c.Context < 500:

@@ -1,78 +1,124 @@
 package student
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"path"
 	"slices"
 	"strings"
 
-	"agentschool/assets"
 	"agentschool/internal/agent/llm"
+	"agentschool/internal/agent/tools"
 	"agentschool/model"
 )
 
 // Model answers a prompt.
-type Model interface {
-	Chat(ctx context.Context, r llm.Request, onText func(string)) (llm.Reply, error)
-}
+type Model = llm.Model
 
-// Chat is a student that reads a prompt and replies with code, claims or a plan.
+// Chat is a student that reads a prompt, may use tools, and replies with code, claims or a plan.
 type Chat struct {
 	Model Model
 	Role  string
+	Tools tools.Kit
 }
 
-// Try makes one try. It returns an error only if the provider fails; an unusable reply sets Work.Refusal.
+// Try makes one try, as a conversation with up to e.Limits.Steps uses of the tools. It continues e.History if that
+// fits. It returns an error only if the provider fails; an unusable reply sets Work.Refusal.
 func (c Chat) Try(ctx context.Context, e model.Envelope, start model.Workspace, onText func(string)) (model.Work, model.Usage, error) {
+	traits := tools.TraitsOf(ctx, c.Model)
+	if tools.Small(traits) && leftOut(e.Brief) == "" && !slices.ContainsFunc(e.Brief.Excerpts, model.Excerpt.Partial) {
+		e.Limits.Steps = 0
+	}
+	if crowded(e.History, traits.Window) {
+		e.History = nil
+	}
+	var spent model.Usage
 	for {
-		prompt, err := workPrompt(e)
-		if err != nil {
-			return model.Work{}, model.Usage{}, err
-		}
-		reply, err := c.Model.Chat(ctx, llm.Request{System: c.Role, Messages: []llm.Message{{Role: "user", Text: prompt}}}, onText)
-		if n := len(e.Brief.Excerpts); errors.Is(err, llm.ErrOverflow) && n > 1 {
+		w, usage, err := c.converse(ctx, e, start, onText)
+		switch spent = spent.Add(usage); {
+		case errors.Is(err, llm.ErrOverflow) && e.History != nil:
+			e.History = nil
+		case errors.Is(err, llm.ErrOverflow) && len(e.Brief.Excerpts) > 1:
 			e.Brief = shrink(e.Brief)
-			continue
+		default:
+			return w, spent, err
 		}
-		if err != nil {
-			return model.Work{}, reply.Usage, err
-		}
-		w := model.Work{Prompt: prompt, Reply: reply.Text, Summary: prose(reply.Text), Truncated: reply.Truncated}
-		return noteDispute(parseReply(w, e, start), e, reply.Text), reply.Usage, nil
 	}
 }
 
-var errOnlyAsked = errors.New("it only asks to read more; do the task with the code that is shown")
-
-// parseReply turns a reply into work: an edit, an answer, or a request to read more.
-func parseReply(w model.Work, e model.Envelope, start model.Workspace) model.Work {
-	if w, ok := decline(w, w.Reply); ok {
-		return w
+// crowded reports whether a conversation leaves too little of the window for another try.
+func crowded(history []model.Turn, window int) bool {
+	size := 0
+	for _, t := range history {
+		size += len(t.Text)
+		for _, call := range t.Calls {
+			size += len(call.Arguments) + len(call.Result)
+		}
 	}
-	wants := asked(w.Reply)
+	return window > 0 && size > 2*window // code has about three bytes to a token
+}
+
+func (c Chat) converse(ctx context.Context, e model.Envelope, start model.Workspace, onText func(string)) (model.Work, model.Usage, error) {
+	compose, w := workPrompt, model.Work{Thread: model.NewThread}
+	if e.History != nil {
+		compose, w.Thread = laterPrompt, model.ContinuedThread
+	}
+	var err error
+	if w.Prompt, err = compose(e); err != nil {
+		return model.Work{}, model.Usage{}, err
+	}
+	messages := append(slices.Clone(e.History), llm.Message{Role: "user", Text: w.Prompt})
+	talk := c.Tools.Open(ctx, c.Model, e.Task, start, e.Work.Files, e.Limits)
+	guard := &writer{e: e, start: start, talk: talk, messages: messages}
+	if !e.Task.Kind.Written() {
+		talk.Box.Writer = guard
+	}
+	reply, err := talk.Chat(ctx, llm.Request{System: c.Role, Messages: messages}, onText)
+	if err != nil && (!talk.Box.Edited || !errors.Is(err, llm.ErrOverflow)) { // edits outlast a full window
+		return model.Work{}, reply.Usage, err
+	}
+	w.Turns, w.Reply, w.Summary, w.Truncated, w.Disallowed = talk.Turns, reply.Text, prose(reply.Text), reply.Truncated, guard.refused
+	if e.History != nil || w.Turns != nil {
+		e.Brief = guard.seen().brief(e.Brief, start.With(e.Work.Files), e.Work.Files)
+	}
+	switch declined, ok := decline(w, w.Reply); {
+	case ok:
+		w = declined
+	case talk.Box.Edited: // any code in the reply only describes the edits
+		w.Summary = cmp.Or(w.Summary, strings.TrimSpace(w.Reply))
+		w, _ = enforcePermissions(w, e, start, nil)
+		w = build(w, start, nil, talk.Box.Work, nil)
+	case reply.Calls != nil && !w.Truncated:
+		w.Refusal = onlyCalled(w)
+	default:
+		w = parseReply(w, e, start)
+	}
+	return noteDispute(w, e, reply.Text), reply.Usage, nil
+}
+
+// onlyCalled says why a try that ended in tool calls gave no work.
+func onlyCalled(w model.Work) string {
+	if calls := model.ToolCalls(w.Turns); len(calls) > 0 && calls[len(calls)-1].Failed {
+		why, _, _ := strings.Cut(calls[len(calls)-1].Result, "\n")
+		return "its last tool call failed: " + why
+	}
+	return "it only asks to see more; do the task with what has been shown"
+}
+
+// parseReply turns the text of a reply into work: an edit or an answer.
+func parseReply(w model.Work, e model.Envelope, start model.Workspace) model.Work {
 	var edited model.Files
 	var err error
 	switch {
 	case e.Task.Kind.Written():
-		if wants == nil || strings.Trim(readLine.ReplaceAllString(w.Reply, ""), "` \r\n") != "" {
-			return answerWithoutEdits(w, e, start)
-		}
-		err = errOnlyAsked
+		return answerWithoutEdits(w, e, start)
 	case w.Truncated:
 		w, edited, err = readCutOff(w, start.With(e.Work.Files), e.Brief)
 	default:
 		edited, err = readEdit(w.Reply, start.With(e.Work.Files), e.Brief)
 	}
-	if !e.Task.Kind.Written() {
-		if w, edited = enforcePermissions(w, e, start, edited); err == nil && len(edited) == 0 && len(w.Disallowed) > 0 {
-			err = errDisallowed(w)
-		}
-	}
-	if err != nil && wants != nil {
-		if err = errOnlyAsked; mayRead(e) {
-			w.Wants = wants
-		}
+	if w, edited = enforcePermissions(w, e, start, edited); err == nil && len(edited) == 0 && len(w.Disallowed) > 0 {
+		err = errDisallowed(w)
 	}
 	return build(w, start, e.Work.Files, edited, err)
 }
@@ -81,66 +127,6 @@ func shrink(b model.Brief) model.Brief {
 	keep := len(b.Excerpts) / 2
 	b.Excerpts, b.Omitted = b.Excerpts[:keep], append(shownPaths(b)[keep:], b.Omitted...)
 	return b
-}
-
-// wholeFileLimit is the largest file, in bytes, that a model is asked to rewrite in full. Small models do far
-// better with whole files, but every byte of a reply costs time.
-const wholeFileLimit = 2500
-
-func workPrompt(e model.Envelope) (string, error) {
-	compose := codePrompt
-	if e.Task.Kind.Written() {
-		compose = writtenPrompt
-	}
-	prompt, err := compose(e)
-	if err != nil {
-		return "", err
-	}
-	// Prompt length slows small models, so state the permissions only if writes are restricted or were just refused.
-	if !slices.Contains(e.Writable, anyPath) && len(e.Writable) > 0 || len(e.Work.Disallowed) > 0 {
-		prompt += "\n" + permissionsPrompt(e)
-	}
-	if mayRead(e) {
-		prompt = strings.TrimRight(prompt, "\n") + "\n" + readOffer
-	}
-	return withMemory(withInvariants(withLadder(withDisputeOffer(prompt, e), e), e), e.Brief)
-}
-
-type promptFile struct{ Path, Block string }
-
-func codePrompt(e model.Envelope) (string, error) {
-	data := struct {
-		Statement, Failure, Feedback, Omitted, Missing string
-		Sources, Tests                                 []promptFile
-		Large, Cut                                     bool
-	}{
-		Statement: strings.TrimSpace(e.Task.Statement), Failure: e.Task.Checks.Failure, Feedback: e.Feedback,
-		Omitted: leftOut(e.Brief), Missing: strings.Join(e.Brief.Missing, ", "),
-	}
-	for _, x := range e.Brief.Excerpts {
-		file := promptFile{x.Path, codeBlock(x.Path, x.Text)}
-		if x.Test {
-			data.Tests = append(data.Tests, file)
-		} else {
-			data.Sources = append(data.Sources, file)
-			data.Large = data.Large || x.Partial() || len(x.Text) > wholeFileLimit
-			data.Cut = data.Cut || x.Cut
-		}
-	}
-	return assets.Prompt("work", data)
-}
-
-// codeBlock wraps text in a code fence that is longer than any run of backticks in the text.
-func codeBlock(name, text string) string {
-	fence := "```"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
-	tag := strings.TrimPrefix(path.Ext(name), ".")
-	if tag == "py" {
-		tag = "python"
-	}
-	return fence + tag + "\n" + strings.TrimRight(text, "\n") + "\n" + fence
 }
 
 // prose returns the text outside a reply's code blocks. A reply with no block is assumed to be all code.

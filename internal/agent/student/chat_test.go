@@ -65,7 +65,7 @@ func TestAMendTakesTheBlocksThatClosedBeforeTheCut(t *testing.T) {
 func TestOurOwnWordsStayUnderAThousandCharacters(t *testing.T) {
 	role := studentRole(t)
 	large := strings.Repeat("x", wholeFileLimit+1)
-	prompt, err := workPrompt(model.Envelope{Feedback: "f", Limits: model.Limits{Reads: 1}, Brief: model.Brief{
+	prompt, err := workPrompt(model.Envelope{Feedback: "f", Brief: model.Brief{
 		Excerpts: []model.Excerpt{{Path: "a.go", Text: large, Cut: true}, {Path: "b.go"}, {Path: "a_test.go", Test: true}}, Omitted: make([]string, 500),
 	}})
 	own := len(role.Body) + len(prompt) - len(large)

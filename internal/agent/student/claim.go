@@ -14,9 +14,8 @@ import (
 )
 
 const (
-	claimSchema = `{"type":"object","properties":{"can_solve":{"type":"boolean"},"confidence":{"type":"integer"}},"required":["can_solve","confidence"],"additionalProperties":false}`
-	// claimTokens leaves a reasoning model room to think.
-	claimTokens  = 1024
+	claimSchema  = `{"type":"object","properties":{"can_solve":{"type":"boolean"},"confidence":{"type":"integer"}},"required":["can_solve","confidence"],"additionalProperties":false}`
+	claimTokens  = 256
 	declineOffer = "If you cannot do it, reply only with DECLINE: and the reason."
 )
 
@@ -101,7 +100,7 @@ func noteDispute(w model.Work, e model.Envelope, said string) model.Work {
 	case !e.Task.Checks.ModelWritten:
 	case m != nil:
 		if w.Dispute = strings.TrimSpace(m[1]); w.Refusal != "" {
-			w.Declined, w.Refusal, w.Wants = true, w.Dispute, nil
+			w.Declined, w.Refusal = true, w.Dispute
 		}
 	case w.Declined && strings.Contains(strings.ToLower(w.Refusal), "test"):
 		w.Dispute = w.Refusal

@@ -71,29 +71,6 @@ func keepsUnseen(x model.Excerpt, ws model.Workspace, after model.File) error {
 	return nil
 }
 
-const readOffer = "If you must see other code first, reply with only this line: READ: path or symbol"
-
-var readLine = regexp.MustCompile("(?im)^[ \t>*`-]*READ[*`]*:(.*)$")
-
-// asked returns the names in a reply's READ lines.
-func asked(reply string) (wants []string) {
-	const most, longest = 4, 200
-	for _, m := range readLine.FindAllStringSubmatch(reply, -1) {
-		for name := range strings.SplitSeq(m[1], ",") {
-			name, _, _ = strings.Cut(name, "(")
-			name = strings.Trim(name, " \t\r*`\"'<>")
-			if name != "" && name != "path or symbol" && len(name) <= longest && len(wants) < most && !slices.Contains(wants, name) {
-				wants = append(wants, name)
-			}
-		}
-	}
-	return wants
-}
-
-func mayRead(e model.Envelope) bool {
-	return e.Limits.Reads > 0 && (leftOut(e.Brief) != "" || slices.ContainsFunc(e.Brief.Excerpts, model.Excerpt.Partial))
-}
-
 func leftOut(b model.Brief) string {
 	const few = 5
 	names, more := b.Omitted[:min(len(b.Omitted), few)], b.More+max(len(b.Omitted)-few, 0)

@@ -1,7 +1,6 @@
 package student
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -26,10 +25,9 @@ var (
 	}}
 )
 
-func (p partial) reply(t *testing.T, kind model.Kind, reads int, reply string) model.Work {
+func (p partial) reply(t *testing.T, reply string) model.Work {
 	t.Helper()
-	e := model.Envelope{Brief: model.Brief{Excerpts: []model.Excerpt{p.Excerpt}}, Limits: model.Limits{Reads: reads}}
-	e.Task.Kind = kind
+	e := model.Envelope{Brief: model.Brief{Excerpts: []model.Excerpt{p.Excerpt}}}
 	m := scripted(func(string) (llm.Reply, error) { return llm.Reply{Text: reply}, nil })
 	w, _, err := Chat{Model: m}.Try(t.Context(), e, model.Workspace{Files: model.TextFiles(map[string]string{p.Path: p.file})}, nil)
 	if err != nil {
@@ -40,7 +38,7 @@ func (p partial) reply(t *testing.T, kind model.Kind, reads int, reply string) m
 
 func TestAnEchoedExcerptKeepsTheRestOfItsFile(t *testing.T) {
 	for _, p := range []partial{partialPython, partialGo, partialClass} {
-		w := p.reply(t, model.Code, 0, codeBlock(p.Path, strings.Replace(p.Text, "return 1", "return 2", 1)))
+		w := p.reply(t, codeBlock(p.Path, strings.Replace(p.Text, "return 1", "return 2", 1)))
 		if got := string(w.Files[p.Path].Data); got != strings.Replace(p.file, "return 1", "return 2", 1) || len(w.Files) != 1 {
 			t.Errorf("got %q, refusal %q", got, w.Refusal)
 		}
@@ -54,26 +52,9 @@ func TestUnseenCodeCannotBeReplaced(t *testing.T) {
 	ruby := partialPython
 	ruby.Path = "a.rb" // whose blocks are always taken as the whole file
 	for _, p := range []partial{partialPython, ruby} {
-		if w := p.reply(t, model.Code, 0, codeBlock(p.Path, "def unseen():\n    return 3")); w.Files != nil || !strings.Contains(w.Refusal, "not shown") {
+		if w := p.reply(t, codeBlock(p.Path, "def unseen():\n    return 3")); w.Files != nil || !strings.Contains(w.Refusal, "not shown") {
 			t.Errorf("got %+v", w)
 		}
-	}
-}
-
-func TestAReplyThatOnlyAsksGivesWants(t *testing.T) {
-	for _, kind := range []model.Kind{model.Code, model.Analysis} {
-		for _, reply := range []string{"READ: b.py, unseen", "**READ:** `b.py`\nread: unseen()\n", "```\nREAD: b.py\nREAD: unseen\n```"} {
-			w := partialPython.reply(t, kind, 1, reply)
-			if !slices.Equal(w.Wants, []string{"b.py", "unseen"}) || w.Refusal == "" || !strings.HasSuffix(w.Prompt, readOffer) {
-				t.Errorf("%s, %q: got %+v", kind, reply, w)
-			}
-		}
-		if w := partialPython.reply(t, kind, 0, "READ: b.py"); w.Wants != nil || w.Refusal == "" || strings.Contains(w.Prompt, "READ") {
-			t.Errorf("%s with no reads left: got %+v", kind, w)
-		}
-	}
-	if w := partialPython.reply(t, model.Code, 1, "READ: b.py\n```python\ndef b():\n    return 2\n```"); w.Wants != nil || w.Files == nil {
-		t.Errorf("with an edit: got %+v", w)
 	}
 }
 

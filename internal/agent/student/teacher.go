@@ -41,12 +41,13 @@ func (c Chat) WriteTest(ctx context.Context, e model.Envelope, ws model.Workspac
 	if err != nil {
 		return model.Work{}, model.Usage{}, err
 	}
-	reply, err := c.Model.Chat(ctx, llm.Request{System: c.Role, Messages: []llm.Message{{Role: "user", Text: prompt}}}, onText)
+	talk := c.Tools.Assist(ctx, c.Model, e.Task, ws, nil, e.Limits)
+	reply, err := talk.Chat(ctx, llm.Request{System: c.Role, Messages: []llm.Message{{Role: "user", Text: prompt}}}, onText)
 	if err != nil {
 		return model.Work{}, reply.Usage, err
 	}
 	text, err := testText(reply, ws, subject, data.Path)
-	w := model.Work{Prompt: prompt, Reply: reply.Text, Truncated: reply.Truncated}
+	w := model.Work{Prompt: prompt, Turns: talk.Turns, Reply: reply.Text, Truncated: reply.Truncated}
 	return build(w, ws, nil, model.TextFiles(map[string]string{data.Path: text}), err), reply.Usage, nil
 }
 

@@ -21,7 +21,7 @@ func TestACutOffAnalysisKeepsItsWholeLines(t *testing.T) {
 func TestOurWordsForClaimsAndPlansStayUnderAThousandCharacters(t *testing.T) {
 	role := studentRole(t)
 	for _, kind := range []model.Kind{model.Analysis, model.Planning} {
-		e := model.Envelope{Feedback: "f", Limits: model.Limits{Reads: 1}, Work: model.Work{Files: model.Files{model.AnswerFile: {}}}, Brief: model.Brief{Omitted: make([]string, 500)}}
+		e := model.Envelope{Feedback: "f", Work: model.Work{Files: model.Files{model.AnswerFile: {}}}, Brief: model.Brief{Omitted: make([]string, 500)}}
 		e.Task.Kind = kind
 		prompt, err := workPrompt(e)
 		if own := len(role.Body) + len(prompt); err != nil || own >= 1000 {

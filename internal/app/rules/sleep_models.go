@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"agentschool/internal/agent/tools"
 	"agentschool/internal/app/core"
 	"agentschool/internal/learn/sleep"
 	"agentschool/internal/loop/batch"
@@ -95,7 +96,8 @@ func reachForSleep(
 
 // prepareJanitor gives the janitor its client and role. A sleep spans projects, so no project can override the role.
 func (svc *SleepService) prepareJanitor(ctx context.Context, j *sleep.Janitor) error {
-	seat, err := svc.Settings().Roster.Handle(j.Worker.Name)
+	s := svc.Settings()
+	seat, err := s.Roster.Handle(j.Worker.Name)
 	if err != nil {
 		return err
 	}
@@ -107,7 +109,7 @@ func (svc *SleepService) prepareJanitor(ctx context.Context, j *sleep.Janitor) e
 	if j.Role, err = guide.Role(library.Janitor); err != nil {
 		return err
 	}
-	j.Model = seat.Client
+	j.Model, j.Steps, j.Tools = seat.Client, s.Steps, tools.Kit{Sandbox: s.Sandbox, Grader: svc.Grader, Keys: s.Roster.Keys()}
 	return svc.LibrarySvc.RecordRoles(ctx, guide.Roles)
 }
 

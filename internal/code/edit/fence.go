@@ -46,17 +46,18 @@ func Closed(reply string) string {
 func cutBlocks(reply string) []block {
 	lines := replyLines(reply)
 	var blocks []block
-	plain := ""
+	var plain strings.Builder
 	for i := 0; i < len(lines); i++ {
 		m := opening().FindStringSubmatch(trimRight(lines[i]))
 		if m == nil || !isBlank(m[1]) && strings.Contains(strings.TrimSpace(m[3]), " ") {
-			plain += lines[i]
+			plain.WriteString(lines[i])
 			continue
 		}
 		before, fence := m[1]+m[4], m[2]+m[5]
-		plain += before
-		b := block{above: lastLine(plain), info: strings.TrimSpace(m[3] + m[6]), fenced: true}
-		blocks, plain = append(blocks, block{text: plain}), ""
+		plain.WriteString(before)
+		b := block{above: lastLine(plain.String()), info: strings.TrimSpace(m[3] + m[6]), fenced: true}
+		blocks = append(blocks, block{text: plain.String()})
+		plain.Reset()
 		body := lines[i+1:]
 		end := closing(body, fence, width(before, 4), markdown().MatchString(b.info+" "+b.above))
 		b.text, b.unclosed = strings.Join(body[:end], ""), end == len(body)
@@ -75,7 +76,7 @@ func cutBlocks(reply string) []block {
 		b.end = i + 1
 		blocks = append(blocks, b)
 	}
-	return append(blocks, block{text: plain})
+	return append(blocks, block{text: plain.String()})
 }
 
 // closing returns the index of the line that closes a block, or len(lines).

@@ -76,15 +76,15 @@ func (r *reader) read(reply string) error {
 func (r *reader) unfenced(blocks []block) []block {
 	var parts []block
 	for _, b := range keep(blocks, func(b block) bool { return !b.fenced }) {
-		part := block{}
+		above, from, at, isDiff := "", 0, 0, hasHunks().MatchString(b.text)
 		for line := range strings.Lines(b.text) {
-			if name := r.name(line); slices.Contains(r.editable, name) && languageOf(name) != nil && !hasHunks().MatchString(b.text) {
-				parts, part = append(parts, part), block{above: line}
-			} else {
-				part.text += line
+			if name := r.name(line); slices.Contains(r.editable, name) && languageOf(name) != nil && !isDiff {
+				parts = append(parts, block{above: above, text: b.text[from:at]})
+				above, from = line, at+len(line)
 			}
+			at += len(line)
 		}
-		parts = append(parts, part)
+		parts = append(parts, block{above: above, text: b.text[from:]})
 	}
 	return parts
 }

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"encoding/json"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"regexp"
@@ -20,6 +21,18 @@ var (
 	// pythonTop matches the path of a top-level package or module, relative to its project's folder.
 	pythonTop = regexp.MustCompile(`^((?:src/|lib/)?(\w+))(?:/__init__\.py|(\.py))$`)
 )
+
+// hideReleased takes the workspace's released copies out of the view, along with other private paths.
+func (v *view) hideReleased(ws model.Workspace, private []string) {
+	paths := slices.Concat(v.shared, resolved(v.tools.Shared))
+	copies := releasedCopies(ws, paths)
+	v.hide(paths, slices.Concat(private, slices.Collect(maps.Keys(copies))))
+	for name, instead := range copies {
+		if instead != "" {
+			v.links[name] = instead
+		}
+	}
+}
 
 // releasedCopies finds published versions of the workspace's own modules under the shared paths, because they may
 // contain the solution. It maps each to the path in the tree that should replace it, or to "" if there is none.

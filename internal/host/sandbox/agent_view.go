@@ -44,14 +44,7 @@ func (s *Sandbox) agentView(ctx context.Context, a Agent, job AgentJob, folder s
 
 	v := newView(tools)
 	v.asUser()
-	paths := slices.Concat(v.shared, resolved(tools.Shared))
-	copies := releasedCopies(job.Workspace, paths)
-	v.hide(paths, slices.Concat(private, checkout, slices.Collect(maps.Keys(copies))))
-	for name, instead := range copies {
-		if instead != "" {
-			v.links[name] = instead
-		}
-	}
+	v.hideReleased(job.Workspace, slices.Concat(private, checkout))
 	return v, argv, nil
 }
 

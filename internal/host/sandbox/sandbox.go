@@ -61,6 +61,10 @@ func (s *Sandbox) Run(ctx context.Context, job model.Job) (model.JobResult, erro
 	if err != nil {
 		return model.JobResult{}, err
 	}
+	if job.HideReleased {
+		view = newView(view.tools)
+		view.hideReleased(job.Workspace, nil)
+	}
 	level, err := s.Level(ctx)
 	if err != nil {
 		return model.JobResult{}, err

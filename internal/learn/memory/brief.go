@@ -11,7 +11,7 @@ import (
 )
 
 // code selects code for the brief, including the work's changes so far, within the context budget. It takes what the
-// student asked to read, then what the student changed, then the best matches for the statement and the failing output.
+// student changed, then the best matches for the statement and the failing output.
 func (m Memory) code(ctx context.Context, start model.Workspace, e model.Envelope, hits [][]Hit) (brief model.Brief, err error) {
 	if e.Task.Tree.Base == "" {
 		return newTree(start, nil, e.Work.Files).brief(ctx, start, e, hits)
@@ -68,12 +68,6 @@ func (t *tree) brief(ctx context.Context, start model.Workspace, e model.Envelop
 	if err := t.shortlist(ctx, c); err != nil {
 		return model.Brief{}, err
 	}
-	wants := make([]want, len(e.Wants))
-	for i, words := range e.Wants {
-		if wants[i], err = t.resolve(ctx, words); err != nil {
-			return model.Brief{}, err
-		}
-	}
 	leads, err := t.leads(ctx, hits)
 	if err != nil {
 		return model.Brief{}, err
@@ -86,9 +80,6 @@ func (t *tree) brief(ctx context.Context, start model.Workspace, e model.Envelop
 		}
 	}
 	raiseChanged(pieces, start, e.Work.Files)
-	for _, w := range wants {
-		w.raise(pieces)
-	}
 	slices.SortFunc(pieces, byRelevance)
 
 	k := packer{page: page{room: e.Limits.Context, excerpts: map[*file]model.Excerpt{}}, budget: e.Limits.Context, clues: c}
@@ -101,11 +92,6 @@ func (t *tree) brief(ctx context.Context, start model.Workspace, e model.Envelop
 	}
 	if !k.quiet {
 		brief.Omitted, brief.More = k.omitted(t, pieces)
-	}
-	for _, w := range wants {
-		if !slices.ContainsFunc(w.find(pieces), k.shows) && !slices.Contains(brief.Missing, w.words) {
-			brief.Missing = append(brief.Missing, w.words)
-		}
 	}
 	return brief, nil
 }

@@ -140,20 +140,6 @@ func TestALaterTryShowsWhatTheWorkChanged(t *testing.T) {
 	holds(t, text, "math.Round", "func parseHeaderLine(s")
 }
 
-func TestWhatWasAskedForComesFirst(t *testing.T) {
-	f := stored(t, shop())
-	for want, part := range map[string]string{
-		"Cart.Total": "Total()", "cart.nearest": "Floor", "cart.go:b7": "func b7(", "a9/other.go": "func f9x9(",
-		"cart/cart.go:8": "func a0(", "notes/café menu.md": "Soup", "TestCheckout": "t.Fail",
-	} {
-		e := task("Parsing of header lines is wrong", 2000)
-		e.Wants = []string{want}
-		b, text := f.brief(e)
-		holds(t, b.Excerpts[0].Text, part)
-		holds(t, text, "parseHeaderLine")
-	}
-}
-
 func TestSecretsIgnoredFilesAndLinksAreNeverShown(t *testing.T) {
 	f := stored(t, shop())
 	f.repo.Write(map[string]string{"local/key.go": "package local // hunter2\n"})
@@ -162,13 +148,9 @@ func TestSecretsIgnoredFilesAndLinksAreNeverShown(t *testing.T) {
 	}
 	f.snapshot()
 	e := task("The KEY in .env, link.go and local/key.go is wrong", 10_000)
-	e.Wants = []string{".env", "link.go", "local/key.go", "../../etc/passwd", `"*( OR`}
 	e.Work.Files = model.TextFiles(map[string]string{"local/new.go": "package local // hunter2\n", ".env.local": "hunter2"})
-	b, text := f.brief(e)
+	_, text := f.brief(e)
 	holds(t, text, "no hunter2")
-	if !reflect.DeepEqual(b.Missing, e.Wants) {
-		t.Errorf("missing: %q", b.Missing)
-	}
 }
 
 func TestForOneSmallFileItsFailureStandsInForTheTests(t *testing.T) {

@@ -44,7 +44,7 @@ func (k *packer) packAll(t *tree, pieces []*piece, failure bool) bool {
 		}
 		seen[f] = true
 	}
-	if size > k.budget || len(code) == 0 || len(pieces) > 0 && pieces[0].rank >= wantedFile && !slices.Contains(code, pieces[0].file) {
+	if size > k.budget || len(code) == 0 {
 		return false
 	}
 	// With one small source file and failure output, omit the tests: a small model that is shown them copies them.
@@ -62,7 +62,7 @@ func (k *packer) packAll(t *tree, pieces []*piece, failure bool) bool {
 	return true
 }
 
-// packBest shows the best pieces. Tests take at most a quarter of the budget, unless they are asked for.
+// packBest shows the best pieces. Tests take at most a quarter of the budget.
 func (k *packer) packBest(pieces []*piece, written bool) {
 	best := 0.0
 	for _, p := range pieces {
@@ -70,20 +70,13 @@ func (k *packer) packBest(pieces []*piece, written bool) {
 			best = max(best, p.score)
 		}
 	}
-	// Limit the room for files that the student asked to read, so that a large one leaves room for the search results.
-	forTests, forWanted, placed := k.budget/4, k.budget*2/3, 0
+	forTests, placed := k.budget/4, 0
 	for _, p := range pieces {
 		limit, room := k.room, k.room
-		switch {
-		case p.rank == wantedFile:
-			if k.addWhole(p.file, forWanted) || k.addPiece(p, forWanted, true) {
-				forWanted -= room - k.room
-				continue
-			}
-		case p.rank == foreign && placed > 0:
+		if p.rank == foreign && placed > 0 {
 			continue
 		}
-		if p.rank < changed || p.rank == wantedFile {
+		if p.rank < changed {
 			if p.score < weakest*best || p.file.test && !written {
 				continue
 			}
@@ -102,12 +95,12 @@ func (k *packer) packBest(pieces []*piece, written bool) {
 			forTests -= room - k.room
 		}
 	}
-	slices.SortStableFunc(k.files, func(a, b *file) int { return lateTest(a, pieces) - lateTest(b, pieces) })
+	slices.SortStableFunc(k.files, func(a, b *file) int { return lateTest(a) - lateTest(b) })
 }
 
-// lateTest is a sort key that is 1 for a test file that was not asked for, so that it comes after the code.
-func lateTest(f *file, pieces []*piece) int {
-	if f.test && !slices.ContainsFunc(pieces, func(p *piece) bool { return p.file == f && p.rank >= wantedFile }) {
+// lateTest is a sort key that puts test files after the code.
+func lateTest(f *file) int {
+	if f.test {
 		return 1
 	}
 	return 0

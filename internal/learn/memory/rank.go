@@ -25,8 +25,6 @@ const (
 	foreign rank = iota - 1
 	ordinary
 	changed
-	wantedFile
-	wantedSymbol
 )
 
 func (p *piece) text() string { return p.file.slice(p.Span) }

@@ -67,7 +67,7 @@ func (n *session) proveCause(ctx context.Context, t *Trace) (*Cause, error) {
 		data.Guide = text
 	}
 	for range rounds {
-		reply, err := n.ask(ctx, "analyst", data, 2000)
+		reply, err := n.askAbout(ctx, &failedWork{t.Task, start, try.Work.Files}, "analyst", data, 2000)
 		if err != nil {
 			return nil, err
 		}

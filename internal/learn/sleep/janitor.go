@@ -8,7 +8,7 @@ import (
 
 	"agentschool/assets"
 	"agentschool/internal/agent/llm"
-	"agentschool/internal/agent/student"
+	"agentschool/internal/agent/tools"
 	"agentschool/model"
 )
 
@@ -16,7 +16,10 @@ import (
 type Janitor struct {
 	Worker model.Worker
 	Role   model.Role
-	Model  student.Model
+	Model  llm.Model
+	// Tools and Steps are for looking into a failure.
+	Tools tools.Kit
+	Steps int
 }
 
 // errNoAnswer marks a question that a model did not answer. The sleep goes on without the answer.
@@ -34,8 +37,19 @@ func once[T any](ctx context.Context, n *session, key []any, do func() (T, error
 	return v, n.Store.PutSleepStep(ctx, hash, v)
 }
 
-// ask sends a prompt to the janitor. Replies are cached, so no prompt is paid for twice.
+// failedWork is what the janitor's tools are used on.
+type failedWork struct {
+	task  model.Task
+	start model.Workspace
+	files model.Files
+}
+
 func (n *session) ask(ctx context.Context, template string, data any, maxTokens int) (string, error) {
+	return n.askAbout(ctx, nil, template, data, maxTokens)
+}
+
+// askAbout sends a prompt to the janitor, with tools if work is set. Replies are cached, so no prompt is paid for twice.
+func (n *session) askAbout(ctx context.Context, work *failedWork, template string, data any, maxTokens int) (string, error) {
 	if n.Janitor == nil {
 		return "", errNoAnswer
 	}
@@ -50,7 +64,11 @@ func (n *session) ask(ctx context.Context, template string, data any, maxTokens 
 		}
 		bounded, cancel := n.Meter.budget.Deadline(ctx, n.Meter.began)
 		defer cancel()
-		reply, err := j.Model.Chat(bounded, llm.Request{System: j.Role.Body, Messages: []llm.Message{{Role: "user", Text: prompt}}, MaxTokens: maxTokens}, nil)
+		asked := j.Model
+		if work != nil {
+			asked = j.Tools.Assist(bounded, j.Model, work.task, work.start, work.files, model.Limits{Steps: j.Steps})
+		}
+		reply, err := asked.Chat(bounded, llm.Request{System: j.Role.Body, Messages: []llm.Message{{Role: "user", Text: prompt}}, MaxTokens: maxTokens}, nil)
 		n.Meter.add(reply.Usage)
 		switch {
 		case ctx.Err() != nil:

@@ -185,8 +185,6 @@ func (t *tree) work(r model.Record) (n Node) {
 		n.Replace = t.replace(ByFile)
 	}
 	switch {
-	case len(w.Wants) > 0:
-		n.Type, n.Text = WorkDecision, who+" asks to read "+strings.Join(w.Wants, ", ")
 	case w.Refusal != "":
 		n.Type, n.Text = RefusalDecision, who+": "+firstLine(w.Refusal)
 	default:

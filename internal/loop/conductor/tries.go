@@ -1,7 +1,6 @@
 package conductor
 
 import (
-	"fmt"
 	"slices"
 
 	"agentschool/model"
@@ -12,12 +11,14 @@ import (
 // is reviewed, and a finding that was confirmed by running it starts another try.
 func (h history) tryTask() []model.Envelope {
 	var previous, feedback []model.Step // the last usable work, and the steps that found fault with it
+	var conversation []model.Turn
 	for try := 1; try <= h.plan.Limits.Tries; try++ {
-		workStep, due := h.briefAndWork(try, slices.Concat(previous, feedback))
+		workStep, due := h.briefAndWork(try, slices.Concat(previous, feedback), conversation)
 		if len(due) > 0 {
 			return due
 		}
 		work := h.output(workStep).Work
+		conversation = work.Continue(conversation)
 		if work.Declined {
 			return nil
 		}
@@ -51,38 +52,23 @@ func (h history) tryTask() []model.Envelope {
 	return nil
 }
 
-// briefAndWork returns the step that holds a try's work, and the step that is due if that work is not
-// there yet. Each time the student asks to read more files, another brief and another work step follow.
-func (h history) briefAndWork(try int, inputs []model.Step) (model.Step, []model.Envelope) {
-	var wants []string
-	for reads := 0; ; reads++ {
-		brief, work := step(try, model.BriefPhase), step(try, model.WorkPhase)
-		if reads > 0 {
-			brief.Part = fmt.Sprint("read-", reads)
-			work.Part = brief.Part
+// briefAndWork returns the step that holds a try's work, and the step that is due if that work is not there yet.
+func (h history) briefAndWork(try int, inputs []model.Step, conversation []model.Turn) (model.Step, []model.Envelope) {
+	brief, work := step(try, model.BriefPhase), step(try, model.WorkPhase)
+	if h.plan.Answer == nil {
+		if h.output(brief) == nil {
+			return work, []model.Envelope{h.withUserHelp(h.envelope(brief, inputs...))}
 		}
-		given := inputs
-		if h.plan.Answer == nil {
-			if h.output(brief) == nil {
-				e := h.withUserHelp(h.envelope(brief, inputs...))
-				e.Wants = wants
-				return work, []model.Envelope{e}
-			}
-			given = append(slices.Clone(inputs), brief)
-		}
-		made := h.output(work)
-		if made == nil {
-			e := h.withUserHelp(h.envelope(work, given...))
-			e.Worker, e.Answer, e.Writable = h.plan.Student, h.plan.Answer, writable(h.plan)
-			e.Role, e.Limits.Reads = h.plan.Guidance.Student, e.Limits.Reads-reads
-			e.Learned, e.MayDecline = h.plan.Learned, len(h.plan.Ladder) > 0
-			return work, []model.Envelope{e}
-		}
-		if len(made.Work.Wants) == 0 || reads >= h.plan.Limits.Reads {
-			return work, nil
-		}
-		wants = append(wants, made.Work.Wants...)
+		inputs = append(inputs, brief)
 	}
+	if h.output(work) != nil {
+		return work, nil
+	}
+	e := h.withUserHelp(h.envelope(work, inputs...))
+	e.Worker, e.Answer, e.Writable = h.plan.Student, h.plan.Answer, writable(h.plan)
+	e.Role, e.History = h.plan.Guidance.Student, conversation
+	e.Learned, e.MayDecline = h.plan.Learned, len(h.plan.Ladder) > 0
+	return work, []model.Envelope{e}
 }
 
 // withUserHelp adds the user's hint and draft to a student's input. Critics judge by the task alone.

@@ -13,6 +13,7 @@ import (
 	"agentschool/internal/agent/llm"
 	"agentschool/internal/agent/roster"
 	"agentschool/internal/agent/student"
+	"agentschool/internal/agent/tools"
 	"agentschool/internal/host/sandbox"
 	"agentschool/internal/host/secret"
 	"agentschool/model"
@@ -76,7 +77,7 @@ func (x *Executor) run(ctx context.Context, e model.Envelope, emit model.Sink) (
 		checks, err := x.surveyWithSecrets(ctx, e, ws)
 		return model.Output{Checks: &checks}, err
 	case model.TestPhase, model.AskPhase, model.RatePhase:
-		return x.prompt(ctx, e, ws, onText)
+		return x.prompt(ctx, e, ws, x.tools(emit), onText)
 	case model.WorkPhase:
 		s, err := x.student(e, emit)
 		if err != nil {
@@ -95,19 +96,25 @@ func (x *Executor) run(ctx context.Context, e model.Envelope, emit model.Sink) (
 		review, err := x.prove(ctx, e, ws)
 		return model.Output{Review: &review}, err
 	case model.ReviewPhase:
-		review, usage := x.review(ctx, e, ws, onText)
+		review, usage := x.review(ctx, e, ws, x.tools(emit), onText)
 		return model.Output{Review: &review, Usage: usage}, nil
 	}
 	return model.Output{}, fmt.Errorf("this version of school has no %q phase", e.Step.Phase)
 }
 
+func (x *Executor) tools(emit model.Sink) tools.Kit {
+	return tools.Kit{Sandbox: x.Sandbox, Grader: x.Grader, Keys: x.Roster.Keys(), OnCall: func(call model.ToolCall) {
+		emit(model.Event{Kind: model.ToolCalled, Call: &call})
+	}}
+}
+
 // prompt runs the phases that only put a question to a model.
-func (x *Executor) prompt(ctx context.Context, e model.Envelope, ws model.Workspace, onText func(string)) (model.Output, error) {
+func (x *Executor) prompt(ctx context.Context, e model.Envelope, ws model.Workspace, kit tools.Kit, onText func(string)) (model.Output, error) {
 	seat, err := x.Roster.Handle(e.Worker.Name)
 	if err != nil {
 		return model.Output{}, err
 	}
-	chat := student.Chat{Model: seat.Client, Role: e.Role.Body}
+	chat := student.Chat{Model: seat.Client, Role: e.Role.Body, Tools: kit}
 	switch e.Step.Phase {
 	case model.TestPhase:
 		work, usage, err := chat.WriteTest(ctx, e, ws, onText)
@@ -141,5 +148,5 @@ func (x *Executor) student(e model.Envelope, emit model.Sink) (trier, error) {
 	if seat.Agent != nil {
 		return student.Command{Agent: seat.Agent, Role: e.Role.Body}, err
 	}
-	return student.Chat{Model: seat.Client, Role: e.Role.Body}, err
+	return student.Chat{Model: seat.Client, Role: e.Role.Body, Tools: x.tools(emit)}, err
 }

@@ -5,12 +5,13 @@ import (
 	"fmt"
 
 	"agentschool/internal/agent/critic"
+	"agentschool/internal/agent/tools"
 	"agentschool/model"
 )
 
 // review has a critic review the work. If the critic hits an error, its verdict is to abstain.
-func (x *Executor) review(ctx context.Context, e model.Envelope, ws model.Workspace, onText func(string)) (model.Review, model.Usage) {
-	review, usage, err := x.ask(ctx, e, ws, onText)
+func (x *Executor) review(ctx context.Context, e model.Envelope, ws model.Workspace, kit tools.Kit, onText func(string)) (model.Review, model.Usage) {
+	review, usage, err := x.ask(ctx, e, ws, kit, onText)
 	if err != nil {
 		review = model.Review{Verdict: model.Abstain, Note: err.Error()}
 	}
@@ -25,7 +26,7 @@ func signed(review model.Review, e model.Envelope) model.Review {
 	return review
 }
 
-func (x *Executor) ask(ctx context.Context, e model.Envelope, ws model.Workspace, onText func(string)) (model.Review, model.Usage, error) {
+func (x *Executor) ask(ctx context.Context, e model.Envelope, ws model.Workspace, kit tools.Kit, onText func(string)) (model.Review, model.Usage, error) {
 	subject := critic.Subject{Task: e.Task, Workspace: ws, Work: e.Work.Files, Summary: e.Work.Summary, Lens: e.Lens, Invariants: e.Invariants}
 	if e.Worker.Kind == model.Prober {
 		if e.Task.Kind.Written() {
@@ -38,7 +39,9 @@ func (x *Executor) ask(ctx context.Context, e model.Envelope, ws model.Workspace
 	if err != nil {
 		return model.Review{}, model.Usage{}, err
 	}
-	review, usage := critic.Ask(ctx, seat.Client, e.Role.Body, subject, onText)
+	talk := kit.Assist(ctx, seat.Client, e.Task, ws, e.Work.Files, e.Limits)
+	review, usage := critic.Ask(ctx, talk, e.Role.Body, subject, onText)
+	review.Calls = model.ToolCalls(talk.Turns)
 	return review, usage, nil
 }
 

@@ -3,6 +3,7 @@ package provenance
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"agentschool/model"
 )
@@ -11,6 +12,7 @@ import (
 // record that was not, since all later ones would be reported for the same cause.
 func (r *Report) replay(plan model.Plan, records []model.Record, next Next) {
 	// Parallel steps are stored as they finish, and a fault in one can change what is due. So remember steps that were due earlier.
+	records = withoutReads(records)
 	opened := map[model.Step]model.Envelope{}
 	for i, record := range records {
 		due, ok := dueAfter(plan, records[:i], next)
@@ -28,6 +30,22 @@ func (r *Report) replay(plan model.Plan, records []model.Record, next Next) {
 		}
 		r.author(record, e)
 	}
+}
+
+// withoutReads prepares the records of a release that had no tools. There, a student that asked to read more got
+// another brief and work step in the same try, with the part read-N. Only the last work of such a try counts.
+func withoutReads(records []model.Record) (kept []model.Record) {
+	for _, r := range records {
+		if strings.HasPrefix(r.Step.Part, "read-") && r.Step.Phase == model.BriefPhase {
+			continue
+		}
+		if strings.HasPrefix(r.Step.Part, "read-") && r.Step.Phase == model.WorkPhase {
+			r.Step.Part = ""
+			kept = slices.DeleteFunc(kept, func(earlier model.Record) bool { return earlier.Step == r.Step })
+		}
+		kept = append(kept, r)
+	}
+	return kept
 }
 
 // dueAfter calls next, and recovers if it panics: next assumes valid outputs, which damaged records may lack.

@@ -51,7 +51,9 @@ func Record(r model.Record, d Detail) Section {
 		s.Title = "Evidence for the findings of " + out.Review.Critic
 		return s
 	case out.Review != nil:
-		return Review(*out.Review, d)
+		s := Review(*out.Review, d)
+		s.Lines = append(toolCalls(out.Review.Calls, d), s.Lines...)
+		return s
 	case out.Gate != nil:
 		for _, reason := range out.Gate.Reasons {
 			l.add(Item, Plain, reason)
@@ -95,9 +97,8 @@ func brief(b model.Brief) (l lines) {
 func work(w model.Work, d Detail) (l lines) {
 	// An unusable reply is always shown, since it explains the refusal.
 	showReply := w.Reply != "" && (d.Replies || w.Refusal != "" && !w.Declined)
+	l = toolCalls(model.ToolCalls(w.Turns), d)
 	switch {
-	case len(w.Wants) > 0:
-		l.add(Paragraph, Plain, "Asks to read "+strings.Join(w.Wants, ", "))
 	case w.Declined:
 		l.add(Item, Bad, "Declined: "+w.Refusal)
 	case w.Refusal != "":

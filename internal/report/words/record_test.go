@@ -21,11 +21,11 @@ func TestWorkSaysWhatBecameOfTheReply(t *testing.T) {
 		detail Detail
 		want   []string
 	}{
-		"a change":      {model.Work{Diff: "+a", Prompt: "p", Reply: "r"}, Detail{}, []string{"+a"}},
-		"in full":       {model.Work{Diff: "+a", Prompt: "p", Reply: "r"}, Detail{Replies: true}, []string{"+a", "Prompt", "p", "Reply", "r"}},
-		"no change":     {model.Work{}, Detail{}, []string{"Nothing was changed."}},
-		"declined":      {model.Work{Declined: true, Refusal: "too hard", Reply: "r"}, Detail{}, []string{"Declined: too hard"}},
-		"wants to read": {model.Work{Wants: []string{"a.go"}, Refusal: "no edit"}, Detail{}, []string{"Asks to read a.go"}},
+		"a change":   {model.Work{Diff: "+a", Prompt: "p", Reply: "r"}, Detail{}, []string{"+a"}},
+		"in full":    {model.Work{Diff: "+a", Prompt: "p", Reply: "r"}, Detail{Replies: true}, []string{"+a", "Prompt", "p", "Reply", "r"}},
+		"no change":  {model.Work{}, Detail{}, []string{"Nothing was changed."}},
+		"declined":   {model.Work{Declined: true, Refusal: "too hard", Reply: "r"}, Detail{}, []string{"Declined: too hard"}},
+		"tool calls": {model.Work{Turns: []model.Turn{{Calls: []model.ToolCall{{Name: "read", Subject: "a.go", Result: "no such file", Failed: true}}}}}, Detail{}, []string{"read a.go: no such file", "Nothing was changed."}},
 		"cut off, no use": {
 			model.Work{Refusal: "no edit", Truncated: true, Reply: "r"}, Detail{},
 			[]string{"The reply could not be used: no edit", "The reply was cut off.", "Reply", "r"},
