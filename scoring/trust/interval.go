@@ -24,11 +24,11 @@ const (
 	// often the results are looked at and whenever they stop.
 	proof = 20
 	// vague is the width of interval above which a cell is Unknown.
-	vague = 0.55
+	vague = 0.6
 )
 
 // bets are the alternatives that a rate is tested against, each as a share of the way from that rate to 1. Most weight
-// is on the far ones, so that 17 solved of 17 earn Trust. The near ones narrow the interval when there are many results.
+// is on the far ones, so that 18 solved of 18 earn Trust. The near ones narrow the interval when there are many results.
 var bets = [...]struct{ share, weight float64 }{{0.03, 0.02}, {0.1, 0.05}, {0.25, 0.13}, {0.5, 0.25}, {0.75, 0.3}, {0.95, 0.25}}
 
 // exceeds reports whether the results prove that the true rate is above rate. The counts may be fractions.

@@ -15,9 +15,9 @@ const (
 	z95       = 1.959964
 )
 
-// Caution is how many standard errors above the best student a ladder's solve rate must lie. The cheapest of many
+// caution is how many standard errors above the best student a ladder's solve rate must lie. The cheapest of many
 // ladders that only tie with that student owes the tie partly to luck.
-const Caution = 0.5
+const caution = 0.5
 
 // Figures are the means for one task. A cost is nil if unknown.
 type Figures struct {
@@ -127,7 +127,7 @@ func cheapest(students []Entry, cost func(Entry) []float64, falsePass float64) [
 				continue // a further rung only adds to it
 			}
 			g, s := gain(solved, best.Solved), saving(spent, cost(best))
-			if g.Value+1e-9 >= Caution*g.standardError() && s.Value >= s.standardError() {
+			if g.Value+1e-9 >= caution*g.standardError() && s.Value >= s.standardError() {
 				found, least = longer, price
 			} else if len(longer) < longestLadder {
 				extend(longer)

@@ -68,6 +68,10 @@ func (svc *ExamService) settle(ctx context.Context, c model.Comparison, students
 	}
 	needed := max(growth.TasksToDetect(gain, 1), 2*c.N)
 	lead := fmt.Sprintf("%s and %s share %d tasks at equal tries, and a difference of %.0f points takes about %d. ", students[0], students[1], c.N, 100*gain, needed)
+	if c.N < growth.FewestPairs {
+		lead = fmt.Sprintf("%s and %s share too few tasks to compare: %d at equal tries. Even a difference of %.0f points takes about %d. ",
+			students[0], students[1], c.N, 100*gain, needed)
+	}
 	workers := svc.Settings().Roster
 	if slices.ContainsFunc(students[:], func(name string) bool { w, err := workers.Student(name); return err != nil || w.Kind == model.Human }) {
 		return lead + "Add results on the same tasks with `school results import`, `school grade` or `school exam`.", nil
