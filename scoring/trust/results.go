@@ -46,7 +46,7 @@ type Setup struct {
 type Result struct {
 	Task, Setup, Day int32
 	Solved, Exam     bool
-	USD, Seconds     float32
+	USD, Seconds     float64
 }
 
 // Add adds an attempt if it counts. Attempts come in the order in which they were stored.
@@ -58,7 +58,7 @@ func (r *Results) Add(a model.Attempt) {
 	}
 	result := Result{
 		Task: r.task(a.TaskInfo, a.Project), Day: int32(a.At.Unix() / (24 * 60 * 60)), Solved: a.Outcome == model.Solved,
-		Exam: a.Purpose == model.Exam, USD: float32(*cmp.Or(a.CostUSD, new(-1.0))), Seconds: float32(a.Seconds),
+		Exam: a.Purpose == model.Exam, USD: *cmp.Or(a.CostUSD, new(-1.0)), Seconds: a.Seconds,
 	}
 	result.Setup = intern(r.setups, &r.Setups, [2]string{a.Student, a.Setup}, Setup{a.Student, a.Setup, a.Plan})
 	r.Students[a.Student] = append(r.Students[a.Student], result)
@@ -197,12 +197,12 @@ func (r *Results) standings(student string, scope Scope) []standing {
 		case x.Setup != s.Setup, !s.Exam, x.Day > s.Day+month:
 			*s = standing{Result: x}
 		}
-		s.attempts, s.seconds = s.attempts+1, s.seconds+float64(x.Seconds)
+		s.attempts, s.seconds = s.attempts+1, s.seconds+x.Seconds
 		if x.Solved {
 			s.solved++
 		}
 		if x.USD >= 0 {
-			s.priced, s.usd = s.priced+1, s.usd+float64(x.USD)
+			s.priced, s.usd = s.priced+1, s.usd+x.USD
 		}
 	}
 	return all

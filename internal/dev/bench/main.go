@@ -35,6 +35,8 @@ var benchmarks = []benchmark{
 	{"index", (*session).indexSpeed},
 	{"abilities", (*session).abilities},
 	{"profile", (*session).profileSpeed},
+	{"map", (*session).mapSpeed},
+	{"advice", (*session).advice},
 	{"dashboard", (*session).dashboard},
 	{"hook", (*session).stopHook},
 	{"crashes", (*session).crashes},

@@ -52,10 +52,10 @@ func Time(seconds *float64) string {
 		return ""
 	case *seconds < 10:
 		return fmt.Sprintf("%.1f s", *seconds)
-	case *seconds < 600:
+	case *seconds < 120:
 		return fmt.Sprintf("%.0f s", *seconds)
 	}
-	return strings.TrimSuffix((time.Duration(*seconds) * time.Second).Round(time.Minute).String(), "0s")
+	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace((time.Duration(*seconds) * time.Second).String())
 }
 
 // Expense writes a cost and a time, as far as they are known.
@@ -65,13 +65,14 @@ func Expense(usd, seconds *float64) string {
 
 // Chance writes a cell's chance, with its interval or else a note that it is borrowed. It is empty if there is none.
 func Chance(c trust.Cell) string {
-	switch {
-	case c.Chance == nil:
+	if c.Chance == nil {
 		return ""
-	case c.Borrowed:
-		return percent(*c.Chance) + " (borrowed)"
 	}
-	return fmt.Sprintf("%s (%.0f-%s)", percent(*c.Chance), 100*c.Low, percent(c.High))
+	chance := percent(min(max(*c.Chance, 0.01), 0.99)) // no results make a student certain
+	if c.Borrowed {
+		return chance + " (borrowed)"
+	}
+	return fmt.Sprintf("%s (%.0f-%s)", chance, 100*c.Low, percent(c.High))
 }
 
 // Cheapest returns the cheapest student that can be trusted with a row's work. Cost decides where it is known, and then time.
