@@ -46,6 +46,7 @@ func (c *cli) showMap(m card.Map) {
 		list(c.out, cells, "There are no results to draw a map from. `school assess` gathers some in a repository, and `school results import` reads yours.", "", nil)
 		return
 	}
+	cells = slices.DeleteFunc(cells, func(cell trust.Cell) bool { return cell.Chance == nil && cell.Work != m.Rows[0].Work })
 	previous := ""
 	rows := table(cells, "WORK STUDENT TRUST SOLVED CHANCE A-SOLVED-TASK", func(cell trust.Cell) []any {
 		work := cell.Work

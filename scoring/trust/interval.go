@@ -23,8 +23,8 @@ const (
 	// proof is the e-value that rules a rate out. By Ville's inequality, a true rate reaches it at most 1 time in 20, however
 	// often the results are looked at and whenever they stop.
 	proof = 20
-	// vague is the width of interval above which a cell is Unknown.
-	vague = 0.6
+	// A cell is Unknown if its interval is wider than vague, and it has fewer than few tasks.
+	vague, few = 0.5, 10
 )
 
 // bets are the alternatives that a rate is tested against, each as a share of the way from that rate to 1. Most weight
@@ -57,13 +57,13 @@ func Interval(solved, n float64) (low, high float64) {
 	return lowerBound(solved, n), 1 - lowerBound(n-solved, n)
 }
 
-func wordFor(low, high float64) Word {
+func wordFor(low, high, n float64) Word {
 	switch {
 	case low >= Threshold:
 		return Trust
 	case high <= half:
 		return Avoid
-	case high-low > vague:
+	case high-low > vague && n < few:
 		return Unknown
 	}
 	return Check

@@ -53,7 +53,26 @@ func (t *tally) add(s standing, weight float64) {
 	t.n, t.passed, t.usd, t.seconds = t.n+weight, t.passed+weight*s.rate(), t.usd+s.usd, t.seconds+s.seconds
 }
 
-func (t tally) logit() float64 { return math.Log((t.passed + 0.5) / (t.n - t.passed + 0.5)) }
+func (t tally) without(part tally) tally {
+	return tally{n: t.n - part.n, passed: t.passed - part.passed}
+}
+
+func (t tally) logit() float64 { return math.Log((t.passed + 1) / (t.n - t.passed + 1)) }
+
+func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
+
+// weight is how far a row can be set against the rest of a student's work: not at all if there is no rest.
+func (t tally) weight() float64 { return t.n / (t.n + borrowedTasks) }
+
+// surprise is how many more tasks were solved than the rest of the student's work predicts, and precision its information.
+func (t tally) surprise(rest tally) float64 {
+	return rest.weight() * (t.passed - t.n*logistic(rest.logit()))
+}
+
+func (t tally) precision(rest tally) float64 {
+	p := logistic(rest.logit())
+	return rest.weight() * t.n * p * (1 - p)
+}
 
 // per divides the cost and the seconds of all attempts by a count.
 func (t tally) per(count int) (usd, seconds *float64) {
@@ -112,35 +131,31 @@ func (r *Results) Map(scope Scope, students []string, keep func(student string) 
 		}
 	}
 	for i, row := range l.rows {
-		ease, major := ease(records, i, family(row.Planted)), l.majorRowsWithin(i)
+		// The other students' results give the row's ease in logits: one Newton step from zero, under a standard normal prior.
+		surprise, precision, major := 0.0, 1.0, l.majorRowsWithin(i)
+		for _, rec := range records {
+			t := rec.rows[i]
+			rest := rec.families[family(row.Planted)].without(t)
+			surprise, precision = surprise+t.surprise(rest), precision+t.precision(rest)
+		}
 		for j, rec := range records {
 			t, overall := rec.rows[i], rec.families[family(row.Planted)]
 			c := Cell{Student: m.Students[j].Student, Row: row, Attempted: t.attempts, Solved: t.solved}
 			c.Low, c.High = Interval(t.passed, t.n)
 			c.CostUSD, c.Seconds = t.per(t.solved)
-			c.Trust = wordFor(c.Low, c.High)
+			c.Trust = wordFor(c.Low, c.High, t.n)
 			if c.Trust == Trust && slices.ContainsFunc(major, func(within int) bool { return rec.rows[within].attempts == 0 }) {
 				c.Trust = Check // practice takes the easiest tasks first, and they do not vouch for the rest
 			}
-			if overall.n > 0 {
-				fitted := 1 / (1 + math.Exp(-overall.logit()-ease))
-				c.Chance = new(min(max((t.passed+borrowedTasks*fitted)/(t.n+borrowedTasks), c.Low), c.High))
-				c.Borrowed = t.n < borrowedTasks && t.n < overall.n
+			if rest := overall.without(t); overall.n > 0 {
+				fitted, worth := logistic(rest.logit()+(surprise-t.surprise(rest))/(precision-t.precision(rest))), min(2+rest.n, borrowedTasks)
+				c.Chance = new(min(max((t.passed+worth*fitted)/(t.n+worth), c.Low), c.High))
+				c.Borrowed = t.n < borrowedTasks && t.n < rest.n
 			}
 			m.Cells[i] = append(m.Cells[i], c)
 		}
 	}
 	return m
-}
-
-// ease is how much better all students do in a row than in the rest of its family, in logits: one Newton step from zero, under a standard normal prior.
-func ease(records []record, row, family int) float64 {
-	surprise, precision := 0.0, 1.0
-	for _, rec := range records {
-		t, p := rec.rows[row], 1/(1+math.Exp(-rec.families[family].logit()))
-		surprise, precision = surprise+t.passed-t.n*p, precision+t.n*p*(1-p)
-	}
-	return surprise / precision
 }
 
 // majorRowsWithin lists the types and sizes that make up at least a fifth of a row of all work or of one type.

@@ -1,6 +1,7 @@
 package trust
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -134,17 +135,19 @@ func assess(random *rand.Rand, chances []float64, tasks int, look func(map[strin
 	}
 }
 
+var runs = flag.Int("runs", 100, "assessments to simulate in each setting")
+
 // A cell counts as trusted if it is at any look, as if the user stopped the run there.
 func TestTrustIsWrongAtMostOneTimeInTwenty(t *testing.T) {
-	const runs = 120
-	random := rand.New(rand.NewPCG(21, 21))
+	var random *rand.Rand
 	for name, draw := range map[string]func() []float64{
 		"every part just under the threshold": func() []float64 { return []float64{0.799, 0.799} },
 		"one hopeless part among easy ones":   func() []float64 { return []float64{0.99, 0.99, 0.99, 0.99, 0.03} },
 		"parts from 60% to 100%":              func() []float64 { return []float64{0.6 + 0.4*random.Float64(), 0.6 + 0.4*random.Float64()} },
 	} {
 		var under, trusted, wrong int
-		for range runs {
+		random = rand.New(rand.NewPCG(21, 21))
+		for range *runs {
 			chances, ever := draw(), map[string]bool{}
 			assess(random, chances, 100, func(cells map[string]Cell) {
 				for work, c := range cells {

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// fewestInPart is how many tasks a part of the repository needs for a row of its own.
-const fewestInPart = 3
+// fewestInRow is how many tasks a size or a part of the repository needs for a row of its own.
+const fewestInRow = 3
 
 // Row names a kind of work. A task is in several rows, but never in both a planted and a real one.
 type Row struct {
@@ -108,8 +108,10 @@ func withoutRepeats(named [][]Row, counts map[Row]int) map[Row]bool {
 			case row.By == "type" || row.By == "size":
 				if counts[row] == counts[rows[i-1]] {
 					delete(kept, rows[i-1])
+				} else if row.By == "size" && counts[row] < fewestInRow {
+					delete(kept, row)
 				}
-			case counts[row] == counts[rows[0]], row.By == "part" && counts[row] < fewestInPart:
+			case counts[row] == counts[rows[0]], row.By == "part" && counts[row] < fewestInRow:
 				delete(kept, row)
 			}
 		}

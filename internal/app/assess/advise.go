@@ -10,6 +10,7 @@ import (
 
 	"agentschool/internal/agent/roster"
 	"agentschool/internal/app/core"
+	"agentschool/internal/app/courses"
 	"agentschool/internal/config"
 	"agentschool/internal/report/card"
 	"agentschool/model"
@@ -75,8 +76,8 @@ func (svc *TrustService) checker(ctx context.Context, v view) (*trust.Checker, e
 	c.Hidden.Events, c.Hidden.Of, errs[0] = svc.Store.HiddenCatches(ctx, v.scope.Course, v.scope.Project)
 	c.Review.Events, c.Review.Of, errs[1] = svc.Store.ReviewCatches(ctx, v.scope.Course, v.scope.Project)
 	if project := v.ProjectOf(v.scope); project != "" {
-		var planted struct{ Caught, Missed int }
-		errs[2] = svc.Store.SettingJSON(ctx, "planted/"+project, &planted)
+		var planted courses.Catches
+		planted, errs[2] = svc.CourseSvc.PlantedCatches(ctx, project)
 		c.Planted = trust.Count{Events: planted.Missed, Of: planted.Caught + planted.Missed}
 	}
 	return &c, errors.Join(errs[:]...)

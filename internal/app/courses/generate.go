@@ -167,7 +167,7 @@ func (m *generator) finish(ctx context.Context, err error, empty string) (Genera
 	if i := slices.IndexFunc(courses, func(c model.Course) bool { return c.Name == m.result.Name }); i >= 0 {
 		m.result.Course = courses[i]
 	}
-	if err = cmp.Or(err, listErr); err == nil && m.result.Tasks == 0 {
+	if err = cmp.Or(err, listErr, m.addCatches(context.WithoutCancel(ctx))); err == nil && m.result.Tasks == 0 {
 		err = errors.New(strings.Join(slices.Concat([]string{empty}, m.result.Reasons(), m.result.Notes), "\n"))
 	}
 	return m.result, err

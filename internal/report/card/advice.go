@@ -83,8 +83,8 @@ func (a Advice) checker() string {
 			evidence = append(evidence, fmt.Sprintf(format, c.Events, c.Of))
 		}
 	}
-	add(a.Checker.Hidden, "only hidden tests caught %d of %d")
-	add(a.Checker.Review, "only review caught %d of %d")
+	add(a.Checker.Hidden, "%d of %d passed all but the hidden tests")
+	add(a.Checker.Review, "%d of %d were caught only by review")
 	add(a.Checker.Planted, "the tests missed %d of %d planted bugs")
 	if len(evidence) == 0 {
 		return "It assumes that the tests accept no wrong answer, since nothing here has measured that."

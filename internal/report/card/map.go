@@ -39,8 +39,8 @@ func Money(usd *float64) string {
 		return "free"
 	case *usd < 0.0001:
 		return "under $0.0001"
-	case *usd < 0.1:
-		return fmt.Sprintf("$%.4f", *usd)
+	case *usd < 0.0995:
+		return fmt.Sprintf("$%.2g", *usd)
 	}
 	return fmt.Sprintf("$%.2f", *usd)
 }
@@ -103,7 +103,7 @@ func Answer(row []trust.Cell) string {
 	if best.Trust == trust.Avoid {
 		return "Do it yourself: no student that was tested enough solves half."
 	}
-	return fmt.Sprintf("No student is proven. %s solves about %.0f in 10, so read its work.", best.Student, 10**best.Chance)
+	return fmt.Sprintf("No student is proven. %s comes closest, with %d of %d; read its work.", best.Student, best.Solved, best.Attempted)
 }
 
 // Notes returns the caveats that apply to a map.
@@ -115,7 +115,7 @@ func (m Map) Notes() (notes []string) {
 		}
 	}
 	note(func(c trust.Cell) bool { return c.Borrowed }, "A borrowed chance rests mostly on the student's other work. It never earns trust.")
-	note(func(c trust.Cell) bool { return c.Planted }, "Planted bugs are small made-up faults, so they have rows of their own.")
+	note(func(c trust.Cell) bool { return c.Planted }, "Planted bugs are small made-up faults, so they are counted only in their own rows.")
 	note(func(c trust.Cell) bool { return unfair(c) && c.Attempted > 0 }, "baseline tries the very edits that plant bugs, so its results on them mean little.")
 	return notes
 }
