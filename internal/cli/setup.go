@@ -43,31 +43,36 @@ func (c *cli) demo() *cobra.Command {
 }
 
 func (c *cli) setup() *cobra.Command {
-	var servers []string
+	var servers, critics []string
 	var choice int
+	var student string
+	var models bool
 	cmd := &cobra.Command{
 		Use: "setup", Short: "Find models, and choose a student and a critic", Args: exactArgs(),
-		Long: "Find running model servers and API keys, and offer students with critics of another family.\n" +
-			"Without a terminal it only lists the offers, unless --choose names one.",
+		Long: "Ask running model servers, and the providers whose API key is set, for their models. Offer students with critics of another family.\n" +
+			"Without a terminal it only lists the offers, unless --choose names one or --student names a model.",
 		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) (err error) {
-			survey := a.Survey(ctx, servers)
-			c.out.result(survey, "%s", describeSurvey(survey))
-			if choice == 0 && (!interactive() || c.out.json) {
-				c.out.note("Nothing was changed. Take an offer with `school setup --choose 1`.")
-				return nil
+			if critics != nil && student == "" {
+				return core.Usagef("--critic needs --student")
 			}
-			if choice == 0 {
-				answer, err := c.ask(ctx, "Which one? [1] ")
-				if err != nil {
+			survey := a.Survey(ctx, servers)
+			var offer setup.Offer
+			switch {
+			case models:
+				c.listModels(survey)
+				return nil
+			case student != "":
+				if offer, err = survey.Pick(student, critics...); err != nil {
+					return core.Usagef("%v. `school setup --models` lists them", err)
+				}
+				c.out.result(offer, "%s", offer.Title)
+			default:
+				if offer, err = c.chooseOffer(ctx, survey, choice); err != nil || offer.Student == "" {
 					return err
 				}
-				choice, _ = strconv.Atoi(cmp.Or(answer, "1"))
-			}
-			if choice < 1 || choice > len(survey.Offers) {
-				return core.Usagef("there is no such offer; choose from 1 to %d", len(survey.Offers))
 			}
 			bar := progressBar{out: c.out}
-			err = a.Accept(ctx, survey.Offers[choice-1], bar.show)
+			err = a.Accept(ctx, offer, bar.show)
 			bar.end()
 			if err == nil {
 				c.out.note("Wrote %s. Try `school run --course starter --limit 3`.", a.ConfigFile())
@@ -77,7 +82,46 @@ func (c *cli) setup() *cobra.Command {
 	}
 	cmd.Flags().StringArrayVar(&servers, "server", nil, "look at this `ADDRESS`, not at the usual ports; may be repeated")
 	cmd.Flags().Var(count{&choice}, "choose", "take this offer without asking")
+	cmd.Flags().BoolVar(&models, "models", false, "list every model that was found, and change nothing")
+	cmd.Flags().StringVar(&student, "student", "", "take this listed `MODEL` as the student, in place of an offer")
+	cmd.Flags().StringArrayVar(&critics, "critic", nil, "with --student, take this listed `MODEL` as a critic; may be repeated")
+	cmd.MarkFlagsMutuallyExclusive("choose", "models", "student")
 	return cmd
+}
+
+func (c *cli) listModels(survey setup.Survey) {
+	for _, found := range survey.Found {
+		c.out.note("%s", found)
+	}
+	for _, m := range survey.Models {
+		c.out.result(m, "%-44s %s", m.Name, m.Note)
+	}
+	if len(survey.Models) == 0 {
+		c.out.note("No model was found. Start a model server, or export a provider's API key.")
+	}
+}
+
+// chooseOffer shows the offers, and returns the one that the user takes, if any.
+func (c *cli) chooseOffer(ctx context.Context, survey setup.Survey, choice int) (setup.Offer, error) {
+	c.out.result(survey, "%s", describeSurvey(survey))
+	if len(survey.Models) > 1 {
+		c.out.note("For another model, see `school setup --models`, then run `school setup --student MODEL --critic MODEL`.")
+	}
+	if choice == 0 && (!interactive() || c.out.json) {
+		c.out.note("Nothing was changed. Take an offer with `school setup --choose 1`.")
+		return setup.Offer{}, nil
+	}
+	if choice == 0 {
+		answer, err := c.ask(ctx, "Which one? [1] ")
+		if err != nil {
+			return setup.Offer{}, err
+		}
+		choice, _ = strconv.Atoi(cmp.Or(answer, "1"))
+	}
+	if choice < 1 || choice > len(survey.Offers) {
+		return setup.Offer{}, core.Usagef("there is no such offer; choose from 1 to %d", len(survey.Offers))
+	}
+	return survey.Offers[choice-1], nil
 }
 
 func describeSurvey(s setup.Survey) string {

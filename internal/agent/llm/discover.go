@@ -4,7 +4,6 @@ import (
 	"context"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 )
@@ -13,12 +12,6 @@ import (
 type Server struct {
 	Provider, BaseURL string
 	Models            []Installed
-}
-
-// Installed is a chat model that a server offers. Size is in bytes, 0 when unknown.
-type Installed struct {
-	Name, Family string
-	Size         int64
 }
 
 const probeTimeout = 2 * time.Second
@@ -53,7 +46,8 @@ func Discover(ctx context.Context, addresses []string) []Server {
 }
 
 // notChat guesses from the name, because an OpenAI-compatible model list does not say what a model is for.
-var notChat = regexp.MustCompile(`(?i)embed|rerank|whisper|moderation|dall-e|minilm|(^|[^a-z])(tts|bge|bert)([^a-z]|$)`)
+var notChat = regexp.MustCompile(`(?i)embed|rerank|whisper|moderation|dall-e|minilm|transcribe|realtime|^(babbage|davinci)|` +
+	`(^|[^a-z])(tts|bge|bert|image|audio|sora)([^a-z]|$)`)
 
 func (c *Client) probe(ctx context.Context) Server {
 	// Other servers imitate /api/tags, but without digests.
@@ -66,13 +60,7 @@ func (c *Client) probe(ctx context.Context) Server {
 	if c.fetch(ctx, "/v1/models", nil, &list) != nil || list.Data == nil {
 		return Server{}
 	}
-	server := Server{Provider: "openai", BaseURL: c.endpoint.URL() + "/v1"}
-	for _, m := range list.Data {
-		if strings.TrimSpace(m.ID) != "" && !notChat.MatchString(m.ID) {
-			server.Models = append(server.Models, Installed{m.ID, Family(m.ID, ""), m.Meta.Size})
-		}
-	}
-	return server
+	return Server{"openai", c.endpoint.URL() + "/v1", offered(list.Data)}
 }
 
 func (c *Client) chatModels(ctx context.Context, tags []ollamaModel) []Installed {
@@ -84,7 +72,7 @@ func (c *Client) chatModels(ctx context.Context, tags []ollamaModel) []Installed
 			chats = shown.chats()
 		}
 		if chats {
-			models = append(models, Installed{m.Name, Family(m.Name, m.Details.Family), m.Size})
+			models = append(models, Installed{Name: m.Name, Family: Family(m.Name, m.Details.Family), Size: m.Size})
 		}
 	}
 	return models

@@ -23,10 +23,10 @@ func TestDiscoverListsChatModelsInTheOrderAsked(t *testing.T) {
 
 	got := Discover(t.Context(), []string{dead.URL, native.url, website.url, empty.url, studio.url + "/v1", llama.url, native.url})
 	want(t, "servers", toJSON(got), toJSON([]Server{
-		{"ollama", native.url, []Installed{{"mine", "qwen", 7}}},
+		{"ollama", native.url, []Installed{{Name: "mine", Family: "qwen", Size: 7}}},
 		{"ollama", empty.url, nil},
-		{"openai", studio.url + "/v1", []Installed{{"gemma-3", "google", 0}}},
-		{"openai", llama.url + "/v1", []Installed{{"smollm2-135m.gguf", "smollm", 143025408}}},
+		{"openai", studio.url + "/v1", []Installed{{Name: "gemma-3", Family: "google"}}},
+		{"openai", llama.url + "/v1", []Installed{{Name: "smollm2-135m.gguf", Family: "smollm", Size: 143025408, Window: 256}}},
 	}))
 	want(t, "key", studio.got[1].header.Get("Authorization"), "")
 }

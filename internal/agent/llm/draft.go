@@ -126,7 +126,7 @@ func (s *stream) cutIfOversized() bool {
 func (s *stream) reply(d *draft) Reply {
 	r := Reply{Text: d.text.String(), Model: s.model, Truncated: d.truncated}
 	if !d.reasoned && s.req.Fill == nil {
-		r.Text = withoutReasoning(r.Text)
+		r.Text = WithoutReasoning(r.Text)
 	}
 	// A provider may hide reasoning altogether. It then shows only as a cap that was spent on nothing.
 	r.reasoned = d.reasoned || s.reasoned || len(r.Text) < d.text.Len() || r.Truncated && r.Text == "" && d.calls == nil && s.req.MaxTokens > 1

@@ -8,15 +8,6 @@ import (
 	"slices"
 )
 
-type listedModel struct {
-	ID    string
-	Owner string   `json:"owned_by"`
-	Meta  struct { // llama-server
-		Size       int64
-		Parameters int64 `json:"n_params"`
-	}
-}
-
 func (openAI) check(ctx context.Context, c *Client) (Info, error) {
 	var list struct{ Data []listedModel }
 	err := c.retry(ctx, func() error {

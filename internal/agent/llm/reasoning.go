@@ -14,8 +14,8 @@ var reasoningTags = []struct{ open, close string }{
 	{"[THINK]", "[/THINK]"},
 }
 
-// withoutReasoning removes a reply's leading reasoning block. Later tags stay, as they may be part of a file.
-func withoutReasoning(text string) string {
+// WithoutReasoning removes a reply's leading reasoning block. Later tags stay, as they may be part of a file.
+func WithoutReasoning(text string) string {
 	start := strings.TrimSpace(text)
 	if harmonyStart.MatchString(start) {
 		return withoutAnalysis(start)

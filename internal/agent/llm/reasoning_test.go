@@ -15,7 +15,7 @@ func TestLeadingReasoningIsRemoved(t *testing.T) {
 		"That will do.</think>a":                        "a",
 		"<think>hm</think>```\n<think>x</think>\n```\n": "```\n<think>x</think>\n```\n",
 	} {
-		want(t, text, withoutReasoning(text), answer)
+		want(t, text, WithoutReasoning(text), answer)
 	}
 }
 
@@ -31,6 +31,6 @@ func TestTagsInFilesStay(t *testing.T) {
 		"END = '</think>'",
 		"It splits at `</think>`.",
 	} {
-		want(t, text, withoutReasoning(text), text)
+		want(t, text, WithoutReasoning(text), text)
 	}
 }

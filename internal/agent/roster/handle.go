@@ -1,6 +1,8 @@
 package roster
 
 import (
+	"cmp"
+
 	"agentschool/internal/agent/llm"
 	"agentschool/internal/agent/student"
 	"agentschool/internal/config"
@@ -28,6 +30,11 @@ func (r *Roster) Handle(name string) (h Handle, err error) {
 	}
 	if h.Endpoint, err = h.Student.Endpoint(); err != nil {
 		return h, err
+	}
+	if h.Endpoint.Hosted() {
+		window, price := r.catalogue().Find(h.Endpoint.Provider, h.Endpoint.Model)
+		h.Price = cmp.Or(h.Price, price)
+		h.Endpoint.Window, h.Endpoint.Price = cmp.Or(h.Window, window), h.Price
 	}
 	client := r.pool.Client(h.Endpoint)
 	h.Client = redactingSampler{redacting{client, r.keys}, client}

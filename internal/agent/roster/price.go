@@ -57,6 +57,6 @@ func (r *Roster) CheckPrices(workers []model.Worker) error {
 }
 
 func unpriced(name string) error {
-	return fmt.Errorf("%s has no price, so a budget in money cannot be kept; set its `price: {input: DOLLARS, output: DOLLARS}` "+
+	return fmt.Errorf("%s has no price, so a budget in money cannot be kept; run `school setup` to fetch a provider's prices, set its `price: {input: DOLLARS, output: DOLLARS}` "+
 		"for a million tokens under `students` in config.yaml (0 if it is free), or give a budget in tokens", name)
 }

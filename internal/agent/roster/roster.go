@@ -31,6 +31,8 @@ type Roster struct {
 	places config.Places
 	pool   *llm.Pool
 	keys   secret.Keys
+	// catalogue is the copy that setup downloaded. Nothing else asks for it over the network.
+	catalogue func() llm.Catalogue
 
 	mu     sync.Mutex
 	agents map[string]*student.Agent
@@ -38,7 +40,10 @@ type Roster struct {
 
 // New returns the roster of a config.
 func New(c config.Config, places config.Places) *Roster {
-	return &Roster{config: c, places: places, pool: llm.NewPool(), keys: c.Keys(), agents: map[string]*student.Agent{}}
+	return &Roster{
+		config: c, places: places, pool: llm.NewPool(), keys: c.Keys(), agents: map[string]*student.Agent{},
+		catalogue: sync.OnceValue(func() llm.Catalogue { return llm.CachedCatalogue(places.Cache) }),
+	}
 }
 
 // Keys returns the credentials of all workers. The caller must not change them.

@@ -15,17 +15,9 @@ var recommended = []llm.Installed{
 	{Name: "gemma3:4b", Size: 3_300_000_000},
 }
 
-var hostedModels = []struct{ key, model string }{
-	{"OPENROUTER_API_KEY", "openrouter/qwen/qwen3-coder"},
-	{"OPENROUTER_API_KEY", "openrouter/google/gemini-2.5-flash"},
-	{"ANTHROPIC_API_KEY", "anthropic/claude-haiku-4-5"},
-	{"OPENAI_API_KEY", "openai/gpt-5-mini"},
-}
-
 type option struct {
 	config.Student
-	family   string
-	size     int64
+	listed   llm.Installed
 	hosted   bool
 	pullFrom string // the Ollama to download it with, if it is not installed
 }
@@ -35,7 +27,7 @@ const tooSmall = 700_000_000
 
 func (o option) fitness() int {
 	switch {
-	case o.size > 0 && o.size < tooSmall:
+	case o.listed.Size > 0 && o.listed.Size < tooSmall:
 		return 0
 	case strings.Contains(strings.ToLower(o.Model), "code"):
 		return 2
@@ -46,7 +38,7 @@ func (o option) fitness() int {
 func served(server llm.Server) []option {
 	var options []option
 	for _, m := range server.Models {
-		o := option{Student: config.Student{Model: server.Provider + "/" + m.Name}, family: m.Family, size: m.Size}
+		o := option{Student: config.Student{Model: server.Provider + "/" + m.Name}, listed: m}
 		usual := llm.Endpoint{Provider: server.Provider, Model: m.Name}
 		found := usual
 		found.BaseURL = server.BaseURL
@@ -66,7 +58,7 @@ func pullable(ollama string, installed []option) []option {
 	var options []option
 	for _, o := range served(llm.Server{Provider: "ollama", BaseURL: ollama, Models: recommended}) {
 		if !slices.ContainsFunc(installed, func(have option) bool { return have.Model == o.Model }) {
-			o.family, o.pullFrom = llm.Family(o.Model, ""), ollama
+			o.listed.Family, o.pullFrom = llm.Family(o.Model, ""), ollama
 			options = append(options, o)
 		}
 	}
@@ -75,7 +67,7 @@ func pullable(ollama string, installed []option) []option {
 
 func otherFamily(student option, critics []option) (option, bool) {
 	for _, critic := range critics {
-		if critic.fitness() > 0 && critic.family != "" && critic.family != student.family {
+		if critic.fitness() > 0 && !critic.listed.Retiring && critic.listed.Family != "" && critic.listed.Family != student.listed.Family {
 			return critic, true
 		}
 	}
@@ -94,7 +86,7 @@ func offer(options ...option) Offer {
 		}
 		if member.pullFrom != "" {
 			o.Pull, o.PullFrom = append(o.Pull, strings.TrimPrefix(member.Model, "ollama/")), member.pullFrom
-			download += member.size
+			download += member.listed.Size
 		}
 	}
 	if len(names) == 1 {
@@ -107,6 +99,10 @@ func offer(options ...option) Offer {
 		notes = append(notes, "your code leaves this machine")
 	}
 	o.Student, o.Critics = names[0], names[1:]
-	o.Title = strings.Join(append([]string{o.Student + " works and " + o.Critics[0] + " reviews"}, notes...), "; ")
+	verb := " reviews"
+	if len(o.Critics) > 1 {
+		verb = " review"
+	}
+	o.Title = strings.Join(append([]string{o.Student + " works and " + strings.Join(o.Critics, " and ") + verb}, notes...), "; ")
 	return o
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"os/exec"
 	"runtime"
 	"slices"
@@ -22,6 +21,8 @@ type Survey struct {
 	// Offers has the recommended offer first. The offer that needs no model is always last.
 	Offers []Offer `json:"offers"`
 	Advice string  `json:"advice,omitempty"`
+	// Models lists every model that was found, for a user who wants none of the offers.
+	Models []Model `json:"models"`
 }
 
 // Offer is a student with its critics.
@@ -35,9 +36,12 @@ type Offer struct {
 	Students map[string]config.Student `json:"-"`
 }
 
-// Look asks the servers at these addresses what they serve, and looks for keys and agents.
-func Look(ctx context.Context, addresses []string) Survey {
-	s := propose(llm.Discover(ctx, addresses), os.Getenv)
+// Look asks the servers at these addresses, and the providers whose key is set, what they serve. It also looks for
+// agents. cache is the folder for the catalogue of prices.
+func Look(ctx context.Context, addresses []string, cache string) Survey {
+	servers := llm.Discover(ctx, addresses)
+	listings, catalogue := list(ctx, providers(servers), cache)
+	s := propose(servers, listings, catalogue)
 	if len(s.Found) == 0 && len(addresses) > 0 {
 		s.Found = []string{"No API key is set, and no model server answers at " + strings.Join(addresses, ", ")}
 	}
@@ -48,8 +52,8 @@ func Look(ctx context.Context, addresses []string) Survey {
 	return s
 }
 
-func propose(servers []llm.Server, getenv func(string) string) Survey {
-	s := Survey{Found: []string{}}
+func propose(servers []llm.Server, listings []listing, catalogue llm.Catalogue) Survey {
+	s := Survey{Found: []string{}, Models: []Model{}}
 	var installed, hosted []option
 	ollama := ""
 	for _, server := range servers {
@@ -59,16 +63,17 @@ func propose(servers []llm.Server, getenv func(string) string) Survey {
 			ollama = cmp.Or(ollama, server.BaseURL)
 		}
 	}
-	for _, h := range hostedModels {
-		// If OPENAI_BASE_URL is set, the key is for another server, which has different models.
-		if getenv(h.key) != "" && (h.key != "OPENAI_API_KEY" || getenv("OPENAI_BASE_URL") == "") {
-			hosted = append(hosted, option{Student: config.Student{Model: h.model}, family: llm.Family(h.model, ""), hosted: true})
-			if line := h.key + " is set"; !slices.Contains(s.Found, line) {
-				s.Found = append(s.Found, line)
-			}
+	for _, l := range listings {
+		if s.Found = append(s.Found, l.describe()); l.Remote() {
+			hosted = append(hosted, l.options(catalogue)...)
+		} else {
+			installed = append(installed, l.options(nil)...)
 		}
 	}
-	slices.SortStableFunc(installed, func(a, b option) int { return cmp.Or(b.fitness()-a.fitness(), cmp.Compare(b.size, a.size)) })
+	slices.SortStableFunc(installed, func(a, b option) int {
+		return cmp.Or(b.fitness()-a.fitness(), cmp.Compare(b.listed.Size, a.listed.Size))
+	})
+	s.addModels(slices.Concat(installed, hosted))
 	downloads := pullable(ollama, installed)
 	if len(installed) > 0 {
 		student := installed[0]

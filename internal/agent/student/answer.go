@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"agentschool/internal/agent/llm"
+	"agentschool/internal/agent/tools"
 	"agentschool/internal/code/edit"
 	"agentschool/internal/code/source"
 	"agentschool/model"
@@ -17,7 +19,7 @@ import (
 type Imported struct{}
 
 // Try converts e.Answer into work.
-func (Imported) Try(_ context.Context, e model.Envelope, start model.Workspace, _ func(string)) (model.Work, model.Usage, error) {
+func (Imported) Try(ctx context.Context, e model.Envelope, start model.Workspace, _ func(string)) (model.Work, model.Usage, error) {
 	if e.Task.Kind.Written() {
 		return importWritten(*e.Answer, start), model.Usage{}, nil
 	}
@@ -31,8 +33,11 @@ func (Imported) Try(_ context.Context, e model.Envelope, start model.Workspace, 
 		w.Reply = *a.Patch
 		edited, err = edit.Patch(*a.Patch, start)
 	case a.Reply != nil:
-		w.Reply, w.Summary = *a.Reply, prose(*a.Reply)
-		edited, err = edit.Read(*a.Reply, start, sources)
+		answer := llm.WithoutReasoning(*a.Reply)
+		w.Reply, w.Summary = *a.Reply, prose(answer)
+		if edited = tools.Edits(ctx, answer, start); edited == nil {
+			edited, err = edit.Read(answer, start, sources)
+		}
 	default:
 		edited, err = wholeFile(*a, start, sources)
 	}

@@ -95,3 +95,11 @@ func TestALaterTryOnlyAddsToTheConversation(t *testing.T) {
 		t.Errorf("got %q, refusal %q", got, second.Refusal)
 	}
 }
+
+func TestAnImportedReplyMayHoldReasoningAndAToolCall(t *testing.T) {
+	reply := "<think>```python\ndef c():\n    return 0\n```</think>" + `{"name": "edit", "arguments": {"path": "c.py", "old": "5", "new": "6"}}`
+	w, _, err := Imported{}.Try(t.Context(), model.Envelope{Answer: &model.Answer{Reply: &reply}}, twoFiles, nil)
+	if err != nil || string(w.Files["c.py"].Data) != "def c():\n    return 6\n" {
+		t.Errorf("got %+v, %v", w, err)
+	}
+}

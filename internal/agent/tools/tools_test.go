@@ -27,11 +27,6 @@ func project(t *testing.T) model.Workspace {
 	return ws
 }
 
-type anyEdit struct{}
-
-func (anyEdit) MayWrite(string) error               { return nil }
-func (anyEdit) MayReplace(string, model.File) error { return nil }
-
 func use(t *testing.T, b *Box, name, arguments string) string {
 	t.Helper()
 	call := model.ToolCall{Name: name, Arguments: arguments}

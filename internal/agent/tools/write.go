@@ -64,3 +64,22 @@ func (b *Box) keep(name string, changed model.Files, err error) (string, error) 
 	}
 	return "Done.", nil
 }
+
+// Edits returns the changes that a reply written elsewhere makes with tool calls in its text, all or none.
+func Edits(ctx context.Context, reply string, ws model.Workspace) model.Files {
+	b := &Box{Writer: anyEdit{}, start: ws, room: maxResult}
+	for _, call := range callsInText(reply) {
+		if !b.edits(call) {
+			continue
+		}
+		if b.use(ctx, &call); call.Failed {
+			return nil
+		}
+	}
+	return b.Work
+}
+
+type anyEdit struct{}
+
+func (anyEdit) MayWrite(string) error               { return nil }
+func (anyEdit) MayReplace(string, model.File) error { return nil }

@@ -54,7 +54,7 @@ func (svc *SetupService) Survey(ctx context.Context, servers []string) setup.Sur
 	default:
 		servers = llm.DefaultServers()
 	}
-	return setup.Look(ctx, servers)
+	return setup.Look(ctx, servers, svc.Places.Cache)
 }
 
 // Accept downloads what an offer needs, writes it to the config and starts using it.
