@@ -149,7 +149,7 @@ func (c *cli) addCommands(root *cobra.Command) {
 	section("With your coding agent:", c.connect(), c.disconnect(), c.hook(), c.mcp())
 	section("Review:", c.review(), c.keepTest(), c.verdicts(), c.critic(), c.audit())
 	section("Courses and growth:", c.course(), c.grade(), c.exam(), c.compare(), c.students(), c.profile(), c.results())
-	section("Learning:", c.sleep(), c.wake(), c.rules(), c.memory())
+	section("Learning:", c.sleep(), c.wake(), c.rules(), c.memory(), c.history())
 	section("Library:", c.roles(), c.lenses(), c.anchors(), c.actions(), c.edit())
 	section("Your data:", c.backup(), c.prune())
 	root.AddCommand(c.version())

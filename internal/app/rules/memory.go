@@ -11,6 +11,7 @@ import (
 	"agentschool/internal/app/core"
 	"agentschool/internal/host/repo"
 	"agentschool/internal/learn/memory"
+	"agentschool/internal/report/words"
 	"agentschool/model"
 )
 
@@ -37,8 +38,8 @@ type MemoryHit struct {
 // SearchMemory returns the entries that contain any of the query's words: first rules and summaries,
 // then instructions and notes, and then episodes, best match first.
 func (svc *RuleService) SearchMemory(ctx context.Context, q MemorySearch, sink model.Sink) ([]MemoryHit, error) {
-	words := strings.Fields(q.Text)
-	if len(words) == 0 {
+	wanted := strings.Fields(q.Text)
+	if len(wanted) == 0 {
 		return nil, core.Usagef("give some words to search for, such as: unused import")
 	}
 	p, err := svc.ProjectSvc.Snapshot(ctx)
@@ -56,7 +57,7 @@ func (svc *RuleService) SearchMemory(ctx context.Context, q MemorySearch, sink m
 	if _, err := svc.BriefingSvc.LoadNotes(ctx, sink); err != nil {
 		return nil, err
 	}
-	notes, err := svc.Store.Notes(ctx, words, time.Time{}, q.Limit)
+	notes, err := svc.Store.Notes(ctx, wanted, time.Time{}, q.Limit)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +72,7 @@ func (svc *RuleService) SearchMemory(ctx context.Context, q MemorySearch, sink m
 		}
 	}
 	found = slices.DeleteFunc(found, func(r MemoryHit) bool { return !memory.Mentions(r.Source+"\n"+r.Text, q.Text) })
-	episodes, err := svc.searchEpisodes(ctx, model.EpisodeFilter{Student: q.Student, Projects: projects, Words: words, Limit: q.Limit})
+	episodes, err := svc.searchEpisodes(ctx, model.EpisodeFilter{Student: q.Student, Projects: projects, Words: wanted, Limit: q.Limit})
 	if found = append(found, episodes...); q.Limit > 0 {
 		found = found[:min(len(found), q.Limit)]
 	}
@@ -121,6 +122,14 @@ func (svc *RuleService) searchEpisodes(ctx context.Context, f model.EpisodeFilte
 			r.Attempt = attempts[i].ID
 		}
 		found = append(found, r)
+	}
+	if err != nil {
+		return nil, err
+	}
+	imported, err := svc.Store.History(ctx, model.HistoryFilter{Projects: f.Projects, Student: f.Student, Words: f.Words, Limit: f.Limit})
+	for _, e := range imported {
+		passage := model.Passage{Layer: model.Episodic, Source: fmt.Sprint("imported episode ", e.ID), Text: words.HistoryEpisode(e)}
+		found = append(found, MemoryHit{Passage: passage, Student: e.Student(), At: e.At})
 	}
 	return found, err
 }

@@ -2,6 +2,7 @@
 package mine
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"path"
@@ -44,6 +45,8 @@ type Miner struct {
 	Tree    model.Tree
 	Today   model.Workspace
 	Command string
+	// Statements holds, by commit, what to say in place of its message.
+	Statements map[string]string
 }
 
 // Task turns a commit that passed Screen into a validated task with no course, which starts from the commit's parent.
@@ -75,7 +78,7 @@ func (m Miner) finish(ctx context.Context, r repo.Revision, task model.Task, tes
 	if err != nil {
 		return task, err
 	}
-	message = withoutTrailers(message)
+	message = cmp.Or(m.Statements[r.Hash], withoutTrailers(message))
 	diff := edit.Diff(ws, code)
 	task.Domain, task.Level = classify.Change(message, diff)
 	writeStatement(ws, &task, message, diff, start)
