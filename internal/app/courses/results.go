@@ -97,6 +97,9 @@ func (svc *CourseService) ImportResults(ctx context.Context, req ResultsImport) 
 		done.Import, done.Added, done.Corrected = stored.Import, stored.Added, stored.Corrected
 		_, err = profile.Load(ctx, svc.Store) // updates the cached ledger now, so that the next profile is quick
 	}
+	if err == nil {
+		_, err = profile.LoadResults(ctx, svc.Store) // and the next map
+	}
 	return done, err
 }
 
