@@ -1,6 +1,7 @@
 package scoring_test
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -240,7 +241,7 @@ func TestScreen(t *testing.T) {
 			}
 			for i, got := range results {
 				output := got.Output
-				if got.Output = ""; got != cases[i].want {
+				if got.Output = ""; !reflect.DeepEqual(got, cases[i].want) {
 					t.Errorf("%q: got %+v, want %+v\n%s", variants[i].New, got, cases[i].want, output)
 				}
 			}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"agentschool/model"
 	"agentschool/scoring/internal/discover"
@@ -135,6 +136,9 @@ func (s *screening) job(ctx context.Context, ws model.Workspace, ids []int, appl
 	req, home := inSuite(suite, whole)
 	if s.task.Checks.Hangs {
 		req.Timeout, req.TestTimeout = quickTimeout(s.task.Checks), 0
+	}
+	if s.variants[ids[0]].Every {
+		req.EveryWithin = max(s.task.Checks.Elapsed*3/2, time.Millisecond)
 	}
 	pending := map[int]Variant{}
 	for _, id := range ids {

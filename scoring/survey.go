@@ -11,7 +11,6 @@ import (
 	"agentschool/model"
 	"agentschool/scoring/internal/discover"
 	"agentschool/scoring/internal/gotest"
-	"agentschool/scoring/internal/run"
 )
 
 // Survey is what one run of a suite showed.
@@ -137,56 +136,4 @@ func (g *Grader) Green(ctx context.Context, ws model.Workspace, task model.Task,
 		return model.Checks{}, because(Red, invalid("no test passes as things are. %s", why))
 	}
 	return model.Checks{Runner: runnerNames(v.suites), Suites: v.suites, Scope: task.Checks.Scope, All: all, Visible: all, Flaky: v.flaky, Elapsed: elapsed}, nil
-}
-
-// The Flaws of a planted bug.
-const (
-	Red     Flaw = "its tests fail even without the bug"
-	Endless Flaw = "the tests do not run to their end"
-	Unbuilt Flaw = "it does not build or load"
-	Missed  Flaw = "no test catches it"
-)
-
-// Catch runs the tests with a bug laid over ws, and returns checks whose targets are the tests that catch it.
-// task.Checks must hold what Green found for ws. If only lists the tests that cover the bug, the others need not run,
-// and stay guards. If no test catches the bug, the error wraps a Flaw.
-func (g *Grader) Catch(ctx context.Context, ws model.Workspace, task model.Task, bug model.Files, only []string) (model.Checks, error) {
-	checks := task.Checks
-	// Many planted bugs cause infinite loops, so the timeout is far shorter than for grading.
-	const least = 3 * time.Second
-	v := validation{grader: g, suites: checks.Suites, ws: ws, task: task, timeout: max(least, 3*checks.Elapsed), only: only}
-	report, err := v.once(ctx, bug, nil, false)
-	if err != nil {
-		return checks, err
-	}
-	report = report.Align(checks.All.Guards, set(checks.All.Guards))
-	for _, fault := range faults(report, checks.All.Ignored) {
-		if report.Fatal != nil || fault.Signature == run.Timeout {
-			return checks, Endless
-		}
-		if !crash.MatchString(fault.Signature) {
-			return checks, Unbuilt
-		}
-	}
-	passing, asked := checks.All.Guards, set(only)
-	unharmed := func(name string) bool {
-		result, ran := report.Tests[name]
-		if only != nil && !ran && !asked[name] {
-			return true
-		}
-		return result.Status == model.Passed || !ran && report.Passed(name)
-	}
-	checks.All.Guards = slices.DeleteFunc(slices.Clone(passing), func(name string) bool { return !unharmed(name) })
-	checks.All.Targets = slices.DeleteFunc(slices.Clone(passing), unharmed)
-	if !slices.ContainsFunc(checks.All.Targets, func(name string) bool { return report.Result(name).Status == model.Failed }) {
-		return checks, Missed
-	}
-	checks.Visible = checks.All
-	// A panic keeps later tests from running, so only those that really failed are quoted.
-	failed := narrow(checks.All, func(name string) bool { return report.Result(name).Status == model.Failed })
-	checks.Failure = judge(report, model.Checks{All: failed, Visible: failed}).Feedback
-	if _, name, _ := strings.Cut(failed.Targets[0], run.Separator); !strings.Contains(checks.Failure, name) {
-		checks.Failure = name + " failed.\n" + checks.Failure
-	}
-	return checks, nil
 }

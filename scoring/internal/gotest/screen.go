@@ -107,3 +107,20 @@ func Unbuilt(res model.JobResult) map[int]string {
 	}
 	return blamed
 }
+
+// ScreenedReport holds the failures of a variant that asked for Every, as Read would give them.
+func ScreenedReport(req run.Request, s run.Screened) run.Report {
+	report := run.NewReport()
+	for name, output := range s.Failures {
+		pkg, test, _ := strings.Cut(name, run.Separator)
+		var events []event
+		for line := range strings.Lines(output) {
+			events = append(events, event{Test: test, Output: line})
+		}
+		report.Tests[name] = run.Result{Status: model.Failed, Problem: testProblem(events)}
+		if s.Output != "" {
+			report.Broken[pkg], _ = crashProblem(req, s.Output)
+		}
+	}
+	return report
+}

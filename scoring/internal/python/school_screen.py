@@ -10,6 +10,7 @@ import gc
 import json
 import os
 import signal
+import tempfile
 import time
 import warnings
 from collections.abc import Callable, Iterator, Mapping
@@ -84,7 +85,7 @@ class Screen:
         function, passed = variant.get("Function"), 0
         for stage in variant["Stages"]:
             verdict = self.fork(function, stage, self.plan["Least"] + self.allowed.get(stage, 0))
-            if verdict.get("TimedOut") and stage not in self.allowed:
+            if verdict.get("TimedOut") and stage not in self.allowed and not self.plan["Every"]:
                 began = time.monotonic()
                 hangs = self.fork(None, stage, self.plan["Most"]).get("TimedOut")
                 self.allowed[stage] = 0 if hangs else 3 * (time.monotonic() - began)
@@ -97,21 +98,20 @@ class Screen:
 
     def fork(self, function: dict[str, Any] | None, stage: int, seconds: float) -> Verdict:
         """Runs one stage. The verdict is empty if it passed."""
-        reader, writer = os.pipe()
+        report = tempfile.TemporaryFile()  # a pipe would fill up
         child = os.fork()
         if not child:
             try:
                 # Processor time is not stretched by a busy machine. Wall time only catches a test that waits for ever.
                 signal.setitimer(signal.ITIMER_PROF, seconds)
                 signal.setitimer(signal.ITIMER_REAL, seconds + 2)
-                os.write(writer, json.dumps(self.run(function, stage)).encode())
+                os.write(report.fileno(), json.dumps(self.run(function, stage)).encode())
             finally:
                 os._exit(0)
-        os.close(writer)
         _, status = os.waitpid(child, 0)
-        os.set_blocking(reader, False)  # a process that the test started may still hold the pipe
-        with open(reader, "rb") as pipe:
-            said = pipe.read()
+        with report:
+            report.seek(0)
+            said = report.read()
         if said:
             return json.loads(said)
         timed_out = os.WIFSIGNALED(status) and os.WTERMSIG(status) in (signal.SIGPROF, signal.SIGALRM)
@@ -128,11 +128,18 @@ class Screen:
         names = self.stages[stage]
         if self.plan["Stages"][stage] and not names:
             return {"Broken": True, "Output": "The tests did not load."}
+        failures: dict[str, str] = {}
         for name, following in zip(names, [*names[1:], ""]):
             problem = self.run_test(self.tests[name], self.tests.get(following))
             if problem is not None:
-                return {"Failed": name, "Output": problem[:1000]}
-        return {}
+                failures[name] = problem[:1000]
+                if not self.plan["Every"]:
+                    break
+        if not failures:
+            return {}
+        first, shown = next(iter(failures)), sorted(failures)[:5]
+        every = {name: failures[name] if name in shown else "" for name in failures} if self.plan["Every"] else None
+        return {"Failed": first, "Output": failures[first], "Failures": every}
 
 
 def screen(tests: Mapping[str, Any], run_test: RunTest) -> None:

@@ -66,7 +66,7 @@ class Recorder(unittest.TestResult):
         self.cases.append(case(suite, f"{name}[{label[:200]}]", "failure" if err else "", describe(err[1]) if err else ""))
         if err:
             watcher.failed()
-            self.problems.append("")
+            self.problems.append(describe(err[1]) if watcher.screener else "")
 
     def addUnexpectedSuccess(self, test: unittest.TestCase) -> None:
         self.problems.append("AssertionError: it was expected to fail")
@@ -113,9 +113,10 @@ def members(suite: Any) -> Iterator[unittest.TestCase]:
 
 
 def run_alone(test: unittest.TestCase, following: unittest.TestCase | None) -> str | None:
-    result = unittest.TestResult()
+    result = Recorder("", [])
     unittest.TestSuite([test]).run(result)  # a suite also sets up the test's class and module
-    return None if result.wasSuccessful() else "".join(text for _, text in result.failures + result.errors)
+    failed = any("</failure>" in line or "</error>" in line for line in result.cases)
+    return "\n".join(result.problems[:3]).strip() if failed else None
 
 
 def run(files: Sequence[str], sentinels: Sentinels) -> int:

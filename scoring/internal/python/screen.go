@@ -87,3 +87,12 @@ func (f *sourceFile) edited(v run.Variant) *run.Function {
 	}
 	return nil
 }
+
+// ScreenedReport holds the failures of a variant that asked for Every, as Read would give them.
+func ScreenedReport(req run.Request, s run.Screened) run.Report {
+	report := run.NewReport()
+	for name, output := range s.Failures {
+		report.Tests[name] = run.Result{Status: model.Failed, Problem: explain(req.Local(output))}
+	}
+	return report
+}

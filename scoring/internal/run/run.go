@@ -35,6 +35,8 @@ type Request struct {
 	Twice bool
 	// TestTimeout, if set, bounds each test, in runners that can do so.
 	TestTimeout time.Duration
+	// EveryWithin, if set, has a screening job find every failure of each variant, in about this time.
+	EveryWithin time.Duration
 	// Bare leaves the project's files as they are and skips its other checks, for a run in the user's checkout.
 	Bare bool
 }

@@ -16,6 +16,8 @@ type Variant struct {
 	New        string
 	// Stages are lists of tests to run, in order, until one fails.
 	Stages [][]string
+	// Every asks for all the failures of a stage, and not only the first. The variants of one job must agree on it.
+	Every bool
 }
 
 // Screened is how a variant did. It only says which variants deserve a grade: the run has no sentinels.
@@ -26,6 +28,8 @@ type Screened struct {
 	Broken, TimedOut bool
 	// Failed is the first test that failed, and Output is what it reported.
 	Failed, Output string
+	// Failures holds what each failed test reported, if the variant asked for Every. Only the first few have any text.
+	Failures map[string]string
 }
 
 // The files of a screening job. The driver reads the plan, and appends a line of JSON to the results for each variant.
@@ -42,6 +46,8 @@ type Plan struct {
 	// Least is the processor time that a stage may take, in seconds. If a variant needs more, the driver times the unchanged
 	// code for up to Most seconds, and allows three times that.
 	Least, Most float64
+	// Every is as in Variant. Least is then the only limit.
+	Every bool
 
 	known map[string]int
 }
@@ -62,7 +68,7 @@ type Function struct {
 
 // NewPlan returns an empty plan. Many variants loop for ever, so the time limits are short.
 func NewPlan(req Request) *Plan {
-	return &Plan{Least: 0.3, Most: min(req.Timeout, 10*time.Second).Seconds(), known: map[string]int{}}
+	return &Plan{Every: req.EveryWithin > 0, Least: 0.3 + req.EveryWithin.Seconds(), Most: min(req.Timeout, 10*time.Second).Seconds(), known: map[string]int{}}
 }
 
 // Add appends a variant.
@@ -83,7 +89,7 @@ func (p *Plan) Attach(job model.Job) model.Job {
 	data, _ := json.Marshal(p) // plain data cannot fail
 	job.Workspace = job.Workspace.With(model.Files{ScreenPlan: {Data: data}})
 	job.Collect, job.Warm = []string{ScreenResults}, false
-	job.Timeout += time.Minute + time.Duration(len(p.Variants))*time.Second
+	job.Timeout += time.Minute + time.Duration(float64(len(p.Variants))*(1+2*p.Least))*time.Second
 	return job
 }
 

@@ -99,33 +99,48 @@ func (p *Planter) Tally() (caught, missed int) {
 
 const sometimes scoring.Flaw = "its tests fail only sometimes"
 
-// catch finds the tests that fail with the bugs. Screening is the first of two runs, and weeds out most unsuitable bugs. The
-// second builds the task's own tree, and runs only the tests that cover the bugs.
+// catch finds the tests that fail with the bugs. Most single bugs need no job of their own.
 func (p *Planter) catch(ctx context.Context, base *baseline, task model.Task, bugs []Bug) (model.Checks, error) {
-	if base.tests == nil {
-		return p.catchTwice(ctx, task, path.Dir(bugs[0].file))
+	bug := bugs[0]
+	switch {
+	case base.tests != nil && len(base.covering(bug)) == 0:
+		return task.Checks, notRun
+	case len(bugs) > 1:
+		return p.catchCombined(ctx, base, task, bugs)
+	case !base.screens(bug) || p.mayNotBuild(bug, task):
+		return p.catchTwice(ctx, task, path.Dir(bug.file))
 	}
-	var covering, failed []string
+	switch result, err := p.screen(ctx, base, bug); {
+	case err != nil:
+		return task.Checks, err
+	case result.Flaw != "":
+		return task.Checks, result.Flaw
+	case result.Unsure:
+		return p.catchTwice(ctx, task, path.Dir(bug.file))
+	default:
+		return result.Checks, nil
+	}
+}
+
+// catchCombined runs the tests that cover several bugs. One run is enough if a test fails that screening saw fail with one
+// of the bugs alone.
+func (p *Planter) catchCombined(ctx context.Context, base *baseline, task model.Task, bugs []Bug) (model.Checks, error) {
+	var covering, known []string
+	p.mu.Lock()
 	for _, bug := range bugs {
-		if len(base.covering(bug)) == 0 {
-			return task.Checks, notRun
+		covering = append(covering, base.covering(bug)...)
+		if b := p.batches[bug.id]; b != nil && !b.results[bug.id].Unsure {
+			known = append(known, b.results[bug.id].Checks.All.Targets...)
 		}
-		result, err := p.screen(ctx, base, bug)
-		switch {
-		case err != nil:
-			return task.Checks, err
-		case result.flaw != "":
-			return task.Checks, result.flaw
-		case result.failed == "":
-			return p.catchTwice(ctx, task, path.Dir(bug.file))
+	}
+	p.mu.Unlock()
+	if len(known) > 0 {
+		checks, err := p.Grader.Catch(ctx, p.Workspace, task, task.Tree.Files, covering)
+		if err != nil || slices.ContainsFunc(checks.All.Targets, func(test string) bool { return slices.Contains(known, test) }) {
+			return checks, err
 		}
-		covering, failed = append(covering, base.covering(bug)...), append(failed, result.failed)
 	}
-	checks, err := p.Grader.Catch(ctx, p.Workspace, task, task.Tree.Files, covering)
-	if errors.Is(err, scoring.Missed) || err == nil && !slices.ContainsFunc(failed, func(test string) bool { return slices.Contains(checks.All.Targets, test) }) {
-		err = sometimes
-	}
-	return checks, err
+	return p.catchTwice(ctx, task, path.Dir(bugs[0].file))
 }
 
 // catchTwice runs all the task's tests twice. It rejects a bug that they catch only sometimes, because unfixed work could pass.

@@ -26,6 +26,7 @@ func TestOnlyBugsThatATestCatchesAreKept(t *testing.T) {
 		"go.mod": "module calc\n\ngo 1.24\n",
 		"calc.go": `package calc
 
+import "runtime"
 import "strings"
 
 func Last(list []string) string {
@@ -40,11 +41,15 @@ func Shout(text string) string {
 	return strings.ToUpper(text) + strings.ToUpper(text)
 }
 
+func Pause() {
+	runtime.Gosched()
+}
+
 func Unused() bool {
 	return true
 }
 `,
-		"calc_test.go": "package calc\n\nimport \"testing\"\n\nfunc TestLast(t *testing.T) { Last([]string{\"a\"}) }\n\nfunc TestOthers(t *testing.T) { Greet(Shout(\"\")) }\n",
+		"calc_test.go": "package calc\n\nimport \"testing\"\n\nfunc TestLast(t *testing.T) { Last([]string{\"a\"}) }\n\nfunc TestOthers(t *testing.T) { Greet(Shout(\"\")); Pause() }\n",
 	})
 	p := &Planter{Grader: scoring.New(sandboxtest.New(t)), Workspace: ws, Language: model.Go}
 	bugs := allBugs(ws, model.Go)
@@ -54,7 +59,7 @@ func Unused() bool {
 	plant := func(function, with string) (model.Task, error) {
 		return p.Task(t.Context(), bugs[slices.IndexFunc(bugs, func(b Bug) bool { return b.function == function && b.edit.New == with })])
 	}
-	for _, c := range [][3]string{{"Greet", "-", "it does not build or load"}, {"Shout", "-", "it does not build or load"}, {"Unused", "false", "no test runs its line"}} {
+	for _, c := range [][3]string{{"Greet", "-", "it does not build or load"}, {"Shout", "-", "it does not build or load"}, {"Pause", "", "it does not build or load"}, {"Unused", "false", "no test runs its line"}} {
 		if _, err := plant(c[0], c[1]); !errors.Is(err, scoring.Flaw(c[2])) {
 			t.Errorf("%s: got %v, want %s", c[0], err, c[2])
 		}
@@ -71,16 +76,22 @@ func Unused() bool {
 	}
 }
 
-// neverBroken undoes a bug that is written into the tree, so that only screening sees it.
-type neverBroken struct {
+// onceBroken screens a bug as it is the first time. Later runs get no bug.
+type onceBroken struct {
 	scoring.Exec
 	whole model.Workspace
+	seen  bool
 }
 
-func (n neverBroken) Run(ctx context.Context, job model.Job) (model.JobResult, error) {
-	whole, _ := n.whole.Read("calc.py")
-	job.Workspace = job.Workspace.With(model.Files{"calc.py": whole})
-	return n.Exec.Run(ctx, job)
+func (o *onceBroken) Run(ctx context.Context, job model.Job) (model.JobResult, error) {
+	if plan, screens := job.Workspace.Files[".school-run/plan.json"]; screens && o.seen {
+		plan.Data = []byte(strings.ReplaceAll(string(plan.Data), "n * 3", "n * 2"))
+		job.Workspace = job.Workspace.With(model.Files{".school-run/plan.json": plan})
+	} else if screens {
+		o.seen = true
+	}
+	job.Workspace = job.Workspace.With(o.whole.Files)
+	return o.Exec.Run(ctx, job)
 }
 
 func TestABugThatFailsOnlyOnceIsDropped(t *testing.T) {
@@ -88,8 +99,10 @@ func TestABugThatFailsOnlyOnceIsDropped(t *testing.T) {
 		"calc.py":      "def twice(n):\n    return n * 2\n",
 		"test_calc.py": "import unittest, calc\n\nclass T(unittest.TestCase):\n    def test(self):\n        self.assertEqual(calc.twice(3), 6)\n",
 	})
-	p := &Planter{Grader: scoring.New(neverBroken{Exec: sandboxtest.New(t), whole: ws}), Workspace: ws, Language: model.Python}
-	if _, err := p.Task(t.Context(), allBugs(ws, model.Python)[0]); !errors.Is(err, scoring.Flaw("its tests fail only sometimes")) {
+	exec, bugs := &onceBroken{Exec: sandboxtest.New(t), whole: ws}, allBugs(ws, model.Python)
+	p := &Planter{Grader: scoring.New(exec), Workspace: ws, Language: model.Python}
+	_, err := p.Task(t.Context(), bugs[slices.IndexFunc(bugs, func(b Bug) bool { return b.edit.New == "3" })])
+	if _, flawed := errors.AsType[scoring.Flaw](err); !flawed || !exec.seen {
 		t.Errorf("got %v", err)
 	}
 }

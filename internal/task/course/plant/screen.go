@@ -3,11 +3,13 @@ package plant
 import (
 	"context"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"agentschool/internal/code/source"
 	"agentschool/model"
 	"agentschool/scoring"
 )
@@ -30,6 +32,12 @@ func (b *baseline) covering(bug Bug) []string {
 	return tests
 }
 
+// screens reports whether screening can show what a bug does. It swaps code in after start-up.
+func (b *baseline) screens(bug Bug) bool {
+	tests := b.tests[bug.file][bug.edit.Line]
+	return len(tests) > 0 && !slices.Contains(tests, "")
+}
+
 // baselineFor runs the tests of a scope. The result is cached.
 func (p *Planter) baselineFor(ctx context.Context, scope []string, timeout time.Duration) (*baseline, error) {
 	once, _ := p.baselines.LoadOrStore(strings.Join(scope, "\x00")+timeout.String(), sync.OnceValues(func() (*baseline, error) {
@@ -39,6 +47,7 @@ func (p *Planter) baselineFor(ctx context.Context, scope []string, timeout time.
 		if task.Checks = checks; err != nil || !scoring.ScreensQuickly(task, checks.All.Guards[0]) {
 			return &baseline{checks: checks}, err
 		}
+		task.Checks.Elapsed *= 4 // tracing slows the tests, so allow them more time
 		coverage, err := p.Grader.Cover(ctx, p.Workspace, task)
 		return &baseline{checks, byLine(coverage, checks.All.Guards)}, err
 	}))
@@ -78,23 +87,12 @@ func byLine(coverage model.Coverage, guards []string) map[string]map[int][]strin
 type batch struct {
 	once    sync.Once
 	bugs    []Bug
-	results map[string]screened
+	results map[string]scoring.Caught
 	err     error
 }
 
-// screened is what screening showed of a bug.
-type screened struct {
-	flaw scoring.Flaw
-	// failed is a test that fails with the bug, and passes without it even when no other test has run. It is empty if the
-	// tests depend on their order, so that only whole runs can be trusted.
-	failed string
-}
-
-// Batches start small, so that the first tasks come soon, and double up to largestBatch.
-const (
-	firstBatch   = 16
-	largestBatch = 128
-)
+// batchSize balances the cost of starting a job against the bugs that are screened and then not needed.
+const batchSize = 24
 
 // Expect says which bugs Task will be asked for next, so that many can be screened at once.
 func (p *Planter) Expect(bugs []Bug) {
@@ -104,7 +102,7 @@ func (p *Planter) Expect(bugs []Bug) {
 }
 
 // screen runs a bug's covering tests, together with those of the expected bugs that share its baseline.
-func (p *Planter) screen(ctx context.Context, base *baseline, bug Bug) (screened, error) {
+func (p *Planter) screen(ctx context.Context, base *baseline, bug Bug) (scoring.Caught, error) {
 	p.mu.Lock()
 	if p.batches == nil {
 		p.batches = map[string]*batch{}
@@ -112,12 +110,10 @@ func (p *Planter) screen(ctx context.Context, base *baseline, bug Bug) (screened
 	b := p.batches[bug.id]
 	if b == nil {
 		b = &batch{bugs: []Bug{bug}}
-		size := min(max(len(p.batches), firstBatch), largestBatch)
 		p.batches[bug.id] = b
 		for i, other := range p.expected[slices.Index(p.expected, bug)+1:] {
-			// Go's compiler uses every core. For Python, the next bug starts a second batch that can run beside this one.
-			ours := p.Language == model.Go && path.Dir(bug.file) == path.Dir(other.file) || p.Language != model.Go && i%2 == 1 && sameScope(base, bug, other)
-			if ours && len(b.bugs) < size && p.batches[other.id] == nil && len(base.covering(other)) > 0 {
+			// Every other bug is left for a second batch, which can run beside this one.
+			if i%2 == 1 && len(b.bugs) < batchSize && p.batches[other.id] == nil && sameBaseline(base, bug, other) && base.screens(other) {
 				b.bugs, p.batches[other.id] = append(b.bugs, other), b
 			}
 		}
@@ -127,46 +123,43 @@ func (p *Planter) screen(ctx context.Context, base *baseline, bug Bug) (screened
 	return b.results[bug.id], b.err
 }
 
-// sameScope reports whether two bugs are known to share a baseline.
-func sameScope(base *baseline, a, b Bug) bool {
-	return a.file == b.file || len(base.checks.Scope) == 0
+// sameBaseline reports whether two bugs are known to have the same baseline.
+func sameBaseline(base *baseline, a, b Bug) bool {
+	return a.file == b.file || len(base.checks.Scope) == 0 || path.Ext(a.file) == ".go" && path.Dir(a.file) == path.Dir(b.file)
 }
 
-func (p *Planter) screenAll(ctx context.Context, base *baseline, bugs []Bug) (map[string]screened, error) {
+func (p *Planter) screenAll(ctx context.Context, base *baseline, bugs []Bug) (map[string]scoring.Caught, error) {
 	task := p.newTask()
 	task.Checks = base.checks
 	variants := make([]scoring.Variant, len(bugs))
 	for i, b := range bugs {
 		variants[i] = scoring.Variant{Path: b.file, Start: b.edit.Start, End: b.edit.End, New: b.edit.New, Stages: [][]string{base.covering(b)}}
 	}
-	results, err := p.Grader.Screen(ctx, p.Workspace, task, variants)
-	if err != nil {
-		return nil, err
+	results, err := p.Grader.CatchEach(ctx, p.Workspace, task, variants)
+	found := map[string]scoring.Caught{}
+	for i, result := range results {
+		found[bugs[i].id] = result
 	}
-	var failed []string
-	var controls []scoring.Variant
-	for i, r := range results {
-		if r.Failed != "" && !r.TimedOut && !slices.Contains(failed, r.Failed) {
-			unchanged := scoring.Variant{Path: variants[i].Path, Start: variants[i].Start, End: variants[i].Start, Stages: [][]string{{r.Failed}}}
-			failed, controls = append(failed, r.Failed), append(controls, unchanged)
+	return found, err
+}
+
+var qualifier = regexp.MustCompile(`(?:^|[^\w.])([a-z]\w*)\.[A-Z]`)
+
+// mayNotBuild reports whether a Go bug may break the build in a way that screening misses, because the original code stays
+// beside it there. It may leave an import unused, or a function without a return.
+func (p *Planter) mayNotBuild(bug Bug, task model.Task) bool {
+	if p.Language != model.Go {
+		return false
+	}
+	before, after := string(task.Solution[bug.file].Data), source.Code(bug.file, string(task.Tree.Files[bug.file].Data))
+	for _, match := range qualifier.FindAllStringSubmatch(before[bug.edit.Start:bug.edit.End], -1) {
+		if !regexp.MustCompile(`(?:^|[^\w.])` + match[1] + `\.`).MatchString(after) {
+			return true
 		}
 	}
-	alone, err := p.Grader.Screen(ctx, p.Workspace, task, controls)
-	if err != nil {
-		return nil, err
+	// One file has type errors by itself, but only a rise in their number matters.
+	alone := func(files model.Files) int {
+		return source.GoTypeErrors(model.Workspace{Files: files}, path.Dir(bug.file))
 	}
-	found := map[string]screened{}
-	for i, r := range results {
-		switch control := slices.Index(failed, r.Failed); {
-		case r.Broken:
-			found[bugs[i].id] = screened{flaw: scoring.Unbuilt}
-		case r.TimedOut:
-			found[bugs[i].id] = screened{flaw: scoring.Endless}
-		case r.Passed > 0:
-			found[bugs[i].id] = screened{flaw: scoring.Missed}
-		case control >= 0 && alone[control].Passed > 0:
-			found[bugs[i].id] = screened{failed: r.Failed}
-		}
-	}
-	return found, nil
+	return alone(task.Tree.Files) > alone(task.Solution)
 }
