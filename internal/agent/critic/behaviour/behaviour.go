@@ -6,12 +6,7 @@
 package behaviour
 
 import (
-	"context"
-	"fmt"
-	"time"
-
 	"agentschool/model"
-	"agentschool/scoring"
 )
 
 // Case is a call and its expected value, if known. Both are source text.
@@ -40,7 +35,9 @@ type Result struct {
 	Case
 	Outcome Outcome
 	Detail  string // the value, the error, or why the call is invalid
-	Line    int    // where in Path it crashed, if known
+	// Line is where in Path it crashed or, for one of a Report's Faults, else where the function starts. Code is the line that crashed.
+	Line int
+	Code string
 }
 
 // Request asks how New behaves differently from Old.
@@ -50,45 +47,20 @@ type Request struct {
 	Paths []string
 	// Statement supplies examples, and bounds on the inputs.
 	Statement string
-	// Reference says that Old is a task's reference solution. Only calls on which it returns are then compared, by their
-	// results alone, and leniently: a tuple equals a list, and floats may be rounded.
-	Reference bool
-	// Deadline, if set, ends the comparison early.
-	Deadline time.Time
+	// EdgesOnly leaves out the search for differences.
+	EdgesOnly bool
+	// Unfinished says that Old may hold stubs, such as a function that only returns 0, which are not worth comparing with.
+	Unfinished bool
 }
 
 // Report is what a comparison found.
 type Report struct {
 	Differences []model.CallDifference
 	// Faults are the statement's examples that New gets wrong, and the edge cases on which code that is new crashes or hangs.
-	Faults          []Result
+	Faults []Result
+	// Edges are the edge cases on which New returns a literal that Old does not, each with that literal as its Expect.
+	Edges           []Case
 	Examples, Calls int
-	// Skipped says which files could not be called, and why. Unchecked says what the deadline cut.
+	// Skipped says which files could not be called, and why. Unchecked says what ctx's deadline cut.
 	Skipped, Unchecked []string
-}
-
-const noWorker = "its language cannot be called"
-
-// Compare runs the same calls on two versions. An error means that the sandbox failed or ctx ended.
-func Compare(_ context.Context, _ scoring.Exec, req Request) (Report, error) {
-	var report Report
-	for _, path := range req.Paths {
-		report.Skipped = append(report.Skipped, path+": "+noWorker)
-	}
-	return report, nil
-}
-
-// Run makes each call on one tree, and returns a result for each, in order. An error is as for Compare.
-func Run(_ context.Context, _ scoring.Exec, _ model.Workspace, cases []Case) ([]Result, error) {
-	var results []Result
-	for _, c := range cases {
-		results = append(results, Result{Case: c, Outcome: Invalid, Detail: noWorker})
-	}
-	return results, nil
-}
-
-// AsTest returns a new test file, in the style of the tree's tests. It asserts c.Expect or, without one, what the call
-// does on ws.
-func AsTest(_ context.Context, _ scoring.Exec, _ model.Workspace, c Case) (path, text string, err error) {
-	return "", "", fmt.Errorf("%s: %s", c.Path, noWorker)
 }

@@ -1,0 +1,114 @@
+package behaviour
+
+import (
+	"slices"
+
+	"agentschool/internal/agent/critic/behaviour/vary"
+)
+
+// origin is how far a call is from one that a test or an example makes.
+type origin int
+
+const (
+	ordinary origin = iota // such a call, or a simple edge case of one
+	varied                 // any other with the same types
+	unusual                // one with a type that no known call has there
+)
+
+// trial is a call that was made on both versions.
+type trial struct {
+	call          string
+	origin        origin
+	before, after observation
+}
+
+// place is a hit in one version.
+type place struct {
+	hit
+	old bool
+}
+
+// corpus keeps the calls worth varying: those that ran something new, or took a new path through a changed function.
+// It draws a place first and then a call that reaches it, so that a rare branch gets as many turns as a common one.
+type corpus struct {
+	change *change
+	random *vary.Mutator
+
+	all      []*trial
+	reaching map[place][]*trial
+	places   []place // in changed functions, each repeated by how near it is to a changed line
+	seen     map[place]int
+	paths    map[uint64]bool
+}
+
+const (
+	maxCorpus   = 4000
+	maxPerPlace = 40
+)
+
+// weight says how much a place is worth, and whether it is new.
+func (c *corpus) weight(p place) (weight int, novel bool) {
+	weight, known := c.seen[p]
+	if known {
+		return weight, false
+	}
+	versions := map[bool][]*version{true: c.change.old, false: c.change.new}[p.old]
+	if f, _, distance := nearest(versions, p.hit); f != nil {
+		weight = 1 + 24/(1+distance*distance)
+	}
+	c.seen[p] = weight
+	c.places = append(c.places, slices.Repeat([]place{p}, weight)...)
+	return weight, true
+}
+
+// add keeps a trial if it shows something new, or if keep is set. It reports whether the trial ran a changed function.
+func (c *corpus) add(t *trial, keep bool) (near bool) {
+	var reached []place
+	path := uint64(len(t.after.Outcome))<<8 + uint64(t.origin/unusual)
+	for side, hits := range [][]hit{t.before.Hits, t.after.Hits} {
+		old := side == 0
+		for _, h := range hits {
+			weight, novel := c.weight(place{h, old})
+			if keep = keep || novel; weight > 0 {
+				reached = append(reached, place{h, old})
+				path += (uint64(h)*0x9e3779b97f4a7c15 ^ uint64(weight)) * (uint64(h) | 1)
+			}
+		}
+	}
+	worked := t.before.Outcome == Returned || t.after.Outcome == Returned
+	if keep = keep || worked && len(reached) > 0 && (!c.paths[path] || t.origin < unusual && c.random.Intn(40) == 0); !keep || len(c.all) == maxCorpus {
+		return len(reached) > 0
+	}
+	c.paths[path], c.all = true, append(c.all, t)
+	for _, p := range reached {
+		if len(c.reaching[p]) < maxPerPlace {
+			c.reaching[p] = append(c.reaching[p], t)
+		} else if at := c.random.Intn(3 * maxPerPlace); at < maxPerPlace {
+			c.reaching[p][at] = t
+		}
+	}
+	return len(reached) > 0
+}
+
+// draw picks a call to vary. Of two, it prefers the more usual, and then the shorter.
+func (c *corpus) draw() *trial {
+	from := c.all
+	if anywhere := map[bool]int{true: 2, false: 6}[c.change.wide]; len(c.places) > 0 && c.random.Intn(anywhere) > 0 {
+		if reaching := c.reaching[c.places[c.random.Intn(len(c.places))]]; len(reaching) > 0 {
+			from = reaching
+		}
+	}
+	a, b := from[c.random.Intn(len(from))], from[c.random.Intn(len(from))]
+	if b.cost() < a.cost() {
+		return b
+	}
+	return a
+}
+
+func (t *trial) cost() int {
+	cost := len(t.call) + 1000*int(t.origin/unusual)
+	if t.before.Outcome != Returned && t.after.Outcome != Returned {
+		cost += 500
+	}
+	return cost
+}

@@ -1,0 +1,75 @@
+package behaviour
+
+import (
+	"embed"
+	"encoding/json"
+	"io/fs"
+	"path"
+	"strings"
+
+	"agentschool/internal/agent/critic/behaviour/script"
+	"agentschool/model"
+)
+
+// folder holds a worker's files in the job's tree.
+const folder = ".school_probe"
+
+//go:embed worker
+var workers embed.FS
+
+// language is all that differs between languages outside the workers.
+type language struct {
+	script.Dialect
+	// job returns the command that starts a worker.
+	job       func(model.Workspace, order) (model.Job, error)
+	isPrivate func(name string) bool
+	write     func(model.Workspace, test) (path, text string)
+}
+
+// order tells a worker which files it serves.
+type order struct {
+	Paths []string `json:"paths"`
+	// Spans has, for each path, the first and last lines of the functions in which to report the lines that run.
+	Spans [][][2]int `json:"spans"`
+	// Tests are the test files to record, the most promising first.
+	Tests []string `json:"tests"`
+	// Start counts restarts, so that a worker can vary what a program must not depend on, such as a hash seed.
+	Start int `json:"start"`
+}
+
+func languageOf(file string) *language {
+	switch path.Ext(file) {
+	case ".py":
+		return &python
+	}
+	return nil
+}
+
+// Supports reports whether a file is in a language that can be called.
+func Supports(file string) bool { return languageOf(file) != nil }
+
+// unitOf is alike for the files that one worker serves: a Go package, or all files of another language.
+func unitOf(file string) string {
+	if languageOf(file).Dialect == script.Go {
+		return path.Dir(file) + "/"
+	}
+	return string(languageOf(file).Dialect)
+}
+
+// workerFiles returns a worker's source, placed in a folder, and its order.
+func workerFiles(name, into string, o order) model.Files {
+	text, _ := json.Marshal(o) // strings and numbers cannot fail
+	files := model.Files{folder + "/order.json": {Data: text}}
+	entries, _ := fs.ReadDir(workers, "worker/"+name) // embedded
+	for _, entry := range entries {
+		if data, err := workers.ReadFile("worker/" + name + "/" + entry.Name()); err == nil && !strings.HasSuffix(entry.Name(), "_test.go") {
+			files[into+"/"+entry.Name()] = model.File{Data: data}
+		}
+	}
+	return files
+}
+
+func textOf(ws model.Workspace, file string) string {
+	read, _ := ws.Read(file) // a missing file is empty
+	return strings.ReplaceAll(string(read.Data), "\r\n", "\n")
+}
