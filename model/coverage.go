@@ -22,13 +22,17 @@ type Suspect struct {
 	Span
 	// Score runs from 0 to 1.
 	Score float64 `json:"score"`
-	// Lines are its lines that the failing tests ran, the most suspicious first.
-	Lines []int `json:"lines,omitempty"`
+	// Lines scores each of its lines that the failing tests ran, from 0 to 1.
+	Lines map[int]float64 `json:"lines,omitempty"`
+	// Function is false for a constant, a type and the like.
+	Function bool `json:"function,omitempty"`
 }
 
-// Located is what running the tests showed of where the fault is, the most suspicious first.
+// Located is what running the tests showed of where the fault is.
 type Located struct {
 	Suspects []Suspect `json:"suspects,omitempty"`
+	// Fix is set by a search that made the failing tests pass.
+	Fix *Work `json:"fix,omitempty"`
 }
 
 // Tactic is a way of getting work from a student.
@@ -41,3 +45,20 @@ const (
 	Infill       Tactic = "infill"       // the model fills in hidden lines
 	Conversation Tactic = "conversation" // the whole brief, with tools
 )
+
+// Samples reports whether the tactic asks a model for many short replies.
+func (t Tactic) Samples() bool { return t == Candidates || t == Infill }
+
+// Family returns the tactic that a student is given. One that is given Candidates also uses Infill where it can.
+func (t Tactic) Family() Tactic {
+	if t.Samples() {
+		return Candidates
+	}
+	return t
+}
+
+// TacticRecord sums up a student's recent attempts at fixes with one tactic.
+type TacticRecord struct {
+	Attempted, Solved, OutputTokens int
+	Seconds                         float64
+}

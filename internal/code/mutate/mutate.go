@@ -14,11 +14,19 @@ import (
 // Operator is a kind of edit. Lower values change less.
 type Operator int
 
-// The operators.
+// The operators. Find uses the first three, and Repairs all.
 const (
 	Flip Operator = iota
 	Shift
 	Drop
+	Swap      // two operands or arguments
+	OffByOne  // add or remove "+ 1" or "- 1"
+	Rename    // use another name from the same code
+	Condition // negate, shorten or extend a condition
+	Wrap      // add or remove a call around a value
+	Literal   // use a constant from the same code or from the failure
+	Move      // a statement
+	Add       // a statement
 )
 
 // Edit replaces the bytes from Start to End.
