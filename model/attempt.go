@@ -39,6 +39,8 @@ type Attempt struct {
 	Setup        string       `json:"setup"`
 	Tries        int          `json:"tries"`
 	TriesAllowed int          `json:"tries_allowed"`
+	// Tactic is the one with which the first try was made.
+	Tactic Tactic `json:"tactic,omitempty"`
 	// Sitting identifies the exam run that the attempt belongs to. It is zero outside exams.
 	Sitting int64 `json:"sitting,omitempty"`
 	// Confidence is the student's own prediction of success. Estimate combines that with its history.

@@ -18,6 +18,8 @@ const (
 	ApprovePhase   Phase = "approve"   // the user approves that test
 	AskPhase       Phase = "ask"       // asks the student for its confidence
 	RoutePhase     Phase = "route"
+	LocatePhase    Phase = "locate" // ranks code by which tests run it
+	SearchPhase    Phase = "search" // the baseline's few seconds before a model
 	BriefPhase     Phase = "brief"
 	WorkPhase      Phase = "work"
 	CheckPhase     Phase = "check" // runs the visible tests
@@ -67,6 +69,8 @@ type Envelope struct {
 	// Task lacks its hidden tests and reference solution, unless the phase runs them.
 	Task  Task  `json:"task"`
 	Brief Brief `json:"brief,omitzero"`
+	// Suspects is the code that the failing tests ran, for a brief to rank.
+	Suspects []Suspect `json:"suspects,omitempty"`
 	// Work is the work so far. Feedback is the part of its results that the student may see.
 	Work     Work    `json:"work,omitzero"`
 	Feedback string  `json:"feedback,omitempty"`
@@ -92,6 +96,9 @@ type Brief struct {
 	// files that are neither shown nor named.
 	Omitted []string `json:"omitted,omitempty"`
 	More    int      `json:"more,omitempty"`
+	// Suspects are the likeliest places of the fault, best first, and Failing is the first failing test.
+	Suspects []Suspect `json:"suspects,omitempty"`
+	Failing  *Suspect  `json:"failing,omitempty"`
 	// Rules are the rules that apply to the task. A rule includes its example only if the student may see it.
 	Rules    []Guardrail `json:"rules,omitempty"`
 	Passages []Passage   `json:"passages,omitempty"`
@@ -135,6 +142,8 @@ type Work struct {
 	Diff  string `json:"diff,omitempty"`
 	// Autofixes lists the automatic fixes applied to Files after the student finished.
 	Autofixes []AppliedFix `json:"mends,omitempty"`
+	// Tactic is how the work was asked for. It is empty for an agent, a person or imported work.
+	Tactic Tactic `json:"tactic,omitempty"`
 	// Summary is the student's own description of the work.
 	Summary string `json:"summary,omitempty"`
 	Prompt  string `json:"prompt,omitempty"`
@@ -162,6 +171,7 @@ type Output struct {
 	Checks   *Checks      `json:"checks,omitempty"`
 	Claim    *Claim       `json:"claim,omitempty"`
 	Route    *Route       `json:"route,omitempty"`
+	Located  *Located     `json:"located,omitempty"`
 	Brief    *Brief       `json:"brief,omitempty"`
 	Work     *Work        `json:"work,omitempty"`
 	Review   *Review      `json:"review,omitempty"`

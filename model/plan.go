@@ -37,6 +37,8 @@ type Worker struct {
 	Setup string `json:"setup,omitempty"`
 	// Paid is set if using the worker may cost money.
 	Paid bool `json:"paid,omitempty"`
+	// Tactic is how a chat student is asked to fix a failing test.
+	Tactic Tactic `json:"tactic,omitempty"`
 	// Audit is the result of the latest audit of a critic with this setup.
 	Audit AuditResult `json:"audit,omitempty"`
 }
@@ -90,6 +92,10 @@ type Plan struct {
 	// Ladder lists the students to escalate to, in order. If Routing is nil, the task is never escalated.
 	Ladder  []Rung   `json:"ladder,omitempty"`
 	Routing *Routing `json:"routing,omitempty"`
+	// Locate is set if a failing test is run with coverage before the first brief. SearchFirst is the baseline, if it gets a
+	// few seconds before the student.
+	Locate      bool   `json:"locate,omitempty"`
+	SearchFirst Worker `json:"search_first,omitzero"`
 	// Learned is what an earlier plan found out about the task.
 	Learned  string    `json:"learned,omitempty"`
 	Critics  []Worker  `json:"critics,omitempty"`

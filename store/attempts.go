@@ -12,14 +12,14 @@ import (
 
 const attemptColumns = `course, task, kind, domain, level, split, language, siblings, marks, work_type, part, project, plan, student, setup, purpose,
 	outcome, score, rating, verdict, review_passed, gate, flags, feedback, signature, sandbox, tries,
-	tries_allowed, sitting, confidence, estimate, passed_to,
+	tries_allowed, tactic, sitting, confidence, estimate, passed_to,
 	input_tokens, output_tokens, cost_usd, seconds, at`
 
 // attemptFields returns the scan targets for attemptColumns, followed by the id.
 func attemptFields(a *model.Attempt) []any {
 	return append(taskFields(&a.TaskInfo), &a.Project, zeroAsNull{&a.Plan}, &a.Student, &a.Setup, &a.Purpose,
 		&a.Outcome, &a.Score, &a.Rating, &a.Verdict, &a.ReviewPassed, &a.Gate, asJSON{&a.Flags}, &a.Feedback, &a.Signature, &a.Sandbox, &a.Tries,
-		&a.TriesAllowed, &a.Sitting, &a.Confidence, &a.Estimate, &a.PassedTo,
+		&a.TriesAllowed, &a.Tactic, &a.Sitting, &a.Confidence, &a.Estimate, &a.PassedTo,
 		&a.InputTokens, &a.OutputTokens, &a.CostUSD, &a.Seconds, asMillis{&a.At}, &a.ID)
 }
 

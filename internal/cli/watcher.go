@@ -95,6 +95,10 @@ func stage(e model.Event) string {
 		return "validating the task"
 	case model.SurveyPhase:
 		return "running the tests as they stand"
+	case model.LocatePhase:
+		return "finding the code that the failing tests run"
+	case model.SearchPhase:
+		return "baseline is trying small edits first"
 	case model.TestPhase:
 		return "the teacher is writing a test"
 	case model.AskPhase:

@@ -1,100 +1,62 @@
 package student
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	"agentschool/internal/code/mutate"
+	"agentschool/internal/agent/repair"
 	"agentschool/model"
 )
 
 // BaselineSetup is the version of Baseline's search. Change it whenever the search changes, because old
 // results stop being comparable.
-const BaselineSetup = "baseline-1"
+const BaselineSetup = "baseline-2"
 
-// baselineRuns limits the search by count rather than time, so that results are the same on every machine.
-const baselineRuns = 24
-
-// Grader runs a task's tests on work.
-type Grader interface {
-	Grade(ctx context.Context, ws model.Workspace, task model.Task, work model.Files, timeout time.Duration) (model.Grade, error)
-}
-
-// Baseline is a student that uses no model. It tries small edits one at a time, and keeps each edit that
-// improves the score on the visible tests.
-type Baseline struct{ Grader Grader }
-
-type candidate struct {
-	path, source string
-	edit         mutate.Edit
-}
-
-func (c candidate) String() string {
-	return fmt.Sprintf("%s:%d: %q -> %q", c.path, c.edit.Line, c.source[c.edit.Start:c.edit.End], c.edit.New)
-}
+// Baseline is a student that uses no model. It searches for small edits that make the visible tests pass.
+type Baseline struct{ Grader repair.Grader }
 
 // Try runs the search. It returns work with no files if no edit helps.
 func (b Baseline) Try(ctx context.Context, e model.Envelope, start model.Workspace, onText func(string)) (model.Work, model.Usage, error) {
+	w := model.Work{Tactic: model.Search, Summary: "No small edit did better on the visible tests."}
+	if len(e.Work.Files) > 0 && e.Work.Tactic == model.Search { // the search ran before any student
+		return build(e.Work, start, nil, e.Work.Files, nil), model.Usage{}, nil
+	}
 	if len(e.Task.Checks.All.Targets) == 0 {
-		return model.Work{Summary: "No visible test fails, so nothing guides the search."}, model.Usage{}, nil
+		w.Summary = "No visible test fails, so nothing guides the search."
+		return w, model.Usage{}, nil
 	}
 	var log strings.Builder
-	say := func(format string, args ...any) {
-		line := fmt.Sprintf(format+"\n", args...)
+	found, err := repair.Search(ctx, problem(b.Grader, e, start, func(line string) {
 		log.WriteString(line)
 		onText(line)
+	}))
+	if w.Reply = log.String(); len(found.Files) > 0 {
+		w.Summary = found.Summary
 	}
-	var best model.Grade                                                       // the starting tree fails every target
-	timeout := cmp.Or(e.Limits.Timeout, 2*time.Second+3*e.Task.Checks.Elapsed) // many edits loop for ever
-	var kept model.Files
-	var changes []string
-	queue := candidates(start, e.Brief)
-	for runs := 0; runs < baselineRuns && len(queue) > 0 && !best.Passed; runs++ {
-		c := queue[0]
-		queue = queue[1:]
-		file, err := start.Read(c.path)
-		if err != nil {
-			return model.Work{}, model.Usage{}, err
-		}
-		file.Data = []byte(c.edit.Apply(c.source))
-		files := kept.With(model.Files{c.path: file})
-		grade, err := b.Grader.Grade(ctx, start, e.Task, files, timeout)
-		if err != nil {
-			return model.Work{}, model.Usage{}, err
-		}
-		say("%s scores %d", c, grade.Score)
-		if grade.Score > best.Score {
-			best, kept, changes = grade, files, append(changes, c.String())
-			queue = candidates(start.With(kept), e.Brief)
-		}
-	}
-	summary := "Changed " + strings.Join(changes, "; ") + "."
-	if len(changes) == 0 {
-		summary = "No small edit did better on the visible tests."
-	}
-	say("%s", summary)
-	return build(model.Work{Reply: log.String(), Summary: summary}, start, nil, kept, nil), model.Usage{}, nil
+	return build(w, start, nil, found.Files, nil), model.Usage{}, err
 }
 
-// candidates lists the edits to the brief's source files, the smallest kinds first.
-func candidates(ws model.Workspace, brief model.Brief) []candidate {
-	var all []candidate
-	for _, x := range brief.Excerpts {
-		file, err := ws.Read(x.Path)
-		if x.Test || err != nil {
-			continue
-		}
-		source := string(file.Data)
-		for _, e := range mutate.Find(x.Path, source) {
-			if x.Shows(e.Line) {
-				all = append(all, candidate{x.Path, source, e})
-			}
-		}
+// firstSearchTime is how long live work waits for the search before it asks a model.
+const firstSearchTime = 8 * time.Second
+
+// TryFirst searches for a few seconds. It returns nil unless it found work that passes the tests.
+func (b Baseline) TryFirst(ctx context.Context, e model.Envelope, start model.Workspace) (*model.Work, error) {
+	limited, cancel := context.WithTimeout(ctx, firstSearchTime+e.Task.Checks.Elapsed)
+	defer cancel()
+	found, err := repair.Search(limited, problem(b.Grader, e, start, func(string) {}))
+	if err != nil || !found.Passed { // the student will meet any fault that matters
+		return nil, ctx.Err()
 	}
-	slices.SortStableFunc(all, func(a, b candidate) int { return int(a.edit.Operator - b.edit.Operator) })
-	return all
+	return &model.Work{Tactic: model.Search, Files: found.Files, Summary: found.Summary}, nil
+}
+
+func problem(grader repair.Grader, e model.Envelope, start model.Workspace, onText func(string)) repair.Problem {
+	return repair.Problem{
+		Grader: grader, Start: start, Task: e.Task, Timeout: e.Limits.Timeout,
+		Suspects: slices.DeleteFunc(slices.Clone(e.Brief.Suspects), func(s model.Suspect) bool { return !mayWrite(e, start, s.Path) }),
+		Say:      func(format string, args ...any) { onText(fmt.Sprintf(format+"\n", args...)) },
+	}
 }

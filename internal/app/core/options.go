@@ -76,6 +76,9 @@ func (s *Settings) NewPlan(ctx context.Context, options RunOptions, sink model.S
 	if plan.Student, err = s.Roster.Reach(ctx, plan.Student); err != nil {
 		return plan, err
 	}
+	if plan.Student, err = s.withTactic(ctx, plan.Student); err != nil {
+		return plan, err
+	}
 	if err := s.ReachCritics(ctx, plan.Critics); err != nil {
 		return plan, err
 	}
@@ -128,6 +131,9 @@ func (s *Settings) AddLadder(ctx context.Context, plan *model.Plan, sink model.S
 	plan.Routing = new(s.Escalation)
 	for _, student := range ladder[1:] {
 		if student, err = s.Roster.Reach(ctx, student); err != nil {
+			return err
+		}
+		if student, err = s.withTactic(ctx, student); err != nil {
 			return err
 		}
 		if err := CheckFamilies(student, plan.Critics, sink); err != nil {

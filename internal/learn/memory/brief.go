@@ -87,6 +87,11 @@ func (t *tree) brief(ctx context.Context, start model.Workspace, e model.Envelop
 		k.packBest(pieces, e.Task.Kind.Written())
 	}
 	var brief model.Brief
+	if len(e.Task.Checks.Visible.Targets) > 0 {
+		if brief.Suspects = suspects(pieces, c); len(c.failing) > 0 {
+			brief.Failing = new(c.failing[0].suspect())
+		}
+	}
 	for _, f := range k.files {
 		brief.Excerpts = append(brief.Excerpts, k.excerpts[f])
 	}

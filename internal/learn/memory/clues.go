@@ -25,6 +25,9 @@ type clues struct {
 	places map[*file][]int
 	// failing are the tests that fail, in order of mention.
 	failing []*piece
+	// located is what coverage showed on the starting tree, and changed lists the files that work has changed since.
+	located []model.Suspect
+	changed []string
 }
 
 // The weight of a word, by where it appears.
@@ -40,6 +43,14 @@ const maxClues = 12
 
 func (t *tree) gather(ctx context.Context, e model.Envelope) (*clues, error) {
 	c := &clues{words: lexicon{}, weights: map[string]float64{}, names: map[string]float64{}, places: map[*file][]int{}}
+	c.located, c.changed = e.Suspects, e.Work.Files.Paths()
+	for _, s := range c.located[:min(len(c.located), 2*maxClues)] {
+		for _, f := range t.named(s.Path) {
+			if err := t.load(ctx, f); err != nil {
+				return nil, err
+			}
+		}
+	}
 	statement := strings.TrimSpace(e.Task.Statement)
 	title, _, _ := strings.Cut(statement, "\n")
 	targets := e.Task.Checks.Visible.Targets

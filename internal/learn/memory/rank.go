@@ -85,6 +85,7 @@ func score(pieces []*piece, c *clues) {
 		const usual = 400
 		p.score /= math.Pow(max(float64(len(p.text()))/usual, 1), 0.25)
 	}
+	raiseCovered(pieces, c)
 }
 
 // matchWords gives each piece its BM25 score, scaled so that the best non-test piece has 1. A term in a name

@@ -31,7 +31,10 @@ func (h history) conclude() (model.Gate, model.Attempt) {
 	}
 	last := h.lastWork()
 	for _, r := range h.records {
-		if r.Step.Phase == model.WorkPhase {
+		if r.Step.Phase == model.WorkPhase || r.Step == searchStep && h.searchFix() != nil {
+			if w := r.Output.Work; w != nil && r.Step.Try == 1 {
+				a.Tactic = w.Tactic.Family()
+			}
 			a.Usage = a.Add(r.Output.Usage)
 			a.Seconds += r.Output.Elapsed.Seconds()
 		}

@@ -18,10 +18,11 @@ func sharedByRungs(s model.Step) bool {
 
 // atRung returns the plan and records of one student on the ladder, renumbered as rung 0.
 func atRung(plan model.Plan, records []model.Record, rung int) history {
-	if rung > 0 {
+	if plan = withSearch(plan, records); rung > 0 {
 		r := plan.Ladder[rung-1]
 		plan.Learned = atRung(plan, records, rung-1).learned()
 		plan.Student, plan.Guidance, plan.Ladder = r.Student, r.Guidance, plan.Ladder[rung:]
+		plan.SearchFirst = model.Worker{}
 	}
 	h := history{plan: plan}
 	for _, r := range records {
@@ -29,6 +30,9 @@ func atRung(plan model.Plan, records []model.Record, rung int) history {
 			r.Step, r.Inputs = renumber(r.Step, r.Inputs, 0)
 			h.records = append(h.records, r)
 		}
+	}
+	if h.searchFix() != nil {
+		h.plan.Limits.Tries = 1
 	}
 	return h
 }
@@ -46,6 +50,7 @@ func renumber(s model.Step, inputs []model.Step, rung int) (model.Step, []model.
 
 // ForStudent returns the plan and records of the named student on the ladder.
 func ForStudent(plan model.Plan, records []model.Record, student string) (model.Plan, []model.Record) {
+	plan = withSearch(plan, records)
 	h := atRung(plan, records, 1+slices.IndexFunc(plan.Ladder, func(r model.Rung) bool { return r.Student.Name == student }))
 	return h.plan, h.records
 }
@@ -73,7 +78,7 @@ func (h history) route() model.Route {
 func (h history) routeTask() []model.Envelope {
 	ask, route := step(0, model.AskPhase), step(0, model.RoutePhase)
 	switch kind := h.plan.Student.Kind; {
-	case h.plan.Routing == nil || h.output(route) != nil:
+	case h.plan.Routing == nil || h.output(route) != nil || h.searchFix() != nil:
 		return nil
 	case len(h.plan.Ladder) == 0 || h.plan.Guidance.SkipAsk || kind != model.Chat && kind != model.Command:
 		return []model.Envelope{{Step: route}}

@@ -44,11 +44,10 @@ func (h history) attemptSteps() []model.Envelope {
 		return due
 	}
 	h.plan.Task = task
-	if due := h.routeTask(); len(due) > 0 {
-		return due
-	}
-	if due := h.tryTask(); len(due) > 0 {
-		return due
+	for _, next := range []func() []model.Envelope{h.searchFirst, h.routeTask, h.locateFault, h.tryTask} {
+		if due := next(); len(due) > 0 {
+			return due
+		}
 	}
 	if work, ok := FinalWork(h.records); ok {
 		if due := h.reviewAndGrade(work); len(due) > 0 {
@@ -69,6 +68,8 @@ func (h history) envelope(s model.Step, inputs ...model.Step) model.Envelope {
 		switch out := h.output(input); {
 		case out.Brief != nil:
 			e.Brief = *out.Brief
+		case out.Located != nil:
+			e.Suspects = out.Located.Suspects
 		case out.Grade != nil:
 			e.Feedback = out.Grade.Feedback
 		case out.Review != nil:

@@ -39,6 +39,9 @@ func (h history) tryTask() []model.Envelope {
 		if !check.Grade.Passed && work.Dispute != "" {
 			return nil // the student disputes the test, and another try would only satisfy that test
 		}
+		if !check.Grade.Passed && work.Tactic.Samples() {
+			previous, feedback = nil, nil // a weak model that is shown its failed code writes it again
+		}
 		if !check.Grade.Passed {
 			continue // do not pay to review work that will be redone
 		}
@@ -57,7 +60,7 @@ func (h history) briefAndWork(try int, inputs []model.Step, conversation []model
 	brief, work := step(try, model.BriefPhase), step(try, model.WorkPhase)
 	if h.plan.Answer == nil {
 		if h.output(brief) == nil {
-			return work, []model.Envelope{h.withUserHelp(h.envelope(brief, inputs...))}
+			return work, []model.Envelope{h.withUserHelp(h.envelope(brief, append(h.located(), inputs...)...))}
 		}
 		inputs = append(inputs, brief)
 	}
@@ -68,6 +71,9 @@ func (h history) briefAndWork(try int, inputs []model.Step, conversation []model
 	e.Worker, e.Answer, e.Writable = h.plan.Student, h.plan.Answer, writable(h.plan)
 	e.Role, e.History = h.plan.Guidance.Student, conversation
 	e.Learned, e.MayDecline = h.plan.Learned, len(h.plan.Ladder) > 0
+	if fix := h.searchFix(); fix != nil {
+		e.Inputs, e.Work = append(e.Inputs, searchStep), *fix
+	}
 	return work, []model.Envelope{e}
 }
 

@@ -3,6 +3,7 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -78,12 +79,20 @@ func (x *Executor) run(ctx context.Context, e model.Envelope, emit model.Sink) (
 		return model.Output{Checks: &checks}, err
 	case model.TestPhase, model.AskPhase, model.RatePhase:
 		return x.prompt(ctx, e, ws, x.tools(emit), onText)
+	case model.LocatePhase:
+		return model.Output{Located: new(x.locate(ctx, e.Task, ws))}, nil
+	case model.SearchPhase:
+		fix, err := student.Baseline{Grader: x.Grader}.TryFirst(ctx, e, ws)
+		return model.Output{Located: &model.Located{Fix: fix}}, err
 	case model.WorkPhase:
 		s, err := x.student(e, emit)
 		if err != nil {
 			return model.Output{}, err
 		}
 		work, usage, err := s.Try(ctx, e, ws, onText)
+		if e.Worker.Kind == model.Chat {
+			work.Tactic = cmp.Or(work.Tactic, model.Conversation)
+		}
 		work = autofixed(work, e.Brief.Rules, ws)
 		return model.Output{Work: &work, Usage: usage}, err
 	case model.CheckPhase, model.GradePhase:
@@ -147,6 +156,9 @@ func (x *Executor) student(e model.Envelope, emit model.Sink) (trier, error) {
 	seat, err := x.Roster.Handle(e.Worker.Name)
 	if seat.Agent != nil {
 		return student.Command{Agent: seat.Agent, Role: e.Role.Body}, err
+	}
+	if sampler, ok := seat.Client.(llm.Sampler); ok && student.SuitsCandidates(e) {
+		return student.Candidates{Model: sampler, Grader: x.Grader}, err
 	}
 	return student.Chat{Model: seat.Client, Role: e.Role.Body, Tools: x.tools(emit)}, err
 }

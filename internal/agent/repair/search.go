@@ -1,0 +1,182 @@
+package repair
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"agentschool/internal/code/mutate"
+	"agentschool/model"
+	"agentschool/scoring"
+)
+
+// A search is limited by count, so that its result is the same on every machine. An edit that needs a test run of its
+// own counts as many.
+const (
+	searchBudget = 4000
+	slowEdit     = 80
+	firstBatch   = 150
+	largestBatch = 1000
+	// mostEdits is how many separate edits one search may combine.
+	mostEdits = 3
+)
+
+// shares say how likely each kind of edit is to be the right one for a faulty line. Edits that remove or skip code rank
+// low, because they often pass weak tests without being right.
+var shares = map[mutate.Operator]float64{
+	mutate.Flip: 4, mutate.Shift: 2, mutate.Swap: 1, mutate.OffByOne: 2, mutate.Rename: 3, mutate.Condition: 2,
+	mutate.Wrap: 2, mutate.Literal: 1, mutate.Drop: 0.1, mutate.Move: 0.5, mutate.Add: 1,
+}
+
+// Search tries small edits with no model, the likeliest first. An edit that fixes some of the failing tests and breaks
+// nothing is kept, and the search starts again from it.
+func Search(ctx context.Context, p Problem) (Result, error) {
+	found, failing := Result{Tactic: model.Search}, p.Task.Checks.All.Targets
+	for range mostEdits {
+		c := newChecker(p, found.Files, failing)
+		next, err := c.search(ctx)
+		if err != nil {
+			return Result{}, err
+		}
+		if !next.Passed {
+			if c.passed < breaksNothing {
+				break
+			}
+			next = c.result(*c.best, false)
+			grade, err := p.Grader.Grade(ctx, p.Start, p.Task, next.Files, p.Timeout)
+			if err != nil {
+				return Result{}, err
+			}
+			left, broke := stillFailing(grade)
+			if broke || len(left) == 0 || len(left) >= len(failing) {
+				break
+			}
+			failing = left
+		}
+		p.Say("%s", next.Summary)
+		next.Summary = strings.TrimSpace(found.Summary + " " + next.Summary)
+		if found = next; found.Passed {
+			break
+		}
+	}
+	return found, nil
+}
+
+// stillFailing lists the targets that did not pass, and reports whether a guard broke.
+func stillFailing(grade model.Grade) (targets []string, broke bool) {
+	for _, test := range grade.Tests {
+		if test.Status != model.Passed && test.Target {
+			targets = append(targets, test.Name)
+		}
+		broke = broke || test.Status != model.Passed && !test.Target
+	}
+	return targets, broke
+}
+
+// search screens the edits in growing batches, two at a time, so that an easy fix is found early.
+func (c *checker) search(ctx context.Context) (Result, error) {
+	queue := c.edits()
+	for size := firstBatch; len(queue) > 0; size = min(2*size, largestBatch) {
+		var halves [2][]candidate
+		for spent := 0; len(queue) > 0 && spent < size; queue = queue[1:] {
+			half := &halves[len(queue)%2]
+			*half, spent = append(*half, queue[0].candidate), spent+queue[0].cost
+		}
+		var results [2][]scoring.Screened
+		group, groupCtx := errgroup.WithContext(ctx)
+		for i, half := range halves {
+			group.Go(func() (err error) {
+				results[i], err = c.screen(groupCtx, half)
+				return err
+			})
+		}
+		if err := group.Wait(); err != nil {
+			return Result{}, err
+		}
+		c.Say("Tried %d small edits.", len(halves[0])+len(halves[1]))
+		if found, err := c.choose(ctx, slices.Concat(halves[:]...), slices.Concat(results[:]...)); err != nil || found.Passed {
+			return found, err
+		}
+	}
+	return Result{}, nil
+}
+
+type rankedEdit struct {
+	candidate
+	cost int
+	// worth is the chance of being right, for each unit of cost.
+	worth float64
+}
+
+// edits lists the edits that fit in the budget, in the order in which to try them.
+func (c *checker) edits() []rankedEdit {
+	var all []rankedEdit
+	repairers := map[string]*mutate.Repairer{}
+	for rank, s := range c.Suspects {
+		text := c.text(s.Path)
+		if repairers[s.Path] == nil {
+			repairers[s.Path] = mutate.NewRepairer(s.Path, text, c.Task.Checks.Failure)
+		}
+		cost := slowEdit
+		if s.Function && scoring.ScreensQuickly(c.Task, c.stages[0][0]) {
+			cost = 1
+		}
+		chances := lineChances(s, rank)
+		for _, line := range likeliest(chances) {
+			edits, counts := repairers[s.Path].Repairs(s.Span, line), map[mutate.Operator]float64{}
+			for _, e := range edits {
+				counts[e.Operator]++
+			}
+			for _, e := range edits {
+				from := &Result{Tactic: model.Search, Summary: describe(s.Path, text, e)}
+				if x, ok := c.fresh(candidate{s.Path, e.Start, e.End, e.New, from}); ok {
+					own := cost
+					if isHeading(text, s, e) {
+						own = slowEdit
+					}
+					all = append(all, rankedEdit{x, own, chances[line] * shares[e.Operator] / counts[e.Operator] / float64(own)})
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b rankedEdit) int { return cmp.Compare(b.worth, a.worth) })
+	spent := 0
+	return slices.DeleteFunc(all, func(e rankedEdit) bool {
+		spent += e.cost
+		return spent > searchBudget
+	})
+}
+
+// isHeading reports whether an edit is to a function's signature or decorators, which cannot be screened quickly.
+func isHeading(text string, s model.Suspect, e mutate.Edit) bool {
+	line := strings.TrimSpace(lineAt(text, e.Start))
+	return e.Line == s.From || strings.HasPrefix(line, "def ") || strings.HasPrefix(line, "func ") || strings.HasPrefix(line, "@")
+}
+
+func lineAt(text string, offset int) string {
+	line, _, _ := strings.Cut(text[strings.LastIndexByte(text[:offset], '\n')+1:], "\n")
+	return line
+}
+
+// likeliest returns the lines with the best chances, the best first. A long table has too many to try them all.
+func likeliest(chances map[int]float64) []int {
+	const most = 60
+	lines := slices.SortedFunc(maps.Keys(chances), func(a, b int) int { return cmp.Or(cmp.Compare(chances[b], chances[a]), a-b) })
+	return lines[:min(len(lines), most)]
+}
+
+func describe(path, text string, e mutate.Edit) string {
+	old, with := strings.TrimSpace(text[e.Start:e.End]), strings.TrimSpace(e.New)
+	switch {
+	case e.Operator == mutate.Move:
+		return fmt.Sprintf("Moved a statement near %s:%d.", path, e.Line)
+	case old == "":
+		return fmt.Sprintf("Added %q at %s:%d.", with, path, e.Line)
+	}
+	return fmt.Sprintf("Changed %s:%d: %q -> %q.", path, e.Line, old, with)
+}
