@@ -31,6 +31,7 @@ var benchmarks = []benchmark{
 	{"memory", (*session).flatMemory},
 	{"cluster", (*session).cluster},
 	{"briefs", (*session).briefRecall},
+	{"bugs", (*session).fixBugs},
 	{"searches", (*session).searches},
 	{"index", (*session).indexSpeed},
 	{"abilities", (*session).abilities},
