@@ -101,7 +101,8 @@ func (f *apiError) wantsResponses() bool { return f.mentions("v1/responses", "re
 
 // refusesTools recognises a model or a server that has no tool calls, or could not parse the one that it made.
 func (f *apiError) refusesTools() bool {
-	return (f.status == http.StatusNotFound || slices.Contains(refusals, f.status)) && !f.overflow() && f.mentions("tool", "function call")
+	refused := f.status == 0 || f.status == http.StatusNotFound || slices.Contains(refusals, f.status)
+	return refused && !f.overflow() && f.mentions("tool", "function call")
 }
 
 func (f *apiError) billing() bool {

@@ -15,7 +15,8 @@ const (
 	reasoningTokens = 25_000
 	// maxRoomyTokens is a cap that nearly all hosted models accept.
 	maxRoomyTokens = 32_000
-	maxCalls       = 256
+	// maxItems limits the tool calls and blocks of reasoning in one reply.
+	maxItems = 512
 )
 
 // withCap sets the cap to send: the answer's, plus room for reasoning once the model is known to reason. A hosted

@@ -35,10 +35,9 @@ type stream struct {
 type draft struct {
 	text  strings.Builder
 	calls []*draftCall
-	// thinking, blocks and phase become Reply.Reasoning.
+	// thinking and blocks become Reply.Reasoning.
 	thinking strings.Builder
 	blocks   []fields
-	phase    string
 
 	reasoned  bool // the server sent reasoning separately from the text
 	truncated bool
@@ -114,7 +113,7 @@ func (s *stream) finished() bool {
 
 // cutIfOversized ends a stream that holds far more than its cap allows, as from a server that ignores the cap.
 func (s *stream) cutIfOversized() bool {
-	if s.size <= maxReplyBytes(s.req)*max(s.req.choices, 1) && len(s.draft(0).calls) <= maxCalls {
+	if s.size <= maxReplyBytes(s.req)*max(s.req.choices, 1) && len(s.draft(0).calls)+len(s.draft(0).blocks) <= maxItems {
 		return false
 	}
 	for _, d := range s.drafts {
@@ -138,7 +137,7 @@ func (s *stream) reply(d *draft) Reply {
 			r.Text, r.Truncated = before, false
 		}
 	}
-	kept := carried{Blocks: d.blocks, Phase: d.phase, Signatures: map[string]json.RawMessage{}}
+	kept := carried{Blocks: d.blocks, Signatures: map[string]json.RawMessage{}}
 	for _, call := range d.calls {
 		id := cmp.Or(call.id, rand.Text()[:9]) // Mistral's templates want nine letters or digits
 		r.Calls = append(r.Calls, model.ToolCall{ID: id, Name: call.name, Arguments: cmp.Or(call.arguments.String(), "{}")})

@@ -77,8 +77,11 @@ func offered(list []listedModel) (models []Installed) {
 		if strings.TrimSpace(m.ID) == "" || notChat.MatchString(m.ID) || m.Lifecycle == "retired" || end != "" && end <= today {
 			continue
 		}
+		if m.Owner == "llamacpp" { // these are the time of the request, and the longest window that the model could have
+			m.Created, m.Context = 0, 0
+		}
 		released, err := time.Parse(time.RFC3339, m.CreatedAt)
-		if err != nil && m.Created > 0 && m.Owner != "llamacpp" { // llama-server gives the time of the request
+		if err != nil && m.Created > 0 {
 			released = time.Unix(int64(m.Created), 0).UTC()
 		}
 		models = append(models, Installed{

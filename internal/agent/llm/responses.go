@@ -40,14 +40,11 @@ func (responses) request(e Endpoint, r Request) (string, fields) {
 
 func responseInput(r Request) (items []fields) {
 	for _, m := range r.turns() {
-		kept := readCarried(m)
-		items = append(items, kept.Blocks...)
-		if message := (fields{"role": m.Role, "content": m.Text}); m.Text != "" {
-			message.extend("phase", kept.Phase)
-			items = append(items, message)
-		}
-		for _, call := range m.Calls {
-			items = append(items, fields{"type": "function_call", "call_id": call.ID, "name": call.Name, "arguments": string(arguments(call))})
+		// OpenAI refuses reasoning that is not followed by the very items that followed it in the reply.
+		if output := readCarried(m).Blocks; output != nil {
+			items = append(items, output...)
+		} else {
+			items = append(items, plainItems(m)...)
 		}
 		for _, call := range m.Calls {
 			items = append(items, fields{"type": "function_call_output", "call_id": call.ID, "output": call.Result})
@@ -56,17 +53,25 @@ func responseInput(r Request) (items []fields) {
 	return items
 }
 
+func plainItems(m Message) (items []fields) {
+	if m.Text != "" {
+		items = append(items, fields{"role": m.Role, "content": m.Text})
+	}
+	for _, call := range m.Calls {
+		items = append(items, fields{"type": "function_call", "call_id": call.ID, "name": call.Name, "arguments": string(arguments(call))})
+	}
+	return items
+}
+
 type responseItem struct {
-	Type, ID, Name, Arguments, Phase string
-	CallID                           string `json:"call_id"`
-	Encrypted                        string `json:"encrypted_content"`
-	Summary                          []fields
-	Content                          []struct{ Text, Refusal string }
+	Type, Name, Arguments string
+	CallID                string `json:"call_id"`
+	Content               []struct{ Text, Refusal string }
 }
 
 type response struct {
 	Model, Status string
-	Output        []responseItem
+	Output        []json.RawMessage
 	Error         json.RawMessage
 	Incomplete    struct{ Reason string } `json:"incomplete_details"`
 	Usage         struct {
@@ -79,7 +84,7 @@ type response struct {
 func (responses) decode(event []byte, s *stream) error {
 	var e struct {
 		Type, Object, Delta string
-		Item                responseItem
+		Item                json.RawMessage
 		Response            response
 	}
 	if err := json.Unmarshal(event, &e); err != nil {
@@ -96,7 +101,7 @@ func (responses) decode(event []byte, s *stream) error {
 	case "response.function_call_arguments.delta":
 		s.pieces, s.size = s.pieces+1, s.size+len(e.Delta)
 	case "response.output_item.done":
-		e.Item.addTo(s, d)
+		addItem(s, d, e.Item)
 	case "error":
 		return parseAPIError(0, event)
 	case "response.failed":
@@ -107,16 +112,20 @@ func (responses) decode(event []byte, s *stream) error {
 	return nil
 }
 
-func (item responseItem) addTo(s *stream, d *draft) {
+func addItem(s *stream, d *draft, raw json.RawMessage) {
+	var item responseItem
+	var whole fields
+	if json.Unmarshal(raw, &item) != nil || json.Unmarshal(raw, &whole) != nil {
+		return
+	}
+	d.blocks = append(d.blocks, whole)
 	switch item.Type {
 	case "function_call":
 		s.addCall(d, len(d.calls), item.CallID, item.Name, item.Arguments)
 	case "reasoning":
-		if d.reasoned = true; item.Encrypted != "" {
-			d.blocks = append(d.blocks, fields{"type": item.Type, "id": item.ID, "encrypted_content": item.Encrypted, "summary": append([]fields{}, item.Summary...)})
-		}
+		d.reasoned = true
 	case "message":
-		if d.phase = item.Phase; d.text.Len() == 0 { // it was not streamed
+		if d.text.Len() == 0 { // it was not streamed
 			for _, part := range item.Content {
 				s.add(d, part.Text+part.Refusal, "")
 			}
@@ -130,10 +139,9 @@ func (r response) end(s *stream, d *draft) error {
 	if r.Incomplete.Reason == "content_filter" {
 		return filtered()
 	}
-	streamed := d.calls != nil || d.blocks != nil
-	for _, item := range r.Output {
-		if !streamed || item.Type == "message" {
-			item.addTo(s, d)
+	if d.blocks == nil { // they were not streamed
+		for _, item := range r.Output {
+			addItem(s, d, item)
 		}
 	}
 	s.finish(d, r.Status == "incomplete")

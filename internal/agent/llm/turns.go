@@ -81,7 +81,6 @@ func argumentText(raw json.RawMessage) string {
 type carried struct {
 	Text       string                     `json:"text,omitempty"`
 	Blocks     []fields                   `json:"blocks,omitempty"`
-	Phase      string                     `json:"phase,omitempty"`
 	Signatures map[string]json.RawMessage `json:"signatures,omitempty"` // by call
 }
 

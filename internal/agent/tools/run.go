@@ -30,7 +30,8 @@ func (b *Box) run(ctx context.Context, args arguments) (string, error) {
 		}
 	}
 	ws = ws.With(withheld)
-	ws.Shared = nil // the user shared these with the project's tests, not with a model
+	// Folders outside the checkout are dependencies. Ignored files inside it were shared with the tests, not with a model.
+	ws.Shared = slices.DeleteFunc(slices.Clone(ws.Shared), func(name string) bool { return strings.HasPrefix(name, ws.Checkout+"/") })
 	top := "."
 	for dir := path.Clean(ws.Dir); dir != "." && dir != "/"; dir = path.Dir(dir) {
 		top = path.Join(top, "..")
