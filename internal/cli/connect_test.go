@@ -16,7 +16,7 @@ import (
 
 func TestAConnectedAgentIsSentBack(t *testing.T) {
 	for agent, args := range map[string][]string{
-		"claude": {"-p", "tidy add", "--permission-mode", "acceptEdits", "--allowedTools", "mcp__school"},
+		"claude": {"-p", "tidy add", "--permission-mode", "acceptEdits", "--allowedTools", "mcp__school,Bash"},
 		"codex":  {"exec", "--sandbox", "danger-full-access", "-c", `mcp_servers.school.tools.delegate.approval_mode="approve"`, "tidy add"},
 	} {
 		t.Run(agent, func(t *testing.T) {
@@ -39,12 +39,12 @@ func TestAConnectedAgentIsSentBack(t *testing.T) {
 				// The user's own failing test, from before the conversation.
 				w.Put(w.Repo+"/test_mine.py", "import unittest\n\nclass Mine(unittest.TestCase):\n    def test_mine(self):\n        self.fail()\n")
 				w.Script(
-					agenttest.Read("calc.py"), agenttest.Write("calc.py", agenttest.Calc["calc.py"]), agenttest.Say("done"),
+					agenttest.Shell("sed -i s/+/-/ c*.py"), agenttest.Say("done"),
 					agenttest.MCP("school", "recall", map[string]any{"task": "tidy add"}),
 					agenttest.MCP("school", "map", nil),
 					agenttest.MCP("school", "delegate", map[string]any{"task": "fix add"}),
 					agenttest.MCP("school", "review", nil),
-					agenttest.Write("calc.py", "def add(a, b):\n    return b + a\n"), agenttest.Say("fixed"))
+					agenttest.Read("calc.py"), agenttest.Write("calc.py", "def add(a, b):\n    return b + a\n"), agenttest.Say("fixed"))
 				run("fixed", agent, args...)
 				for _, text := range []string{
 					"school ran checks on your changes", "-1 != 5", "To see it",

@@ -16,6 +16,7 @@ import (
 	"agentschool/internal/app"
 	"agentschool/internal/app/everyday"
 	"agentschool/internal/config"
+	"agentschool/internal/host/sandbox"
 	"agentschool/internal/report/words"
 	"agentschool/model"
 )
@@ -62,6 +63,9 @@ func (c *cli) hookCommand(use, short, failure string, act func(context.Context, 
 		if err != nil {
 			return err
 		}
+		if isStudent() {
+			return nil
+		}
 		places, err := config.FindPlaces()
 		if err != nil {
 			return err
@@ -85,6 +89,9 @@ func (c *cli) hookCommand(use, short, failure string, act func(context.Context, 
 	cmd.Flags().StringVar(&agent, "agent", "", "the `NAME` to record the work under (default: claude or codex, going by the event)")
 	return cmd
 }
+
+// isStudent reports whether school itself runs the agent. It then has the user's settings, but must get no help and leave no record.
+func isStudent() bool { return os.Getenv(sandbox.AgentVariable) != "" }
 
 // judgeStop opens the application only if there is work to review.
 func judgeStop(ctx context.Context, places config.Places, e hook.Event, maxTime time.Duration, reply *hook.Reply) (err error) {

@@ -35,7 +35,11 @@ func (c *cli) mcp() *cobra.Command {
 }
 
 func newMCPServer() *mcp.Server {
-	s := mcp.NewServer(&mcp.Implementation{Name: "school", Version: version.String()}, &mcp.ServerOptions{
+	identity := &mcp.Implementation{Name: "school", Version: version.String()}
+	if isStudent() {
+		return mcp.NewServer(identity, nil)
+	}
+	s := mcp.NewServer(identity, &mcp.ServerOptions{
 		Instructions: "school checks work by running it. Call recall before a task, and review before you say that it is done.",
 	})
 	reads := &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}

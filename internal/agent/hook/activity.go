@@ -7,8 +7,6 @@ import (
 	"encoding/json"
 	"io"
 	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -16,22 +14,28 @@ import (
 	"agentschool/internal/text/lazy"
 )
 
-// claim is how strongly a conversation's tool calls point to it as the one that changed a file.
-type claim int
-
-const (
-	couldNot claim = iota // it only read, and edited other files
-	could                 // it ran a command or a tool that can change any file
-	named                 // such a command names the file
-	edited                // an editing tool names the file
-)
-
 // activity is what a conversation's tools did, according to its transcript.
 type activity struct {
-	edited, commands []string
+	since    time.Time
+	edited   []string
+	commands []command
 	// said is the last message. A transcript that ends with another than the event's is incomplete, or in a new format.
 	said string
 }
+
+// command is a call of a tool that can change any file.
+type command struct {
+	text string
+	// id is set only for a shell's call, since other tools may go on after they answer.
+	id string
+	// ended is zero if the command may still be running.
+	began, ended time.Time
+}
+
+var (
+	shells       = []string{"Bash", "exec_command", "shell", "shell_command"}
+	stillRunning = lazy.Regexp(`backgroundTaskId|in (?:the )?background|running with session`)
+)
 
 // readOnly lists the tools that change no file. Any other that is not an editing tool counts as a command.
 var readOnly = []string{
@@ -46,10 +50,15 @@ type block struct {
 	Type, Role, Name, Text, Arguments string
 	Input, Action                     json.RawMessage
 	Content                           []struct{ Text string }
+	// These link a call to its result.
+	ID      string
+	CallID  string `json:"call_id"`
+	Answers string `json:"tool_use_id"`
 }
 
 // readActivity reads a transcript's rows from an offset, except those from before a time. It skips what it cannot read.
 func readActivity(transcript string, offset int64, since time.Time) (a activity) {
+	a.since = since
 	if info, err := os.Stat(transcript); err != nil || !info.Mode().IsRegular() {
 		return a
 	}
@@ -68,7 +77,7 @@ func readActivity(transcript string, offset int64, since time.Time) (a activity)
 			Message   struct{ Content []block }
 			Payload   block
 		}
-		worthParsing := bytes.Contains(line, []byte(`"assistant"`)) || bytes.Contains(line, []byte(`_call"`))
+		worthParsing := slices.ContainsFunc([]string{`"assistant"`, `"tool_result"`, `"response_item"`}, func(word string) bool { return bytes.Contains(line, []byte(word)) })
 		if !worthParsing || !json.Valid(line) {
 			continue
 		}
@@ -77,16 +86,29 @@ func readActivity(transcript string, offset int64, since time.Time) (a activity)
 		case !row.Timestamp.IsZero() && row.Timestamp.Before(since.Truncate(time.Millisecond)):
 		case row.Type == "assistant":
 			for _, b := range row.Message.Content {
-				a.add(b)
+				a.add(b, row.Timestamp)
 			}
+		case row.Type == "user":
+			for _, b := range row.Message.Content {
+				a.end(b.Answers, row.Timestamp, line)
+			}
+		case row.Type == "response_item" && strings.HasSuffix(row.Payload.Type, "_output"):
+			a.end(row.Payload.CallID, row.Timestamp, line)
 		case row.Type == "response_item":
-			a.add(row.Payload)
+			a.add(row.Payload, row.Timestamp)
 		}
 	}
 	return a
 }
 
-func (a *activity) add(b block) {
+func (a *activity) end(id string, at time.Time, result []byte) {
+	i := slices.IndexFunc(a.commands, func(c command) bool { return c.id == id })
+	if id != "" && i >= 0 && !stillRunning().Match(result) {
+		a.commands[i].ended = at
+	}
+}
+
+func (a *activity) add(b block, at time.Time) {
 	switch {
 	case b.Type == "text":
 		a.said = b.Text
@@ -99,7 +121,7 @@ func (a *activity) add(b block) {
 			Notebook string `json:"notebook_path"`
 		}
 		if _ = json.Unmarshal(b.Input, &input); input.File+input.Notebook == "" {
-			a.commands = append(a.commands, string(b.Input))
+			a.commands = append(a.commands, command{text: string(b.Input), began: at})
 		} else {
 			a.edited = append(a.edited, cmp.Or(input.File, input.Notebook))
 		}
@@ -110,53 +132,12 @@ func (a *activity) add(b block) {
 		for _, match := range patched {
 			a.edited = append(a.edited, strings.TrimSpace(match[1]))
 		}
+		c := command{text: text, began: at}
+		if slices.Contains(shells, b.Name) {
+			c.id = cmp.Or(b.CallID, b.ID)
+		}
 		if b.Name != "apply_patch" || len(patched) == 0 {
-			a.commands = append(a.commands, text)
+			a.commands = append(a.commands, c)
 		}
-	}
-}
-
-// claim is for a path within the repository at root.
-func (a activity) claim(root, name string) claim {
-	for _, file := range a.edited {
-		if !filepath.IsAbs(file) {
-			// The folder that the path starts from is not known, so its end is compared.
-			if end := path.Clean("/" + file); strings.HasSuffix(path.Join(root, name), end) {
-				return edited
-			}
-			file = filepath.Join(root, file)
-		}
-		if resolved(file) == filepath.Join(root, name) {
-			return edited
-		}
-	}
-	switch {
-	case slices.ContainsFunc(a.commands, func(command string) bool { return mentions(command, path.Base(name)) }):
-		return named
-	case len(a.commands) > 0:
-		return could
-	}
-	return couldNot
-}
-
-// resolved follows the links in a path, whose file may be gone.
-func resolved(file string) string {
-	if target, err := filepath.EvalSymlinks(file); err == nil {
-		return target
-	}
-	if dir := filepath.Dir(file); dir != file {
-		return filepath.Join(resolved(dir), filepath.Base(file))
-	}
-	return file
-}
-
-// mentions reports whether a command has a file name, other than as the end of a longer one such as test_NAME.
-func mentions(command, base string) bool {
-	for rest := command; ; {
-		before, after, found := strings.Cut(rest, base)
-		if !found || before == "" || strings.ContainsAny(before[len(before)-1:], "/ \"'=>(") || strings.HasSuffix(before, `\n`) {
-			return found
-		}
-		rest = after
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"agentschool/internal/host/repo"
 	"agentschool/internal/host/repo/repotest"
@@ -184,6 +185,27 @@ func TestTheUsersEditDuringATurn(t *testing.T) {
 	c.log(`{"type": "a row of a new format"}`)
 	c.Write(files{"b": "whose, nothing says"})
 	c.stop("b")
+}
+
+func TestAFileWrittenWhileNoCommandRanIsNotTheAgents(t *testing.T) {
+	c := newTalk(t)
+	minute := func(n int) time.Time { return time.Now().Add(time.Duration(n) * time.Minute) }
+	row := func(n int, rest string) {
+		c.log(`{"timestamp": "` + minute(n).Format(time.RFC3339) + `", ` + rest + `}`)
+	}
+	c.prompt()
+	row(1, `"type": "assistant", "message": {"content": [{"type": "tool_use", "id": "x", "name": "Bash", "input": {"command": "make"}}]}`)
+	row(3, `"type": "user", "message": {"content": [{"type": "tool_result", "tool_use_id": "x", "content": "ok"}]}`)
+	row(5, `"type": "response_item", "payload": {"type": "function_call", "call_id": "y", "name": "exec_command", "arguments": "make"}`)
+	row(7, `"type": "response_item", "payload": {"type": "function_call_output", "call_id": "y", "output": "ok"}`)
+	row(9, `"type": "response_item", "payload": {"type": "function_call", "call_id": "z", "name": "exec_command", "arguments": "make"}`)
+	row(9, `"type": "response_item", "payload": {"type": "function_call_output", "call_id": "z", "output": "Process running with session ID 1"}`)
+	for name, n := range map[string]int{"moved": -5, "m2": 2, "m4": 4, "m6": 6, "m8": 8, "m10": 10} {
+		c.Write(files{name: "1"})
+		c.check(os.Chtimes(filepath.Join(c.Root, name), minute(n), minute(n)))
+	}
+	c.done()
+	c.stop("m10", "m2", "m6", "moved")
 }
 
 func TestAnInterruptedTurnIsReviewedWithTheNext(t *testing.T) {

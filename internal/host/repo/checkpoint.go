@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"agentschool/internal/host/secret"
 	"agentschool/model"
 )
@@ -104,9 +106,10 @@ func (e Edits) Hash() string {
 
 // Sides stores the later checkpoint as a tree, without the edits and with them.
 func (t *Trees) Sides(p Project, e Edits) (without, with model.Tree, err error) {
-	if without, err = t.storeFiles(p, overlay(e.after, e.Before)); err == nil {
-		with, err = t.storeFiles(p, e.after)
-	}
+	var both errgroup.Group
+	both.Go(func() (err error) { without, err = t.storeFiles(p, overlay(e.after, e.Before)); return err })
+	both.Go(func() (err error) { with, err = t.storeFiles(p, e.after); return err })
+	err = both.Wait()
 	without.Withheld, with.Withheld = e.end.Withheld, e.end.Withheld
 	return without, with, err
 }

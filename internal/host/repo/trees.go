@@ -8,9 +8,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"agentschool/internal/host/secret"
 	"agentschool/model"
@@ -142,16 +145,16 @@ func (t *Trees) unpack(base, root string) ([]string, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(temp)
+	var files errgroup.Group
+	for part := range slices.Chunk(entries, 1+len(entries)/runtime.GOMAXPROCS(0)) {
+		files.Go(func() error { return t.placeAll(part, false, temp) })
+	}
+	if err := files.Wait(); err != nil {
+		return nil, err
+	}
 	// Links come last, so that no file is written through one.
-	for _, links := range []bool{false, true} {
-		for _, e := range entries {
-			if e.Link != links {
-				continue
-			}
-			if err := t.place(e, temp); err != nil {
-				return nil, err
-			}
-		}
+	if err := t.placeAll(entries, true, temp); err != nil {
+		return nil, err
 	}
 	// Another process may have unpacked the same tree meanwhile.
 	if err := os.Rename(temp, root); err != nil && !exists(root) {
@@ -160,16 +163,30 @@ func (t *Trees) unpack(base, root string) ([]string, error) {
 	return listing, nil
 }
 
+// placeAll writes either the links or the other files among entries.
+func (t *Trees) placeAll(entries []Entry, links bool, root string) error {
+	for _, e := range entries {
+		if e.Link != links {
+			continue
+		}
+		if err := t.place(e, root); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (t *Trees) place(e Entry, root string) error {
 	if !filepath.IsLocal(e.Path) {
 		return fmt.Errorf("the path %q leads out of the tree", e.Path)
 	}
 	file := filepath.Join(root, e.Path)
-	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
-		return err
-	}
-	if !e.Link && os.Link(t.object(e), file) == nil {
+	linked := func() bool { return !e.Link && os.Link(t.object(e), file) == nil }
+	if linked() { // most files go into a folder that is there already
 		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil || linked() {
+		return err
 	}
 	data, err := os.ReadFile(t.object(e))
 	if err != nil {
