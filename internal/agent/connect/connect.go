@@ -31,7 +31,7 @@ const (
 
 // codexVariables are those that choose our folders, sandbox, model servers and toolchains.
 var codexVariables = []string{
-	sandbox.AgentVariable, "SCHOOL_SANDBOX", "SCHOOL_SERVERS", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "OLLAMA_HOST", "OPENAI_BASE_URL",
+	sandbox.AgentVariable, homeVar, "SCHOOL_SANDBOX", "SCHOOL_SERVERS", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "OLLAMA_HOST", "OPENAI_BASE_URL",
 	"CARGO_HOME", "GOCACHE", "GOMODCACHE", "GOPATH", "GRADLE_USER_HOME", "JAVA_HOME", "NVM_DIR", "PYENV_ROOT", "RUSTUP_HOME", "VIRTUAL_ENV",
 }
 

@@ -9,11 +9,19 @@ import (
 	"agentschool/internal/host/repo"
 )
 
+// tooMuch reports whether the uncommitted files are too many to copy, as when a whole home folder is in a repository.
+func tooMuch(s repo.State) bool { return len(s.Dirty) > 20_000 || s.Bytes > 1<<30 }
+
 // look finds a turn's edits, and reports whether they need a review.
 func (w Watcher) look(ctx context.Context, e Event, t *Turn) (fresh bool, err error) {
 	state, err := t.Project.State(ctx)
 	if t.stamp = state.Stamp; err != nil || t.stamp == t.Stamp {
 		return false, err
+	}
+	if tooMuch(state) {
+		t.Stamp, t.AtStart = t.stamp, false
+		t.Parting = t.Once("work in " + t.Root + " is not checked, since over 20,000 files or 1 GB there are uncommitted. Commit them, or add them to .gitignore.")
+		return false, nil
 	}
 	if !w.Trees.Holds(t.Start) {
 		t.Origin, t.Start = guessed, repo.Checkpoint{}

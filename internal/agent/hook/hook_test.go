@@ -230,6 +230,19 @@ func TestAnAgentThatMovesToAWorktree(t *testing.T) {
 	c.stop("a", "b")
 }
 
+func TestAHugeUncommittedFolderIsNotCopied(t *testing.T) {
+	c := newTalk(t)
+	for name := range strings.SplitSeq("abcdefghijklmnopq", "") {
+		c.Write(files{"data/" + name: ""})
+		c.check(os.Truncate(filepath.Join(c.Root, "data", name), 64<<20))
+	}
+	c.prompt()
+	turns, reply, err := c.w.Stop(t.Context(), c.event)
+	if len(turns) > 0 || err != nil || !strings.Contains(reply.Message, ".gitignore") || exists(filepath.Join(string(c.w.Notes), "../trees")) {
+		t.Errorf("got %v, %+v, %v", turns, reply, err)
+	}
+}
+
 func TestNoSecretIsStored(t *testing.T) {
 	c := newTalk(t)
 	token := "ghp_" + "x7Kq2mV9pL4nR8sT1wY6zB3cD5fG0hJaE2uI"

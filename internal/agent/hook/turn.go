@@ -50,7 +50,7 @@ func (w Watcher) Start(ctx context.Context, e Event) error {
 		return err
 	}
 	state, err := p.State(ctx)
-	if err != nil {
+	if err != nil || tooMuch(state) {
 		return err
 	}
 	n.Origin, n.Stamp, n.AtStart, n.Start = noted, state.Stamp, true, old.Start

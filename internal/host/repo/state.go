@@ -19,6 +19,8 @@ type State struct {
 	Head string
 	// Dirty lists the paths that may differ from Head.
 	Dirty []string
+	// Bytes is how much a checkpoint of them would store.
+	Bytes int64
 	// Stamp changes whenever a file or Head does.
 	Stamp string
 }
@@ -55,6 +57,9 @@ func (p Project) State(ctx context.Context) (s State, err error) {
 		stamp = append(append(stamp, 0), name...)
 		if info, err := os.Lstat(filepath.Join(p.Root, name)); err == nil {
 			stamp = fmt.Append(stamp, " ", info.Size(), info.Mode(), info.ModTime().UnixNano())
+			if info.Size() <= maxFile {
+				s.Bytes += info.Size()
+			}
 		}
 	}
 	s.Stamp = model.HashBytes(stamp)
