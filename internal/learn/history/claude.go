@@ -126,6 +126,7 @@ var (
 	injected = lazy.Regexp(`(?s)<(?:system-reminder|task-notification|ide_\w+|local-command-\w+|bash-(?:input|stdout|stderr)|user-prompt-submit-hook)>.*?` +
 		`</(?:system-reminder|task-notification|ide_\w+|local-command-\w+|bash-(?:input|stdout|stderr)|user-prompt-submit-hook)>`)
 	slashCommand = lazy.Regexp(`(?s)<command-name>(.*?)</command-name>(?:.*<command-args>(.*)</command-args>)?`)
+	bareCommand  = lazy.Regexp(`^/[\w:-]+(?: |$)`)
 	interruption = lazy.Regexp(`^\[Request interrupted by user[^\]]*\]`)
 )
 
@@ -165,6 +166,7 @@ func (c *claudeReader) sent(r *row, text string) {
 	if text = strings.TrimSpace(text); slices.Contains(c.taken, text) || text == strings.Join(c.taken, "\n") {
 		return
 	}
+	c.queue = slices.DeleteFunc(c.queue, func(q queued) bool { return strings.Contains("\n"+text+"\n", "\n"+q.text+"\n") })
 	c.prompt(cmp.Or(r.UUID, c.id+r.Timestamp), text)
 }
 
@@ -190,8 +192,8 @@ func (c *claudeReader) prompt(id, text string) {
 	}
 }
 
-// queueOperation follows messages typed during a turn. One that is dequeued gets a row of its own. One that is removed
-// was given to the agent at once, and in many versions is recorded nowhere else.
+// queueOperation follows messages typed during a turn. One that waits for the next turn gets a row of its own. One that is
+// removed was given to the agent at once, and in many versions is recorded nowhere else.
 func (c *claudeReader) queueOperation(r *row) {
 	text := strings.TrimSpace(r.Content.text())
 	switch r.Operation {
@@ -199,15 +201,15 @@ func (c *claudeReader) queueOperation(r *row) {
 		c.queue = append(c.queue, queued{r.Timestamp, text})
 	case "popAll": // taken back for editing
 		c.queue = nil
-	case "dequeue", "remove":
-		if len(c.queue) == 0 {
-			return
-		}
-		i := max(0, slices.IndexFunc(c.queue, func(q queued) bool { return q.text == text }))
-		q := c.queue[i]
-		if c.queue = slices.Delete(c.queue, i, i+1); r.Operation == "remove" && q.text != "" {
+	case "remove":
+		// The row may not say which. Notifications and slash commands are then passed over, as the agent does.
+		i := slices.IndexFunc(c.queue, func(q queued) bool {
+			return q.text != "" && (q.text == text || text == "" && !strings.HasPrefix(q.text, "<task-") && !bareCommand().MatchString(q.text))
+		})
+		if i >= 0 {
+			q := c.queue[i]
+			c.queue, c.taken = slices.Delete(c.queue, i, i+1), append(c.taken, q.text)
 			c.prompt(q.at, q.text)
-			c.taken = append(c.taken, q.text)
 		}
 	}
 }

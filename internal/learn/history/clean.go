@@ -29,7 +29,7 @@ func (rd Reader) clean(text string, longest int) string {
 	}
 	for _, pattern := range typedSecret {
 		for _, m := range pattern().FindAllStringSubmatch(text, -1) {
-			if len(m[2]) >= 4 && !strings.HasPrefix(m[2], "[hidden:") {
+			if len(m[2]) >= 4 && !strings.HasPrefix(m[2], "[hidden:") && !strings.HasPrefix(m[2], "${") {
 				text = strings.ReplaceAll(text, m[0], m[1]+hiddenSecret+m[0][len(m[1])+len(m[2]):])
 			}
 		}

@@ -23,7 +23,7 @@ var (
 	// acceptance follows a "no" that only answers the agent's question.
 	acceptance = lazy.Regexp(`\b(?:fine|good|ok|okay|thanks|need|worries|problem|leave|keep|enough|all|skip|later|now)\b`)
 	// alternative is a correction only when the user stopped the agent to say it.
-	alternative = lazy.Regexp(`\b(?:instead|rather|shouldn'?t|don'?t (?:want|need)|prefer|isn'?t (?:this|that|it))\b`)
+	alternative = lazy.Regexp(`\b(?:instead|rather|shouldn'?t|don'?t (?:want|need)|prefer)\b`)
 )
 
 // isCorrection reports whether a message tells the agent that what it did, said or proposed is wrong or unwanted.
@@ -33,6 +33,7 @@ func isCorrection(text string, stopped bool) bool {
 	text, _, _ = strings.Cut(text[:min(len(text), opening)], "```")
 	text = strings.ReplaceAll(strings.ToLower(text), "’", "'")
 	first, _, _ := strings.Cut(text, ". ")
+	text = strings.ReplaceAll(text, "don't change anything", "") // asks for an opinion
 	switch {
 	case strings.HasPrefix(text, "/") || strings.HasPrefix(text, "implement the following plan"):
 		return false

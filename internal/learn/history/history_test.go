@@ -60,10 +60,10 @@ func TestEveryWayOfTypingToClaudeCodeIsOneRequest(t *testing.T) {
 	}
 	c, episodes := read(t,
 		"\ufeff"+user("1", "first"), user("1", "first"), `{"type":"new-kind","message":7}`, `[1]`, `{"type":"user","mess`,
-		queue("enqueue", "while it works"), assistant("a", use("Bash", `{"command":"rm x"}`)), queue("remove", ""),
+		queue("enqueue", "<task-notification>x</task-notification>"), queue("enqueue", "/exit"), queue("enqueue", "while it works"), assistant("a", use("Bash", `{"command":"rm x"}`)), queue("remove", ""),
 		`{"type":"attachment","attachment":{"type":"queued_command","prompt":"while it works"}}`,
 		result("The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\nmove it instead", true),
-		queue("enqueue", "taken back"), queue("popAll", "taken back"), queue("enqueue", "later"), queue("dequeue", ""), user("2", "later"),
+		queue("enqueue", "taken back"), queue("popAll", "taken back"), queue("enqueue", "later"), queue("dequeue", ""), user("2", "later"), queue("remove", ""),
 		user("3", "<ide_selection>x</ide_selection>\n<b>keep</b> this tag"), user("4", "[Request interrupted by user]"),
 		user("5", "<command-message>fix</command-message>\n<command-name>/fix</command-name>\n<command-args>it</command-args>"),
 		user("6", "<local-command-stdout>ok</local-command-stdout>"), user("7", "later"),
