@@ -13,8 +13,8 @@ type HistoryEpisode struct {
 	Model        string    `json:"model"`
 	At           time.Time `json:"at"`
 	Request      string    `json:"request"`
-	// Correction is set if the request reads as an objection to the agent's work. Before is then what the agent
-	// had last said or tried.
+	// Correction is set if the request reads as an objection to the agent's work. Most objections are missed, so every episode
+	// has Before, which is what the agent had last said or tried.
 	Correction bool   `json:"correction"`
 	Before     string `json:"before,omitempty"`
 	// Reply is the agent's last message.

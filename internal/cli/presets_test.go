@@ -57,6 +57,22 @@ func TestRealAgentsMakeGradedAttempts(t *testing.T) {
 	})
 }
 
+func TestAConnectedAgentGetsNoHelpAsAStudent(t *testing.T) {
+	agenttest.Offline(t, func(t *testing.T) {
+		for _, setting := range []string{"unconfined: false", "unconfined: true"} {
+			w := agenttest.New(t, "claude", agenttest.Calc)
+			if out, code := w.Run("school", "connect", "claude", "--yes"); code != 0 {
+				t.Fatal(out)
+			}
+			w.Configure(setting)
+			w.Script(agenttest.Shell("python3 -m unittest"), agenttest.Read("test_calc.py"), agenttest.Write("test_calc.py", "\n"), agenttest.Say("Done."))
+			if a := attemptBy(t, w, "--tries", "1"); a.Outcome == "ungraded" || len(w.Requests()) != 4 || w.Saw("mcp__school") {
+				t.Errorf("%s: got %+v after %d requests; saw our tools: %v", setting, a, len(w.Requests()), w.Saw("mcp__school"))
+			}
+		}
+	})
+}
+
 func TestRealAgentsOutsideTheSandboxMayRunOnlyTests(t *testing.T) {
 	agenttest.Offline(t, func(t *testing.T) {
 		for _, agent := range []string{"claude", "codex", "gemini"} {

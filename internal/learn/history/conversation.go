@@ -64,11 +64,8 @@ func (c *Conversation) ask(id, text string, stopped bool) {
 	t := &turn{written: map[string]map[uint32]bool{}, HistoryEpisode: model.HistoryEpisode{
 		Key: model.Hash([]any{key, c.repeats[key]}), Conversation: c.clean(c.id, longestCommand), Agent: c.agent, Model: c.model, At: c.now,
 		Request: c.clean(text, longestRequest), Correction: c.last != "" && isCorrection(text, stopped),
-		Edits: []string{}, Tests: []model.HistoryTestRun{},
+		Before: c.clean(c.last, longestReply), Edits: []string{}, Tests: []model.HistoryTestRun{},
 	}}
-	if t.Correction {
-		t.Before = c.clean(c.last, longestReply)
-	}
 	c.turns = append(c.turns, t)
 }
 
