@@ -110,7 +110,9 @@ func (a *assessment) work(ctx context.Context) (string, error) {
 			_, tasksLeft := results.Next(survey)
 			end.Spent, _ = a.spending()
 			end.OutOfBudget, end.Settled, end.Tasks = spent, !spent && tasksLeft, len(a.tasks)
-			end.CanGrow = a.own && len(a.tasks) >= a.run.Tasks
+			mined := slices.DeleteFunc(slices.Clone(a.tasks), func(t model.TaskInfo) bool { return t.Has(model.Planted) })
+			best, _ := trust.Interval(float64(len(mined)), float64(len(mined)))
+			end.CanGrow, end.FewReal = a.own && len(a.tasks) >= a.run.Tasks, a.own && best < trust.Threshold
 			break
 		}
 		select {

@@ -60,6 +60,8 @@ type Ending struct {
 	Spent           model.Spending
 	// Dropped is set if no student could go on, and CanGrow if a larger course could be asked for.
 	OutOfBudget, Settled, Dropped, CanGrow bool
+	// FewReal is set if the repository's course has too few real tasks for any student to earn trust on them.
+	FewReal bool
 }
 
 func (e Ending) String() string {
@@ -70,9 +72,12 @@ func (e Ending) String() string {
 	case e.OutOfBudget:
 		why = "The budget is spent; the same command goes on from here."
 	case e.Settled:
-		why = "More attempts are unlikely to change the map."
+		why = "More attempts on these tasks are unlikely to change the map."
 	case e.CanGrow:
 		why += " A larger number of tasks would settle more of the map."
+	}
+	if e.FewReal && !e.Dropped && !e.OutOfBudget {
+		why += " It has too few real tasks to earn trust on; `school course mine` may add some from older commits."
 	}
 	return fmt.Sprintf("Made %s on a course of %s (%s). %s", words.Count(e.Attempts, "attempt"), words.Count(e.Tasks, "task"),
 		Expense(&e.Spent.USD, &e.Spent.Seconds), why)
