@@ -212,3 +212,18 @@ func TestOldResultsMakeRoomWhenTheWindowIsFull(t *testing.T) {
 		t.Errorf("got %q after %+v", answer.Text, c.Turns)
 	}
 }
+
+func TestACommandSeesNoReleasedCopyOfTheProject(t *testing.T) {
+	modules := t.TempDir()
+	t.Setenv("GOMODCACHE", modules)
+	for _, name := range []string{"mine@v2.0.0", "other@v1.0.0"} {
+		if err := os.MkdirAll(filepath.Join(modules, "example.com", name), 0o755); err != nil {
+			t.Fatal(err)
+		}
+	}
+	ws := model.Workspace{Files: model.TextFiles(map[string]string{"go.mod": "module example.com/mine\n", "a.go": "package a\n"})}
+	b := Kit{Sandbox: sandboxtest.New(t)}.Open(t.Context(), nil, model.Task{}, ws, nil, model.Limits{}).Box
+	if got := use(t, b, "run", `{"command": "cd $(go env GOMODCACHE)/example.com; ls -d other@v1.0.0 mine@v2.0.0 2>/dev/null"}`); !strings.HasPrefix(got, "other@v1.0.0\nExit") {
+		t.Errorf("got %q", got)
+	}
+}
