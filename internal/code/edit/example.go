@@ -51,10 +51,12 @@ func (l *language) withoutExamples(code, old statements) statements {
 	}
 	for i, d := range slices.Backward(code.decls) {
 		serves := d.isData() || d.Kind == source.Import || slices.Equal(d.Names, []string{"main"})
-		if !serves || l == golang || old.declares(d) || old.repeats(d) || d.usedIn(codeOf(false, i)+old.String()) || isPublic(d) {
+		if !serves || dropped[i] || l == golang || old.declares(d) || old.repeats(d) || isPublic(d) {
 			continue
 		}
-		dropped[i] = dropped[i] || d.usedIn(codeOf(true, i)) || d.isData() && decl{Names: callable}.usedIn(d.Code)
+		// The kept code is searched last, since doing so for every import of a long reply takes quadratic time.
+		forExample := slices.Contains(dropped, true) && d.usedIn(codeOf(true, i)) || d.isData() && decl{Names: callable}.usedIn(d.Code)
+		dropped[i] = forExample && !d.usedIn(codeOf(false, i)+old.String())
 	}
 	if !slices.Contains(dropped, true) {
 		return code
