@@ -23,12 +23,12 @@ type Origin int
 
 // The origins of a file.
 const (
-	// Unreadable is a file that cannot be opened, and NoTranscript one that names no folder.
+	// Unreadable is a file that cannot be opened, and NoTranscript one that neither agent wrote.
 	Unreadable Origin = iota
 	NoTranscript
 	ThisProject
 	OtherProject
-	// Elsewhere is a folder that is not on this machine.
+	// Elsewhere is a folder that is not on this machine, or is not named.
 	Elsewhere
 )
 
@@ -58,9 +58,17 @@ func (rd Reader) origin(ctx context.Context, path string) Origin {
 		return Unreadable
 	}
 	var folder string
-	if _, err := eachRow(ctx, path, func(r *row) bool { folder = r.folder(); return folder == "" }); err != nil {
+	var prompted bool
+	_, err := eachRow(ctx, path, func(r *row) bool {
+		folder, prompted = r.folder(), prompted || r.Type == "user" && len(r.Message.Content) > 0
+		return folder == ""
+	})
+	switch {
+	case err != nil:
 		return Unreadable
-	} else if folder == "" {
+	case folder == "" && prompted:
+		return Elsewhere
+	case folder == "":
 		return NoTranscript
 	}
 	resolved, err := filepath.EvalSymlinks(folder)

@@ -2,6 +2,7 @@ package history
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -162,5 +163,27 @@ func TestCorrectionsAreToldFromAnswers(t *testing.T) {
 	}
 	if _, episodes := read(t, user("1", "Don't use mocks. Add a test.")); episodes[0].Correction {
 		t.Error("a first request has nothing to correct")
+	}
+}
+
+func TestTranscriptsAreSortedByTheFolderThatTheyName(t *testing.T) {
+	top, _ := filepath.EvalSymlinks(t.TempDir())
+	if err := errors.Join(os.MkdirAll(top+"/p/inner/.git", 0o755), os.MkdirAll(top+"/p/tree/.git", 0o755), os.Mkdir(top+"/p2", 0o755)); err != nil {
+		t.Fatal(err)
+	}
+	rd := Reader{Roots: []string{top + "/p", top + "/p/tree"}}
+	in := func(folder string) string {
+		return `{"type":"summary"}` + "\n" + `{"type":"user","cwd":` + quote(top+folder) + `}`
+	}
+	for text, want := range map[string]Origin{
+		in("/p"): ThisProject, in("/p/deleted"): ThisProject, in("/p/tree"): ThisProject, in("/p/inner"): OtherProject, in("/p2"): OtherProject,
+		in("/p/../p2"): OtherProject, in("/gone"): Elsewhere, `{"type":"user","message":{"content":"hi"}}`: Elsewhere, "a,b\n": NoTranscript,
+	} {
+		if err := os.WriteFile(top+"/t.jsonl", []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got := rd.origin(t.Context(), top+"/t.jsonl"); got != want {
+			t.Errorf("%s: got %d, want %d", text, got, want)
+		}
 	}
 }
