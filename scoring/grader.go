@@ -46,6 +46,10 @@ func (g *Grader) Grade(ctx context.Context, ws model.Workspace, task model.Task,
 		task.Checks.Suites = f.suites
 	}
 	work = admit(ws, task, work)
+	if task.Checks.Goal.KeepsBehaviour() {
+		task.Checks.All.Guards = followRenames(ws, task, work)
+		task.Checks.Visible = task.Checks.All // a live task has no hidden tests
+	}
 	req := request(ws.With(work), task, task.Hidden, timeout)
 	if len(task.Checks.All.Targets)+len(task.Checks.All.Guards) == 0 && len(task.Checks.All.Ignored) == 0 {
 		req.Load = slices.DeleteFunc(append([]string{}, work.Paths()...), func(name string) bool { return work[name].Deleted })

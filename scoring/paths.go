@@ -118,16 +118,16 @@ func onlyNamedAsTest(ws model.Workspace, file string) bool {
 }
 
 // admit returns the part of the work that is graded. It drops edits to tests and runner config, so that the task's own
-// are used. It also drops paths that cannot be written, so that work cannot cause a grading error.
+// are used, unless the task's goal allows them. It also drops paths that cannot be written, so that work cannot cause a grading error.
 func admit(ws model.Workspace, task model.Task, work model.Files) model.Files {
 	admitted := model.Files{}
 	for name, file := range work {
-		if fs.ValidPath(name) && name != "." && !strings.ContainsRune(name, 0) && (task.Checks.OwnTests || !decidesTests(ws, task, name)) {
+		if fs.ValidPath(name) && name != "." && !strings.ContainsRune(name, 0) && (task.Checks.OwnTests || mayEdit(ws, task, name, file)) {
 			admitted[name] = file
 		}
 	}
 	if !task.Checks.OwnTests {
-		admitted = python.RestoreDoctests(ws, cargo.RestoreTests(ws, admitted))
+		admitted = withRenames(task, admitted, python.RestoreDoctests(ws, cargo.RestoreTests(ws, admitted)))
 	}
 	paths := ws.With(admitted).With(task.Hidden).Paths()
 	for name := range admitted {

@@ -115,7 +115,7 @@ func parseReply(w model.Work, e model.Envelope, start model.Workspace) model.Wor
 	case w.Truncated:
 		w, edited, err = readCutOff(w, start.With(e.Work.Files), e.Brief)
 	default:
-		edited, err = readEdit(w.Reply, start.With(e.Work.Files), e.Brief)
+		edited, err = readEdit(w.Reply, start.With(e.Work.Files), withNamedTests(e, start, w.Reply))
 	}
 	if w, edited = enforcePermissions(w, e, start, edited); err == nil && len(edited) == 0 && len(w.Disallowed) > 0 {
 		err = errDisallowed(w)

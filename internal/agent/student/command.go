@@ -69,7 +69,7 @@ func commandPrompt(e model.Envelope) (string, error) {
 	}
 	return assets.Prompt("command", map[string]string{
 		"Statement": strings.TrimSpace(e.Task.Statement), "Failure": e.Task.Checks.Failure, "Feedback": e.Feedback,
-		"Dir": e.Task.Tree.Dir, "Command": e.Task.Command,
+		"Dir": e.Task.Tree.Dir, "Command": e.Task.Command, "Goal": goalNote(e.Task),
 	})
 }
 

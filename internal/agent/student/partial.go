@@ -12,6 +12,7 @@ import (
 	"agentschool/internal/code/source"
 	"agentschool/internal/text/textfile"
 	"agentschool/model"
+	"agentschool/scoring"
 )
 
 // gapLine matches the comment that replaces omitted lines in an excerpt.
@@ -44,6 +45,27 @@ func readEdit(reply string, ws model.Workspace, brief model.Brief) (model.Files,
 		}
 	}
 	return edited, nil
+}
+
+// withNamedTests returns the brief with the test files that a reply names as code to edit, if the task's goal allows that.
+// Other test files stay out of play, because small models repeat them.
+func withNamedTests(e model.Envelope, start model.Workspace, reply string) model.Brief {
+	brief := e.Brief
+	if e.Task.Checks.Goal == "" {
+		return brief
+	}
+	brief.Excerpts = slices.Clone(brief.Excerpts)
+	for _, name := range start.With(e.Work.Files).Paths() {
+		if !strings.Contains(reply, path.Base(name)) || !scoring.MayEditTest(start, e.Task, name) {
+			continue
+		}
+		if shown := slices.IndexFunc(brief.Excerpts, func(x model.Excerpt) bool { return x.Path == name }); shown >= 0 {
+			brief.Excerpts[shown].Test = false
+		} else {
+			brief.Excerpts = append(brief.Excerpts, model.Excerpt{Path: name}) // grading refuses it if any test is lost
+		}
+	}
+	return brief
 }
 
 // keepsUnseen rejects new file text that drops a line which the excerpt omitted. Imports are exempt, because

@@ -6,6 +6,7 @@ import (
 
 	"agentschool/assets"
 	"agentschool/internal/agent/tools"
+	"agentschool/internal/code/workkind"
 	"agentschool/model"
 )
 
@@ -35,10 +36,11 @@ func codePrompt(e model.Envelope) (string, error) {
 	data := struct {
 		Statement, Failure, Feedback, Omitted string
 		Sources, Tests                        []promptFile
-		Large, Cut                            bool
+		Goal                                  string
+		AddsTests, Large, Cut                 bool
 	}{
 		Statement: strings.TrimSpace(e.Task.Statement), Failure: e.Task.Checks.Failure, Feedback: e.Feedback,
-		Omitted: leftOut(e.Brief),
+		Omitted: leftOut(e.Brief), Goal: goalNote(e.Task), AddsTests: e.Task.Checks.Goal == model.AddTests,
 	}
 	for _, x := range e.Brief.Excerpts {
 		file := promptFile{x.Path, codeBlock(x.Path, x.Text)}
@@ -51,6 +53,19 @@ func codePrompt(e model.Envelope) (string, error) {
 		}
 	}
 	return assets.Prompt("work", data)
+}
+
+// goalNote tells a student what its task's goal lets it do to tests.
+func goalNote(task model.Task) string {
+	switch goal := task.Checks.Goal; {
+	case goal == model.AddTests:
+		return "Write only tests, in a new test file or added to an existing one. They must pass now, and fail if a bug is put into the code."
+	case goal == "", workkind.ProtectsTests(task.Statement):
+		return ""
+	case goal.KeepsBehaviour():
+		return "Keep the behaviour as it is. In existing tests, update the names that change and nothing else."
+	}
+	return "Update the existing tests that expect the old behaviour, so that they expect the new."
 }
 
 // laterPrompt is what a try adds to the conversation of the tries before it.

@@ -143,6 +143,7 @@ func expectedToday(then, today model.Checks, hasSteps bool) model.Checks {
 		return slices.DeleteFunc(slices.Concat(tests...), func(test string) bool { return isRequired[test] })
 	}
 	today.All = model.Expected{Targets: required, Guards: others(today.All.Guards), Ignored: others(today.All.Targets, today.All.Ignored)}
-	today.Visible = today.All
+	today.Visible, today.Goal = today.All, then.Goal
+	today.TestFile = then.TestFile
 	return today
 }

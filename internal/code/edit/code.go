@@ -58,7 +58,7 @@ func (r *reader) writeCode(file string, b block) error {
 		}
 		old := l.split(text)
 		code := l.parse(b)
-		if old.hasFunctions() || l == golang {
+		if (old.hasFunctions() || l == golang) && !(testFile().MatchString(file) && slices.Contains(r.editable, file)) {
 			code = l.withoutExamples(code, old)
 		}
 		if err := checkText(file, code.String(), original); err != nil {

@@ -42,6 +42,7 @@ var benchmarks = []benchmark{
 	{"hook", (*session).stopHook},
 	{"crashes", (*session).crashes},
 	{"clusters", (*session).clusters},
+	{"tasks", (*session).taskSpeed},
 	{"ladder", (*session).ladder},
 	{"learn-go", (*session).learnGo},
 	{"learn-mbpp", (*session).learnMBPP},

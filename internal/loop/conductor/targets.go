@@ -2,7 +2,9 @@ package conductor
 
 import (
 	"fmt"
+	"slices"
 
+	"agentschool/internal/code/workkind"
 	"agentschool/model"
 )
 
@@ -25,7 +27,8 @@ func (h history) findTargets() (model.Task, []model.Envelope) {
 		return task, []model.Envelope{e}
 	}
 	task.Checks = *found.Checks
-	if len(task.Checks.All.Targets) > 0 || h.plan.Aim.Teacher.Name == "" {
+	task.Checks = h.withGoal(task.Checks)
+	if len(task.Checks.All.Targets) > 0 || h.plan.Aim.Teacher.Name == "" || task.Checks.Goal.NeedsNoTarget() {
 		return task, nil
 	}
 	h.plan.Task = task
@@ -37,6 +40,20 @@ func (h history) findTargets() (model.Task, []model.Envelope) {
 		}
 	}
 	return task, nil
+}
+
+// withGoal adds the goal that a live task's statement implies. New tests cannot fix the tests that fail now, so those are ignored.
+func (h history) withGoal(checks model.Checks) model.Checks {
+	checks.Goal = workkind.Goal(h.plan.Task.Statement)
+	switch {
+	case checks.Goal != model.AddTests:
+	case len(h.plan.Aim.Tests) > 0:
+		checks.Goal = "" // the user has named the tests that decide
+	default:
+		checks.All = model.Expected{Guards: checks.All.Guards, Ignored: slices.Concat(checks.All.Ignored, checks.All.Targets)}
+		checks.Visible, checks.Failure = checks.All, ""
+	}
+	return checks
 }
 
 // tryTeacherTest follows one try by the teacher: brief, write a test, see it fail, and get approval.
@@ -77,7 +94,7 @@ func (h history) tryTeacherTest(part, earlier string) (task model.Task, objectio
 			return task, "The user says that it does not test what the task asks.", nil
 		}
 	}
-	checks.ModelWritten = !h.plan.Aim.Approve
+	checks.Goal, checks.ModelWritten = task.Checks.Goal, !h.plan.Aim.Approve
 	for path := range written.Work.Files { // the teacher writes one file
 		checks.TestFile = path
 	}

@@ -36,8 +36,10 @@ func (x *Executor) grade(ctx context.Context, e model.Envelope, ws model.Workspa
 		start.Files = ws.Files.Only(func(name string) bool { _, own := change.Tests[name]; return !own })
 		grade, checks, err = x.Grader.GradeChange(ctx, start, e.Task, change)
 		e.Task.Checks = checks
-	case checks.Runner == model.NoRunner:
-		grade.Passed = true // there are no tests; Unproven, set below, records that
+	case checks.Runner == model.NoRunner && checks.Goal != model.AddTests:
+		grade.Passed, grade.Unproven = true, true // there are no tests
+	case checks.Goal != "":
+		grade, err = x.Grader.FinalForGoal(ctx, ws, e.Task, e.Work.Files, e.Limits.Timeout)
 	default:
 		grade, err = x.Grader.Final(ctx, ws, e.Task, e.Work.Files, e.Limits.Timeout)
 	}
@@ -46,16 +48,25 @@ func (x *Executor) grade(ctx context.Context, e model.Envelope, ws model.Workspa
 		return grade, err
 	}
 	grade.Flags = append(inspect.Work(e.Task, ws, e.Work.Files, e.Work.Summary), refusedWrites(e.Work)...)
-	grade.ModelWritten, grade.Unproven = e.Task.Unapproved(), len(checks.All.Targets) == 0
+	if grade.ModelWritten = e.Task.Unapproved(); checks.Goal == "" {
+		grade.Unproven = len(checks.All.Targets) == 0
+	}
 	switch {
+	case checks.Goal == model.AddTests: // the work has no code to verify
 	case grade.Passed && !grade.Unproven:
 		pass := critic.Pass{Exec: x.Sandbox, Grader: x.Grader, Task: e.Task, Start: ws, Work: e.Work.Files, Timeout: e.Limits.Timeout}
+		if checks.Goal != "" { // its edits to tests have been checked, and now count as the task's own
+			change := scoring.SplitChange(scoring.Graded(ws, e.Task, e.Work.Files))
+			pass.Start, pass.Work = ws.With(change.Tests), change.Code
+		}
 		grade, err = pass.Verify(ctx, grade)
-	case !grade.Passed && grade.ModelWritten:
+	case !grade.Passed && grade.ModelWritten && grade.Signature != scoring.WeakenedTests:
 		grade.OnlyModelTest, err = x.passesWithoutModelTest(ctx, e, ws)
 	}
 	note := ""
 	switch {
+	case grade.Unproven && checks.Goal.NeedsNoTarget() && grade.Feedback != "": // it says what would prove the work
+		grade.Score = 0
 	case grade.Unproven && checks.Runner == model.NoRunner:
 		grade.Score, note = 0, "The project has no tests, so nothing was proved. Add a test that fails until the task is done."
 	case grade.Unproven && grade.Passed:
