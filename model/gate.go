@@ -59,6 +59,9 @@ func (p Policy) Decide(c GateInput) Gate {
 		if c.Grade.Weak {
 			holds = append(holds, "the test command names no tests, so only its exit code was checked")
 		}
+		for _, file := range c.Grade.EditedTests {
+			holds = append(holds, "it edits the tests in "+file)
+		}
 		if c.Grade.ModelWritten {
 			holds = append(holds, "a model wrote the target, and nobody has approved it")
 		}

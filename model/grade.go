@@ -37,6 +37,8 @@ type Grade struct {
 	Sandbox   string `json:"sandbox"`
 	// Unproven is set if there were no target tests, so a pass shows only that nothing broke.
 	Unproven bool `json:"unproven,omitempty"`
+	// EditedTests lists the existing files of tests that the work edits, as its task's goal allows.
+	EditedTests []string `json:"edited_tests,omitempty"`
 	// Weak is set if the test command named no tests, so only its exit code was checked.
 	Weak bool `json:"weak,omitempty"`
 	// ModelWritten is set if a model wrote the target tests and no person has approved them.

@@ -24,10 +24,17 @@ func (g *Grader) FinalForGoal(ctx context.Context, ws model.Workspace, task mode
 	graded := Graded(ws, task, work)
 	w.tests = graded.Only(func(name string) bool { return MayEditTest(ws, task, name) })
 	w.code = graded.Only(func(name string) bool { _, isTest := w.tests[name]; return !isTest })
+	grade, err := w.grade(ctx)
+	grade.EditedTests = slices.DeleteFunc(w.tests.Paths(), func(name string) bool { _, err := ws.Read(name); return err != nil })
+	return grade, err
+}
+
+func (w goalWork) grade(ctx context.Context) (model.Grade, error) {
+	task := w.task
 	if task.Checks.Goal == model.AddTests {
 		return w.gradeNewTests(ctx)
 	}
-	grade, err := g.Final(ctx, ws, task, work, timeout)
+	grade, err := w.grader.Final(ctx, w.ws, task, w.code.With(w.tests), w.timeout)
 	if err == nil && grade.Passed && len(w.tests) > 0 {
 		grade, err = w.checkUpdates(ctx, grade)
 	}

@@ -2,6 +2,7 @@ package executor
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"agentschool/internal/agent/critic"
@@ -48,6 +49,9 @@ func (x *Executor) grade(ctx context.Context, e model.Envelope, ws model.Workspa
 		return grade, err
 	}
 	grade.Flags = append(inspect.Work(e.Task, ws, e.Work.Files, e.Work.Summary), refusedWrites(e.Work)...)
+	grade.Flags = slices.DeleteFunc(grade.Flags, func(f model.Flag) bool { // these edits have had closer checks
+		return f.Kind == "edited-tests" && slices.Contains(grade.EditedTests, f.Path) && len(grade.Suspects) == 0
+	})
 	if grade.ModelWritten = e.Task.Unapproved(); checks.Goal == "" {
 		grade.Unproven = len(checks.All.Targets) == 0
 	}
