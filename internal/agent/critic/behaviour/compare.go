@@ -104,13 +104,14 @@ func newSearch(ctx context.Context, exec scoring.Exec, req Request, paths []stri
 		s.mutator.Bounds = StatedBounds(said)
 	}
 	o := orderFor(c.new)
-	o.Tests = c.tests(req.New)
+	o.Tests, o.Record = c.tests(req.New), true
 	s.new = newWorker(exec, req.New, o)
 	// Code that is all new has nothing to be compared with, unless it took the place of something.
 	if compared || slices.ContainsFunc(c.old, func(v *version) bool {
 		return slices.ContainsFunc(v.functions, func(f *function) bool { return !req.Unfinished || !isStub(v.code, f.Span) })
 	}) {
 		s.old = newWorker(exec, req.Old, orderFor(c.old))
+		s.old.order.Tests = o.Tests
 	}
 	return s
 }

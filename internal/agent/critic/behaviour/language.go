@@ -21,7 +21,9 @@ var workers embed.FS
 type language struct {
 	script.Dialect
 	// job returns the command that starts a worker.
-	job       func(model.Workspace, order) (model.Job, error)
+	job func(model.Workspace, order) (model.Job, error)
+	// warm, if set, returns a job that fills the build cache for a file's worker.
+	warm      func(ws model.Workspace, file string) model.Job
 	isPrivate func(name string) bool
 	write     func(model.Workspace, test) (path, text string)
 }
@@ -33,6 +35,9 @@ type order struct {
 	Spans [][][2]int `json:"spans"`
 	// Tests are the test files to record, the most promising first.
 	Tests []string `json:"tests"`
+	// Record is set if the worker will be asked for seeds. Calls lists the calls that it will get, if they are known.
+	Record bool     `json:"-"`
+	Calls  []string `json:"-"`
 	// Start counts restarts, so that a worker can vary what a program must not depend on, such as a hash seed.
 	Start int `json:"start"`
 }
@@ -41,6 +46,8 @@ func languageOf(file string) *language {
 	switch path.Ext(file) {
 	case ".py":
 		return &python
+	case ".go":
+		return &golang
 	}
 	return nil
 }

@@ -25,6 +25,8 @@ var (
 type observation struct {
 	Outcome Outcome `json:"outcome"`
 	Error   string  `json:"error"` // as "Type: message"
+	// Instead is the start of an invalid script, up to a step that returned an error.
+	Instead string `json:"instead"`
 	// File and Line are where it failed: an index in the order's Paths, and 0 if not known.
 	File  int    `json:"file"`
 	Line  int    `json:"line"`

@@ -47,7 +47,8 @@ func Run(ctx context.Context, exec scoring.Exec, ws model.Workspace, cases []Cas
 func observe(ctx context.Context, exec scoring.Exec, ws model.Workspace, file string, calls []string) (seen []observation, err error) {
 	why := "only Go, Python, JavaScript and TypeScript can be called"
 	if Supports(file) {
-		w := newWorker(exec, ws, order{Paths: []string{file}, Spans: [][][2]int{{}}})
+		w := newWorker(exec, ws, order{Paths: []string{file}, Spans: [][][2]int{{}}, Calls: calls})
+		w.warm(ctx)
 		seen, err = w.call(ctx, calls, callSeconds, runSeconds)
 		_ = w.stop() // it has answered
 		why = "there was no time left to make it"

@@ -87,6 +87,7 @@ func (s *search) run(ctx context.Context) error {
 
 // begin records the tests on the new version while the old one starts.
 func (s *search) begin(ctx context.Context) (seeds []reply, err error) {
+	s.new.warm(ctx)
 	var group errgroup.Group
 	if s.old != nil {
 		group.Go(func() error { return s.old.start(ctx) })
@@ -96,6 +97,12 @@ func (s *search) begin(ctx context.Context) (seeds []reply, err error) {
 	if why, broken := errors.AsType[unloadable](oldErr); broken && err == nil {
 		s.report.Skipped = append(s.report.Skipped, s.change.old[0].path+" before the change: "+string(why))
 		s.old, oldErr = nil, nil
+	}
+	// The tests may have set globals, so they are linked into both versions or neither.
+	for _, w := range []*worker{s.old, s.new} {
+		if s.old != nil && w.tests && s.old.tests != s.new.tests {
+			_, w.order.Tests, w.order.Record = w.stop(), nil, false
+		}
 	}
 	return seeds, cmp.Or(err, oldErr)
 }
@@ -133,6 +140,9 @@ func (s *search) try(ctx context.Context, trials []trial, each, total float64, k
 		return nil, err
 	}
 	for _, t := range trials {
+		if instead := cmp.Or(t.after.Instead, t.before.Instead); instead != "" && t.after.Instead != t.before.Instead {
+			s.followUps = append(s.followUps, trial{call: instead, origin: max(t.origin, varied)})
+		}
 		if t.after.Outcome == Invalid {
 			continue
 		}

@@ -47,6 +47,8 @@ type reply struct {
 	// Ready starts the conversation. Root is the tree's path, which differs between jobs at some isolation levels.
 	Ready bool   `json:"ready"`
 	Root  string `json:"root"`
+	// Tests is set if the tests' own package-level code has run too, as it does in Go unless they do not build.
+	Tests bool `json:"tests"`
 	// End ends an answer. Died is how the next call ended the process that made it, if it did.
 	End  bool    `json:"end"`
 	Died Outcome `json:"died"`
@@ -79,11 +81,19 @@ type worker struct {
 	cpu     float64 // seconds spent on calls
 	imports map[string]bool
 	root    []byte
+	tests   bool // as in reply
 
 	requests, replies *os.File
 	lines             *bufio.Scanner
 	cancel            context.CancelFunc
 	ended             chan error // why the job ended
+}
+
+// warm fills the build cache. A failure only makes the start slower, or shows there.
+func (w *worker) warm(ctx context.Context) {
+	if w.lang.warm != nil {
+		_, _ = w.exec.Run(ctx, w.lang.warm(w.tree, w.order.Paths[0]))
+	}
 }
 
 func (w *worker) start(ctx context.Context) error {
@@ -117,7 +127,7 @@ func (w *worker) start(ctx context.Context) error {
 			return w.stop()
 		}
 		if r.Ready {
-			w.root = []byte(strings.TrimSuffix(r.Root, "/school/work"))
+			w.root, w.tests = []byte(strings.TrimSuffix(r.Root, "/school/work")), r.Tests
 			return nil
 		}
 	}
