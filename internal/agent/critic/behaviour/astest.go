@@ -119,7 +119,7 @@ func closestTest(ws model.Workspace, file string, holdsTests func(string) bool) 
 		for score < min(len(file), len(other)) && file[score] == other[score] {
 			score++
 		}
-		if score = 2*strings.Count(file[:score], "/") + min(strings.Count(other, stem), 1); score > most {
+		if score = 2*strings.Count(file[:score], "/") + min(strings.Count(other, stem), 1) + 9*(1-min(strings.Count(other, "example"), 1)); score > most {
 			best, most = other, score
 		}
 	}

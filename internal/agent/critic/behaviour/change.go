@@ -234,7 +234,7 @@ func orderFor(versions []*version) order {
 	for i, v := range versions {
 		o.Paths, o.Spans[i] = append(o.Paths, v.path), [][2]int{}
 		for _, f := range v.functions {
-			o.Spans[i] = append(o.Spans[i], [2]int{f.From, f.To})
+			o.Spans[i], o.Functions = append(o.Spans[i], [2]int{f.From, f.To}), append(o.Functions, f.name)
 		}
 	}
 	return o

@@ -8,6 +8,7 @@ import (
 
 	"agentschool/internal/agent/critic/behaviour/script"
 	"agentschool/internal/code/source"
+	"agentschool/internal/text/lazy"
 	"agentschool/model"
 )
 
@@ -18,13 +19,22 @@ type example struct {
 	demanded bool
 }
 
+var (
+	lineBreak = lazy.Regexp(`\s*\n\s*`)
+	printing  = lazy.Regexp(`^(?:[pP]rint(?:ln|f)?|log|assert\w*|expect|require)$`)
+)
+
 // examples gathers the statement's examples, and those in the changed files' comments and the README beside them.
 func (s *search) examples() []example {
 	const most = 200
 	var all []example
 	add := func(text string, demanded func(name string) bool, only bool) {
 		for _, c := range Examples(text) {
-			if is := demanded(s.lang.Parse(c.Call).Callee()); (is || !only) && !slices.ContainsFunc(all, func(e example) bool { return e.Case == c }) {
+			name := s.lang.Parse(c.Call).Callee()
+			if c.Call = lineBreak().ReplaceAllString(c.Call, " "); printing().MatchString(name) {
+				continue // the call inside it is an example too
+			}
+			if is := demanded(name); (is || !only) && !slices.ContainsFunc(all, func(e example) bool { return e.Case == c }) {
 				all = append(all, example{c, is})
 			}
 		}

@@ -155,6 +155,7 @@ func (s *search) conclude(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		found = s.locate(t, found.kind)
 		d := model.CallDifference{
 			Before: t.before.describe(s.lang.Dialect, t.after), After: t.after.describe(s.lang.Dialect, t.before),
 			Kind: found.kind, Path: found.path, Line: found.line,

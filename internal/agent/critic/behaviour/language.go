@@ -33,6 +33,8 @@ type order struct {
 	Paths []string `json:"paths"`
 	// Spans has, for each path, the first and last lines of the functions in which to report the lines that run.
 	Spans [][][2]int `json:"spans"`
+	// Functions are the names of those functions.
+	Functions []string `json:"functions"`
 	// Tests are the test files to record, the most promising first.
 	Tests []string `json:"tests"`
 	// Record is set if the worker will be asked for seeds. Calls lists the calls that it will get, if they are known.
@@ -48,6 +50,10 @@ func languageOf(file string) *language {
 		return &python
 	case ".go":
 		return &golang
+	case ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx":
+		if !strings.Contains(path.Base(file), ".d.") { // which only declares types
+			return &javascript
+		}
 	}
 	return nil
 }

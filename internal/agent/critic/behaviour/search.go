@@ -198,7 +198,7 @@ func (s *search) trySeeds(ctx context.Context, seeds []reply) ([]trial, error) {
 		}
 		t := trial{origin: origin(slices.Index([]bool{!r.Made, !r.Guessed, true}, true))}
 		t.call, _ = s.lang.Renumber(r.Call, 0)
-		if parsed := s.lang.Parse(t.call); s.lang.isPrivate(parsed.Callee()) {
+		if parsed := s.lang.Parse(t.call); r.Private || s.lang.isPrivate(parsed.Callee()) {
 			s.mutator.Learn(parsed, nil)
 			private = append(private, t)
 		} else {

@@ -62,6 +62,8 @@ type seed struct {
 	Reached bool `json:"reached"`
 	Made    bool `json:"made"`
 	Guessed bool `json:"guessed"`
+	// Private is set if the package's entry point does not export the function.
+	Private bool `json:"private"`
 	// Optional has optional arguments and fields, by the function or type that takes them.
 	Optional map[string][]string `json:"optional"`
 }

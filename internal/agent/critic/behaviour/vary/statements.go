@@ -33,7 +33,7 @@ func (m *Mutator) restate(k Known) string {
 		}
 	}
 	at := m.random.IntN(last + 1)
-	if name, _ := k.Statements[at].Entry(); name == "" && last > 0 && m.chance(2) {
+	if name, _ := k.Statements[at].Entry(); name == "" && at < last && m.chance(2) {
 		return script.Join(slices.Delete(statements, at, at+1)...)
 	} else if name == "" && last < maxStatements {
 		return script.Join(slices.Insert(statements, at, statements[at])...)
