@@ -52,9 +52,9 @@ var columns = []column{
 		r.Seconds, err = number[float64](cell, 0, math.MaxInt32)
 		return err
 	}},
-	{[]string{"marks"}, getMarks, setMarks},
 	word("work_type", func(a *model.Attempt) *model.WorkType { return &a.WorkType }, model.WorkTypes()...),
 	text("part", func(a *model.Attempt) *string { return &a.Part }),
+	{[]string{"marks"}, getMarks, setMarks},
 }
 
 // locate returns each column's index in a header, or -1 for a missing column.
