@@ -24,13 +24,14 @@ const (
 	WorkPhase      Phase = "work"
 	CheckPhase     Phase = "check" // runs the visible tests
 	ReviewPhase    Phase = "review"
-	ProvePhase     Phase = "prove" // runs a review's findings to confirm them
+	ProvePhase     Phase = "prove"   // runs a review's findings to confirm them
+	ExplainPhase   Phase = "explain" // asks a model critic whether the statement explains each difference
 	GradePhase     Phase = "grade"
 	EscalatePhase  Phase = "escalate"
 	GatePhase      Phase = "gate"
 	ChildPhase     Phase = "child" // a parent plan runs the child named by Step.Part
 	EndPhase       Phase = "end"   // a parent plan's gate, which combines its children's gates
-	RatePhase      Phase = "rate"  // asks a model for a bare score; used only in critic audits
+	RatePhase      Phase = "rate"  // asks a model only whether work is correct; used only in critic audits
 )
 
 // Step names one run of a phase within a plan.
@@ -66,6 +67,9 @@ type Envelope struct {
 	Lens   Lens   `json:"lens,omitzero"`
 	// Review is the review whose findings the prove phase runs.
 	Review *Review `json:"review,omitempty"`
+	// Differences are what the explain phase asks about.
+	Differences []CallDifference `json:"differences,omitempty"`
+	Consensus
 	// Task lacks its hidden tests and reference solution, unless the phase runs them.
 	Task  Task  `json:"task"`
 	Brief Brief `json:"brief,omitzero"`
@@ -181,8 +185,8 @@ type Output struct {
 	Child    *ChildResult `json:"child,omitempty"`
 	// Reconciled holds the effective invariants.
 	Reconciled *Reconciled `json:"reconciled,omitempty"`
-	// Rated is a model's score from 0 to 100, or nil if the reply had no number.
-	Rated *int `json:"rated,omitempty"`
+	// Correct is a model's bare opinion of the work, or nil if the reply had none.
+	Correct *bool `json:"correct,omitempty"`
 	// Fault is a failure of ours or the provider's. It never counts against the student.
 	Fault   string        `json:"fault,omitempty"`
 	Usage   Usage         `json:"usage,omitzero"`

@@ -121,6 +121,7 @@ type Plan struct {
 	Regrades *Attempt `json:"regrades,omitempty"`
 	Lineage
 	Tutoring
+	Consensus
 }
 
 // Tutoring is the extra input of a plan that retries an earlier attempt's task at the user's request.

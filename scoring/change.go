@@ -103,6 +103,9 @@ func (c *changeRuns) runAll(ctx context.Context) {
 		} else {
 			c.old = c.without
 		}
+		if len(c.Tests) == 0 {
+			c.without = c.old
+		}
 		if limit := patience(began); !waitFor(ended, limit) {
 			stop()
 			<-ended
@@ -113,6 +116,10 @@ func (c *changeRuns) runAll(ctx context.Context) {
 	stale.Wait()
 	switch {
 	case c.old != nil:
+	case len(c.Tests) == 0 && c.scope != nil && len(merge(c.without).Failed()) > 0:
+		// A test may fail only because it ran without the others.
+		c.old = c.runOn(ctx, nil, c.before, nil)
+		c.without = c.old
 	case len(c.Tests) == 0:
 		c.old = c.without
 	case c.staleDiffers():

@@ -116,6 +116,7 @@ func (c *changeRuns) expected(judged []outcome, removed []string) (want model.Ex
 	now := merge(judged)
 	names := now.Names()
 	old, without := merge(c.old).Align(names, nil), merge(c.without).Align(names, nil)
+	stale := merge(c.stale).Align(names, nil)
 	var excused []string
 	for _, o := range judged {
 		environmental, _ := excuses(c.ws, o)
@@ -127,7 +128,8 @@ func (c *changeRuns) expected(judged []outcome, removed []string) (want model.Ex
 		switch status := now.Result(name).Status; {
 		case status == model.Failed && (failedBefore || isExcused[name] && !old.Passed(name) && without.Result(name).Status == model.Failed && !isCheck(name)):
 			want.Ignored = append(want.Ignored, name)
-		case status == model.Passed && without.Result(name).Status == model.Failed && !isCheck(name):
+		// A test that fails in every run of part of the suite, on old code and new, may need the other tests.
+		case status == model.Passed && without.Result(name).Status == model.Failed && !isCheck(name) && (!failedBefore || stale.Result(name).Status != model.Failed):
 			want.Targets = append(want.Targets, name)
 		case status == model.Passed && inBroken(without, name):
 		case status == model.Passed || status == model.Failed:

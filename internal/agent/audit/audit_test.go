@@ -72,7 +72,7 @@ func TestStandings(t *testing.T) {
 		var results []Result
 		for i, c := range CourseCases(test.tasks) {
 			panel := model.Panel{{Verdict: map[bool]model.Verdict{true: model.Pass, false: model.Fail}[test.passes(i, c)]}}
-			results = append(results, Result{Case: c, Checked: panel, Live: panel, Plain: []*int{nil}})
+			results = append(results, Result{Case: c, Checked: panel, Live: panel, Plain: []*bool{nil}})
 		}
 		critics := []model.Worker{{Kind: model.Chat}}
 		got := Tally(Progress{Results: results}, critics, model.Policy{})[0]
@@ -100,7 +100,7 @@ func TestAPassHoldsOnlyForWhatWasShown(t *testing.T) {
 			panel[0].Verdict = model.Pass
 		}
 		if id < 12 {
-			s.Results = append(s.Results, Result{Case: c, Guidance: guidance, Checked: panel, Live: panel, Plain: []*int{nil}})
+			s.Results = append(s.Results, Result{Case: c, Guidance: guidance, Checked: panel, Live: panel, Plain: []*bool{nil}})
 		} else {
 			s.Unanswered = append(s.Unanswered, c)
 		}
@@ -139,7 +139,7 @@ func TestAnOutageStopsTheAuditAndCountsForNothing(t *testing.T) {
 	a := Auditor{Executor: m, Store: m, Critics: []model.Worker{{Kind: model.Chat}}}
 	task := model.Task{Solution: model.TextFiles(map[string]string{"a.py": "x = 1"})}
 	got, err := Run(t.Context(), make([]Case, 10), 1, func(ctx context.Context, _ Case) (Result, error) {
-		return a.Judge(ctx, Case{Correct: true}, task, model.Guidance{})
+		return a.Judge(ctx, Case{Correct: true}, model.Plan{Task: task})
 	}, func(Progress) error { return nil })
 	if !errors.Is(err, errSilent) || len(got.Results) > 0 || got.Pending == 0 || m.stored > 0 {
 		t.Errorf("got %+v and %v, with %d stored", got, err, m.stored)

@@ -41,19 +41,20 @@ type Result struct {
 	// Checked holds the reviews after their findings were run on both the work and the reference solution.
 	// Live holds the same reviews, checked as in a live task, which has no reference.
 	Checked, Live model.Panel
-	// Plain is each model's score when asked only for a number from 0 to 100, or nil if it gave no number.
-	Plain []*int
+	// Plain is each model's answer when asked only whether the work is correct, or nil if it gave none.
+	Plain []*bool
 	// Guidance holds the roles and the lens that the critics were given.
 	Guidance model.Guidance
 }
 
-// Judge has each critic review one case of a validated task.
-func (a *Auditor) Judge(ctx context.Context, c Case, task model.Task, guidance model.Guidance) (Result, error) {
+// Judge has each critic review one case, as it would in a plan on the case's task. That task must be validated.
+func (a *Auditor) Judge(ctx context.Context, c Case, plan model.Plan) (Result, error) {
+	task, guidance := plan.Task, plan.Guidance
 	work, err := a.work(ctx, c, task)
 	if err != nil {
 		return Result{}, err
 	}
-	r := Result{Case: c, Guidance: guidance, Plain: make([]*int, len(a.Critics))}
+	r := Result{Case: c, Guidance: guidance, Plain: make([]*bool, len(a.Critics))}
 	for i, critic := range a.Critics {
 		e := model.Envelope{Step: model.Step{Phase: model.ReviewPhase}, Worker: critic, Task: task.Blind(), Work: work}
 		rate := e
@@ -64,15 +65,15 @@ func (a *Auditor) Judge(ctx context.Context, c Case, task model.Task, guidance m
 		if err != nil {
 			return r, err
 		}
-		against := task
+		against, consensus := task, plan.Consensus
 		if c.Correct && c.Answer == nil {
-			against = task.Blind() // the work is the reference, so comparing the two would show nothing
+			against, consensus = task.Blind(), model.Consensus{} // the work is the reference, so comparing the two would show nothing
 		}
-		checked, err := a.prove(ctx, against, work, *out.Review)
+		checked, err := a.prove(ctx, against, consensus, work, *out.Review)
 		if err != nil {
 			return r, err
 		}
-		live, err := a.prove(ctx, task.Blind(), work, *out.Review)
+		live, err := a.prove(ctx, task.Blind(), model.Consensus{}, work, *out.Review)
 		if err != nil {
 			return r, err
 		}
@@ -82,18 +83,18 @@ func (a *Auditor) Judge(ctx context.Context, c Case, task model.Task, guidance m
 			if out, err = a.step(ctx, rate); err != nil {
 				return r, err
 			}
-			r.Plain[i] = out.Rated
+			r.Plain[i] = out.Correct
 		}
 	}
 	return r, nil
 }
 
-func (a *Auditor) prove(ctx context.Context, task model.Task, work model.Work, review model.Review) (model.Review, error) {
-	if !slices.ContainsFunc(review.Findings, model.Finding.Runnable) {
+func (a *Auditor) prove(ctx context.Context, task model.Task, consensus model.Consensus, work model.Work, review model.Review) (model.Review, error) {
+	if !slices.ContainsFunc(review.Findings, model.Finding.Runnable) && (!consensus.AgainstReference || review.Critic != string(model.Prober)) {
 		return review, nil
 	}
 	review.Findings = slices.Clone(review.Findings) // the review is proved twice, so leave the caller's findings unchanged
-	out, err := a.step(ctx, model.Envelope{Step: model.Step{Phase: model.ProvePhase}, Task: task, Work: work, Review: &review})
+	out, err := a.step(ctx, model.Envelope{Step: model.Step{Phase: model.ProvePhase}, Task: task, Work: work, Review: &review, Consensus: consensus})
 	if err != nil {
 		return review, err
 	}
@@ -124,7 +125,7 @@ func (a *Auditor) step(ctx context.Context, e model.Envelope) (model.Output, err
 		return out, fmt.Errorf("%w: %s", ErrLeftOut, out.Fault)
 	case silent && out.Review != nil && out.Review.Verdict == model.Abstain && out.Review.Reply == "":
 		return out, fmt.Errorf("%w from %s: %s", errSilent, e.Worker.Name, out.Review.Note)
-	case silent && out.Review == nil && out.Rated == nil:
+	case silent && out.Review == nil && out.Correct == nil:
 		return out, nil
 	}
 	return out, a.Store.PutAuditStep(context.WithoutCancel(ctx), e.Key, out)

@@ -35,7 +35,7 @@ func (r Record) Lines() []string {
 		lines = append(append(lines, ""), p.table("lens "+cmp.Or(p.Name, "(none)"))...)
 	}
 	if r.Plain.Passed.Of > 0 {
-		lines = append(lines, fmt.Sprintf("The plain prompt asks for a number from 0 to 100, and %d or more is a pass.", plainPassScore))
+		lines = append(lines, `The plain prompt asks only "Is this correct?".`)
 	}
 	if r.References {
 		lines = append(lines, "The correct work is the references, so its findings are run with no reference in both columns.")
@@ -72,6 +72,7 @@ var rows = []struct {
 	{"abstained", func(f Figures) Rate { return f.Abstained }},
 	{"bugs proven", func(f Figures) Rate { return f.Proven }},
 	{"  or reproduced", func(f Figures) Rate { return f.Shown }},
+	{"correct, failed by a run", func(f Figures) Rate { return f.FalselyShown }},
 	{"correct, rated down", func(f Figures) Rate { return f.Lowered }},
 	{"plain misses proven", func(f Figures) Rate { return f.BeyondProven }},
 	{"  or reproduced", func(f Figures) Rate { return f.BeyondShown }},

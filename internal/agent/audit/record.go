@@ -41,7 +41,7 @@ type Part struct {
 	// Checked is with findings compared against the reference solution. Live is with no reference, as in a live task.
 	Checked Figures `json:"with_reference"`
 	Live    Figures `json:"without_reference,omitzero"`
-	// Plain is for the same model when asked only for a score from 0 to 100, with no role or lens.
+	// Plain is for the same model when asked only whether the work is correct, with no role or lens.
 	Plain Figures `json:"plain_prompt,omitzero"`
 }
 
@@ -54,7 +54,9 @@ type Figures struct {
 	Proven      Rate `json:"proven,omitzero"`       // of bugs
 	Shown       Rate `json:"shown,omitzero"`        // of bugs: proven or reproduced
 	Lowered     Rate `json:"lowered,omitzero"`      // of correct work
-	// Both are fractions of the bugs that the model missed when asked only for a score.
+	// FalselyShown is the share of correct work with a proven or reproduced finding, which would fail `school review`.
+	FalselyShown Rate `json:"falsely_shown,omitzero"`
+	// Both are fractions of the bugs that the model missed when asked only whether the work is correct.
 	// BeyondProven counts the bugs that the panel proved, and BeyondShown those that it proved or reproduced.
 	BeyondProven Rate `json:"plain_misses_proven,omitzero"`
 	BeyondShown  Rate `json:"plain_misses_shown,omitzero"`
@@ -65,6 +67,7 @@ func (f *Figures) Add(j model.Judgement, correct bool) {
 	f.addVerdict(j, correct)
 	if correct {
 		f.Lowered.add(j.Lowered)
+		f.FalselyShown.add(shown(j))
 		return
 	}
 	f.Proven.add(j.Evidence == model.Proven)
@@ -79,6 +82,7 @@ func (f *Figures) BoundByTasks(bugs, correct int) {
 	}
 	f.FalseAlarms.bound(correct)
 	f.Lowered.bound(correct)
+	f.FalselyShown.bound(correct)
 	f.Passed.bound(bugs + correct)
 	f.Abstained.bound(bugs + correct)
 }

@@ -8,8 +8,6 @@ import (
 )
 
 const (
-	// plainPassScore is the lowest score from the plain prompt that counts as a pass.
-	plainPassScore = 70
 	// enoughTasks is how many buggy tasks, and how many correct tasks, an audit result needs.
 	enoughTasks = 10
 	// significance is stricter than the usual 0.05, because a user can enlarge an audit and test again.
@@ -140,11 +138,11 @@ func judgePanel(policy model.Policy, panel model.Panel) model.Judgement {
 	return j
 }
 
-func judgePlain(rated *int) model.Judgement {
-	if rated == nil {
+func judgePlain(correct *bool) model.Judgement {
+	if correct == nil {
 		return model.Judgement{Verdict: model.Abstain}
 	}
-	return model.Judgement{Passed: *rated >= plainPassScore}
+	return model.Judgement{Passed: *correct}
 }
 
 // earned assigns a critic's audit result to each role and lens that was audited, keyed by model.Guidance.Reviewer.

@@ -5,9 +5,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 
 	"agentschool/assets"
 	"agentschool/internal/agent/critic/inspect"
@@ -32,7 +30,12 @@ type Chat interface {
 // Ask has a model review the work, with role as the system prompt. On any failure, the review is an abstention that
 // says why. A finding's evidence is at most Quoted until Prove runs it. The caller fills in Critic and Family.
 func Ask(ctx context.Context, chat Chat, role string, s Subject, onText func(string)) (model.Review, model.Usage) {
-	prompt, err := assets.Prompt("review", newPromptData(s))
+	data := newPromptData(s)
+	if !data.Written {
+		data.Callers = callers(s.Workspace, s.Work)
+		data.Fence = fenceFor(data.Work + data.Summary + data.Callers)
+	}
+	prompt, err := assets.Prompt("review", data)
 	if err != nil {
 		return abstain("the review prompt could not be written: " + err.Error()), model.Usage{}
 	}
@@ -94,37 +97,4 @@ func judge(reply llm.Reply, callErr error, s Subject) (model.Review, error) {
 		work.check(f)
 	}
 	return review, nil
-}
-
-const (
-	scoreSchema = `{"type":"object","properties":{"score":{"type":"integer"}},"required":["score"],"additionalProperties":false}`
-	// This request has no JSON schema, so only a token limit keeps the model from explaining its score.
-	maxBareScoreTokens = 24
-)
-
-var leadingScore = regexp.MustCompile(`(?i)^[^\w-]*(?:json\W*)?(?:(?:score|rating)[^\w-]*)?(\d+)(?:\.\d+)?(?:\s*(?:/|out of)\s*(\d+))?`)
-
-// Rate asks a model only to score the work from 0 to 100, with no role or lens. Audits use this as a
-// baseline. ok is false if the reply has no such number.
-func Rate(ctx context.Context, chat Chat, s Subject) (score int, ok bool, usage model.Usage) {
-	prompt, err := assets.Prompt("rate", newPromptData(s))
-	if err != nil {
-		return 0, false, usage
-	}
-	req := llm.Request{Messages: []llm.Message{{Role: "user", Text: prompt}}, MaxTokens: maxVerdictTokens, Schema: []byte(scoreSchema)}
-	reply, err := chat.Chat(ctx, req, nil)
-	usage = reply.Usage
-	if err != nil && ctx.Err() == nil && !errors.Is(err, llm.ErrOverflow) {
-		req.Schema, req.MaxTokens = nil, maxBareScoreTokens
-		reply, err = chat.Chat(ctx, req, nil)
-		usage = usage.Add(reply.Usage)
-	}
-	said := leadingScore.FindStringSubmatch(reply.Text)
-	if err != nil || said == nil || said[2] != "" && said[2] != "100" {
-		return 0, false, usage
-	}
-	if score, err = strconv.Atoi(said[1]); err != nil || score > 100 {
-		return 0, false, usage
-	}
-	return score, true, usage
 }

@@ -24,15 +24,15 @@ const (
 )
 
 type promptData struct {
-	Written                                     bool
-	Lens, Statement, Code, Work, Summary, Fence string
-	Invariants                                  []model.Invariant
+	Written                                              bool
+	Lens, Statement, Code, Callers, Work, Summary, Fence string
+	Invariants                                           []model.Invariant
 }
 
 func newPromptData(s Subject) promptData {
 	v := promptData{
 		Written: s.Task.Kind.Written(), Lens: strings.TrimSpace(s.Lens.Look),
-		Statement: strings.TrimSpace(s.Task.Statement), Summary: strings.TrimSpace(s.Summary), Fence: "```", Invariants: s.Invariants,
+		Statement: strings.TrimSpace(s.Task.Statement), Summary: strings.TrimSpace(s.Summary), Invariants: s.Invariants,
 	}
 	if v.Written {
 		v.Work = strings.TrimSpace(string(s.Work[model.AnswerFile].Data))
@@ -40,11 +40,17 @@ func newPromptData(s Subject) promptData {
 	} else {
 		v.Work = changes(s.Workspace, s.Work)
 	}
-	// Use a code fence longer than any in the work, so that the work cannot close it.
-	for strings.Contains(v.Code+v.Work+v.Summary, v.Fence) {
-		v.Fence += v.Fence
-	}
+	v.Fence = fenceFor(v.Code + v.Work + v.Summary)
 	return v
+}
+
+// fenceFor returns a code fence longer than any in a text, so that the text cannot close it.
+func fenceFor(text string) string {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += fence
+	}
+	return fence
 }
 
 // changes returns the work as a diff. A small file is shown in full as context.

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
+	"agentschool/internal/agent/critic/calls"
 	"agentschool/model"
 	"agentschool/scoring"
 )
@@ -22,6 +24,7 @@ const (
 	untried    runStatus = iota // a failure of ours, which says nothing about the finding
 	unrunnable                  // it does not build or cannot be run there
 	failed
+	differs // it gave a value, but not the expected one
 	refused // the code rejected the input on purpose
 	passed
 )
@@ -97,24 +100,35 @@ func sameFault(a, b model.Finding) bool {
 
 func (p prover) hasReference() bool { return len(p.task.Solution) > 0 }
 
+// fails reports whether a run went against the finding's expectation.
+func (s runStatus) fails() bool { return s == failed || s == differs }
+
 // settle sets a finding's evidence. other is the result on the reference solution, or on the starting tree if
 // there is no reference.
 func (p prover) settle(f *model.Finding, onWork observation, other runStatus) {
 	evidence, rest := model.Discarded, ""
+	stated := p.isStated(*f)
 	switch {
 	case onWork.status == untried:
 		evidence = cmp.Or(f.Evidence, model.Discarded)
-	case onWork.status != failed:
-	case other == untried:
-		evidence, rest = model.Reproduced, "; the run to compare it with could not be made"
+	case !onWork.status.fails():
 	case p.hasReference() && other == passed:
 		evidence, rest = model.Proven, "; the reference passes"
 	case p.hasReference() && other == unrunnable:
 		rest = "; it cannot be run on the reference"
-	case p.hasReference():
+	case p.hasReference() && other != untried:
 		rest = "; the reference does not pass either"
-	case other == passed:
-		evidence, rest = model.Proven, "; the starting tree passes, so this is a regression"
+	case other == passed && p.asksOtherwise(*f):
+		rest = "; that was the old result, and the statement or a test asks for another"
+	case other == passed, other == differs && onWork.status == failed:
+		evidence, rest = model.Proven, "; it works on the starting tree, so this is a regression"
+	case onWork.status == differs && !p.byProber && !stated:
+		evidence, rest = cmp.Or(f.Evidence, model.Discarded), "; only the critic says that this result is wrong"
+	case other == untried:
+		evidence, rest = model.Reproduced, "; the run to compare it with could not be made"
+	// A student must correct what its task asks for. A change under review has no such task.
+	case other != unrunnable && (!stated || p.task.Checks.OwnTests):
+		evidence, f.Severity, rest = model.Reproduced, model.Note, "; it fails on the starting tree too, so the work is not at fault"
 	default:
 		evidence, rest = model.Reproduced, "; there is no reference, and the starting tree shows no regression"
 	}
@@ -129,3 +143,18 @@ func (p prover) settle(f *model.Finding, onWork observation, other runStatus) {
 		}
 	}
 }
+
+// isStated reports whether the task gives the finding's call and expected value as an example.
+func (p prover) isStated(f model.Finding) bool {
+	if f.Expect == "" {
+		return false
+	}
+	if p.byProber {
+		return f.Severity == model.Major
+	}
+	said := specification(Subject{Task: p.task, Workspace: p.start, Work: p.work})
+	return slices.ContainsFunc(examples(said), func(c calls.Case) bool { return bare(c.Call) == bare(f.Call) && bare(c.Expect) == bare(f.Expect) })
+}
+
+// bare drops the spacing and quoting in which two writings of one call may differ.
+var bare = strings.NewReplacer(" ", "", "'", `"`).Replace

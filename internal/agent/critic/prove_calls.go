@@ -23,8 +23,11 @@ func (p prover) proveCalls(ctx context.Context, findings []*model.Finding) {
 	for _, f := range findings {
 		if f.Executed() {
 			onWork[f] = observation{failed, f.Call + " was run, and fails on the work"}
+			if f.Expect != "" {
+				onWork[f] = observation{differs, onWork[f].description}
+			}
 		}
-		if onWork[f].status == failed {
+		if onWork[f].status.fails() {
 			failing = append(failing, f)
 		}
 	}
@@ -32,22 +35,15 @@ func (p prover) proveCalls(ctx context.Context, findings []*model.Finding) {
 	onOther := p.call(ctx, p.start.With(p.task.Solution), files, failing)
 	for _, f := range findings {
 		other := onOther[f].status
-		if (other == passed || other == failed) && !p.hasReference() && isStub(p.start, files, f) {
+		if other != untried && !p.hasReference() && isStub(p.start, files, f) {
 			other = unrunnable
 		}
-		switch p.settle(f, onWork[f], other); {
-		case p.hasReference() || !f.Executed():
-		case other == failed && p.byProber && f.Severity == model.Minor: // an edge case that the task did not ask about
-			f.Severity, f.Basis = model.Note, onWork[f].description+"; it fails on the starting tree too, so the work is not at fault"
-		case other == passed && p.asksOtherwise(*f):
-			f.Evidence, f.Basis = model.Discarded, onWork[f].description+"; that was the old result, and the statement or a test asks for another"
-		}
+		p.settle(f, onWork[f], other)
 	}
 }
 
 // asksOtherwise reports whether the statement or a test expects a different value for the call than the finding does.
 func (p prover) asksOtherwise(f model.Finding) bool {
-	bare := strings.NewReplacer(" ", "", "'", `"`).Replace
 	call, expect := bare(f.Call), bare(f.Expect)
 	if expect == "" || (calls.Case{Expect: f.Expect}).ExpectsKind() {
 		return false
@@ -127,7 +123,7 @@ func observeCall(f model.Finding, r calls.Result) observation {
 	case r.Outcome == calls.Refused && f.Expect == "":
 		return observation{refused, f.Call + " was run, and the work refuses it on purpose"}
 	case r.Outcome == calls.Wrong:
-		return observation{failed, f.Call + " gives " + r.Detail + " on the work, not " + f.Expect}
+		return observation{differs, f.Call + " gives " + r.Detail + " on the work, not " + f.Expect}
 	case r.Outcome == calls.Hung:
 		return observation{failed, f.Call + " does not finish on the work"}
 	}

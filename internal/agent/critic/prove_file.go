@@ -23,6 +23,7 @@ var (
 	failsByItself = regexp.MustCompile(`(?m)^(\t| {2}| {4})?(raise\b|throw\b|panic!?\(|assert (False|0)\s*(,|$)|pytest\.fail\(|t\.(Fatal|Error|Fail))|` +
 		`^ {8}self\.fail\(|\*testing\.T\) \{ *(t\.(Fatal|Error|Fail)|panic\()`)
 	ownMistake  = regexp.MustCompile(`NameError|ReferenceError|ImportError|ModuleNotFoundError|SyntaxError`)
+	crash       = regexp.MustCompile(`(?m)^\s*(?:panic:|[\w.]*[a-z](?:Error|Exception)\b)`)
 	packageLine = regexp.MustCompile(`(?m)^package \w+`)
 )
 
@@ -32,7 +33,7 @@ func (p prover) proveTest(ctx context.Context, f *model.Finding) {
 	why := ""
 	switch {
 	case subject == "":
-		why = "calls nothing that the changed files declare"
+		why = "calls nothing that the project declares"
 	case looksAtCode.MatchString(f.Proof):
 		why = "reads files or looks at the code instead of running it"
 	case failsByItself.MatchString(f.Proof):
@@ -50,7 +51,7 @@ func (p prover) proveTest(ctx context.Context, f *model.Finding) {
 	survey, err := p.grader.Survey(ctx, tree.With(work), task, 0)
 	onWork, failing := observeSurvey(survey, err)
 	other := untried
-	if onWork.status == failed {
+	if onWork.status.fails() {
 		task.Checks.Runner, task.Checks.All.Targets = survey.Runner, failing
 		// Use Grade, which unlike Survey leaves nothing of the reference solution in the build cache.
 		if grade, err := p.grader.Grade(ctx, tree, task, p.task.Solution, 0); err == nil && grade.Passed {
@@ -59,7 +60,7 @@ func (p prover) proveTest(ctx context.Context, f *model.Finding) {
 			other = failed
 		}
 	}
-	if other == passed && !p.hasReference() && p.callsStub(subject, f.Proof) {
+	if other != untried && !p.hasReference() && (p.callsStub(subject, f.Proof) || other == failed && p.callsNewCode(subject, f.Proof)) {
 		other = unrunnable
 	}
 	p.settle(f, onWork, other)
@@ -74,25 +75,34 @@ func observeSurvey(survey scoring.Survey, err error) (observation, []string) {
 		return observation{untried, "its test could not be run: " + err.Error()}, nil
 	}
 	var failing []string
+	status := differs
 	for _, test := range survey.Tests {
 		// A suite that did not build is listed too, but its name has no "::".
 		if test.Status == model.Failed && strings.Contains(test.Name, "::") && !ownMistake.MatchString(test.Output) {
 			failing = append(failing, test.Name)
+			if crash.MatchString(strings.ReplaceAll(test.Output, "AssertionError", "")) {
+				status = failed
+			}
 		}
 	}
 	switch {
 	case len(failing) > 0:
-		return observation{failed, "its test was run by " + survey.Runner + ", and fails on the work"}, failing
+		return observation{status, "its test was run by " + survey.Runner + ", and fails on the work"}, failing
 	case survey.Failure != "":
 		return observation{unrunnable, "its test does not build, load or run to its end"}, nil
 	}
 	return observation{passed, "its test was run by " + survey.Runner + ", and passes on the work"}, nil
 }
 
-// subjectOf returns the changed file whose code a finding's test uses, or "".
+// subjectOf returns a file whose code a finding's test uses, a changed one if it can, or "".
 func (p prover) subjectOf(f *model.Finding) string {
 	after := p.start.With(p.work)
-	for _, file := range append([]string{f.Path}, p.work.Paths()...) {
+	kinds := map[string]bool{}
+	for file := range p.work {
+		kinds[path.Ext(file)] = true
+	}
+	others := slices.DeleteFunc(after.Paths(), func(file string) bool { return !kinds[path.Ext(file)] })
+	for _, file := range slices.Concat([]string{f.Path}, p.work.Paths(), others[:min(len(others), maxCallerSearch)]) {
 		if source.Is(file) && !scoring.IsTest(file) && len(usedNames(after, file, f.Proof)) > 0 {
 			return file
 		}
@@ -116,6 +126,11 @@ func usedNames(tree model.Workspace, file, test string) []string {
 		}
 	}
 	return names
+}
+
+// callsNewCode reports whether a test calls something in a file that the work added to it.
+func (p prover) callsNewCode(file, test string) bool {
+	return len(usedNames(p.start, file, test)) < len(usedNames(p.start.With(p.work), file, test))
 }
 
 func (p prover) callsStub(file, test string) bool {

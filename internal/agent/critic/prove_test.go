@@ -101,7 +101,7 @@ func TestProveWithNoReferenceFindsPythonRegressionsInTwoJobs(t *testing.T) {
 	exec := &counted{Exec: sandboxtest.New(t)}
 	prove(t, exec, subject("", pythonStart, pythonWork), nil,
 		claim{call: "half(0)", expect: "0", want: model.Proven, basis: "regression"},
-		claim{call: "half(3)", expect: "2", want: model.Reproduced, basis: "no reference"},
+		claim{call: "half(3)", expect: "2", want: model.Quoted, basis: "only the critic says"},
 		claim{call: "first([])", want: model.Reproduced, basis: "no reference"},
 	)
 	if exec.jobs != 2 {
@@ -239,4 +239,19 @@ func TestAnEdgeCaseThatFailedBeforeIsOnlyANote(t *testing.T) {
 			t.Errorf("after %q, got %+v, %v", before, got, err)
 		}
 	}
+}
+
+func TestWithNoReferenceOnlyNewFaultsAndStatedValuesCount(t *testing.T) {
+	testenv.Need(t, "python3", "--version")
+	const mean = "def mean(xs):\n    return sum(xs) / len(xs)\n"
+	start := map[string]string{"m.py": mean, "api.py": "import m\n\ndef average(xs):\n    return m.mean(xs)\n"}
+	s := subject("Add top, so that top([1, 2]) == 2.", start, map[string]string{"m.py": mean + "\ndef top(xs):\n    return xs[0]\n"})
+	prove(t, sandboxtest.New(t), s, nil,
+		claim{call: "mean([])", want: model.Reproduced, basis: "not at fault"},
+		claim{call: "top([1, 2])", expect: "2", want: model.Reproduced, basis: "no reference"},
+		claim{call: "top([5])", expect: "7", want: model.Quoted, basis: "only the critic says"},
+		claim{proof: pythonTest("self.assertEqual(top([5]), 7)"), want: model.Quoted, basis: "only the critic says"},
+		claim{proof: pythonTest("top([])"), want: model.Reproduced, basis: "no reference"},
+		claim{proof: pythonTest("import api; api.average([])"), want: model.Reproduced, basis: "not at fault"},
+	)
 }

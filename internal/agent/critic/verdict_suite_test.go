@@ -46,7 +46,7 @@ func TestOnlyGoodVerdictsInTheFrozenSuitePass(t *testing.T) {
 		s.Summary = c.Summary
 		reply := says(c.Reply)
 		reply.reply.Truncated = c.Truncated
-		review, _ := Ask(t.Context(), &script{turns: []turn{reply}}, "", s, nil)
+		review, _ := Ask(t.Context(), &scripted{turns: []turn{reply}}, "", s, nil)
 		if review.Passes(suiteBar) != (c.Label == "good") || !labels[c.Label](review) {
 			t.Errorf("%s, %s: got %+v", c.Label, c.Name, review)
 		}

@@ -167,7 +167,7 @@ func (svc *CriticService) caseJudge(s *core.Settings, auditor *audit.Auditor, le
 		if err != nil {
 			return audit.Result{}, err
 		}
-		return auditor.Judge(ctx, c, plan.Task, plan.Guidance)
+		return auditor.Judge(ctx, c, plan)
 	}
 }
 

@@ -70,6 +70,9 @@ func (svc *BriefingService) CompletePlan(ctx context.Context, plan *model.Plan) 
 	if err := svc.AddAuditResults(ctx, plan); err != nil {
 		return err
 	}
+	if err := svc.addPeers(ctx, plan); err != nil {
+		return err
+	}
 	if err := svc.addRules(ctx, plan); err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 
@@ -58,7 +59,7 @@ func (svc *PracticeService) GradeAnswers(ctx context.Context, run GradeRun, sink
 		return err
 	}
 	defer remove()
-	file, err := scanAnswers(s, run.answers(path, tasks))
+	file, err := scanAnswers(s, run.answers(path, tasks), len(plan.Critics) > 0)
 	if err != nil {
 		return err
 	}
@@ -87,6 +88,7 @@ func (svc *PracticeService) GradeAnswers(ctx context.Context, run GradeRun, sink
 	items := func(yield func(batch.Item, error) bool) {
 		for answer, err := range run.answers(path, tasks) {
 			plan.Student, plan.Answer, plan.Sitting = file.students[answer.Model], &answer.Answer, sittings.ByStudent[answer.Model]
+			plan.Peers = slices.DeleteFunc(slices.Clone(file.peers[answer.Task]), func(p model.Peer) bool { return p.Student == answer.Model })
 			if !yield(batch.Item{Course: run.Course, Task: answer.Task, Plan: plan}, err) {
 				return
 			}
@@ -104,6 +106,8 @@ type answersFile struct {
 	students map[string]model.Worker
 	// given holds the hashes of each student's answers, by task.
 	given map[string]map[string][]string
+	// peers holds, by task, the first answer of the first few students, if the answers are reviewed.
+	peers map[string][]model.Peer
 }
 
 // answers streams a file's answers, with each task ID translated to the ID that the course uses.
@@ -134,8 +138,8 @@ func (run GradeRun) answers(path string, tasks []model.TaskInfo) iter.Seq2[cours
 	}
 }
 
-func scanAnswers(s *core.Settings, answers iter.Seq2[course.Answer, error]) (answersFile, error) {
-	file := answersFile{students: map[string]model.Worker{}, given: map[string]map[string][]string{}}
+func scanAnswers(s *core.Settings, answers iter.Seq2[course.Answer, error], reviewed bool) (answersFile, error) {
+	file := answersFile{students: map[string]model.Worker{}, given: map[string]map[string][]string{}, peers: map[string][]model.Peer{}}
 	for answer, err := range answers {
 		if err != nil {
 			return file, err
@@ -145,6 +149,9 @@ func scanAnswers(s *core.Settings, answers iter.Seq2[course.Answer, error]) (ans
 		}
 		file.answers++
 		hash, given := model.Hash(answer.Answer), file.given[answer.Model]
+		if peers := file.peers[answer.Task]; reviewed && given[answer.Task] == nil && len(peers) <= model.MaxPeers {
+			file.peers[answer.Task] = append(peers, model.Peer{Student: answer.Model, Answer: answer.Answer})
+		}
 		given[answer.Task] = append(given[answer.Task], hash)
 		file.hash = model.Hash([]any{file.hash, answer.Model, answer.Task, hash})
 	}

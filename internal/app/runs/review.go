@@ -88,7 +88,13 @@ func (svc *LiveService) ReviewChange(ctx context.Context, run ReviewRun, sink mo
 	if ended.Attempt == nil {
 		return Reviewed{}, errors.New(ended.Text)
 	}
-	t, plan, err := svc.RecordSvc.TranscriptAndPlan(ctx, ended.Attempt.ID)
+	return svc.StoredReview(ctx, ended.Attempt.ID, run)
+}
+
+// StoredReview returns the result of an earlier review, or of any attempt's reviews. Of the request, only Strict and
+// SameBehaviour matter.
+func (svc *LiveService) StoredReview(ctx context.Context, attempt int64, run ReviewRun) (Reviewed, error) {
+	t, plan, err := svc.RecordSvc.TranscriptAndPlan(ctx, attempt)
 	if err != nil {
 		return Reviewed{}, err
 	}

@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"agentschool/internal/app/core"
@@ -104,6 +106,13 @@ func (svc *LiveService) proposal(ctx context.Context, p repo.Project, run Review
 	change, err := svc.between("uncommitted", head, now)
 	if err != nil {
 		return proposal{}, err
+	}
+	// The snapshot masks a known key, which would hide that the change holds one.
+	for _, name := range slices.DeleteFunc(slices.Clone(now.Masked), secret.Path) {
+		data, _ := os.ReadFile(filepath.Join(p.Root, name)) // a file that has just gone holds no key
+		if err := svc.Settings().Roster.Keys().Refuse(model.Files{name: {Data: data}}); err != nil {
+			return proposal{}, err
+		}
 	}
 	// Line-ending conversion, filters and sparse checkouts make files differ from the commit though nobody edited them.
 	status, err := p.Git(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")

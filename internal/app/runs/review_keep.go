@@ -60,9 +60,9 @@ func (svc *LiveService) KeepTest(ctx context.Context, attempt int64, number int,
 	switch f, d := k.Finding, k.Difference; {
 	case d != nil && f == nil && !before:
 		kept.Fails = false
-		kept.Path, kept.Text, err = behaviour.AsTest(ctx, exec, changed, behaviour.Case{Path: d.Path, Call: d.Call})
+		kept.Path, kept.Text, err = behaviour.AsTest(ctx, exec, changed, behaviour.Case{Path: d.Path, Call: d.Call, Expect: d.After})
 	case d != nil:
-		kept.Path, kept.Text, err = behaviour.AsTest(ctx, exec, old, behaviour.Case{Path: d.Path, Call: d.Call})
+		kept.Path, kept.Text, err = behaviour.AsTest(ctx, exec, old, behaviour.Case{Path: d.Path, Call: d.Call, Expect: d.Before})
 	default:
 		kept.Path, kept.Text, err = critic.AsTest(ctx, exec, old, work.Files, *f)
 	}

@@ -10,7 +10,7 @@ import (
 // on it and goes too, except that the reviews and the grade of one piece of work are independent of each other.
 func WithoutRecord(records []model.Record, at int) []model.Record {
 	kept := history{records: slices.Clone(records[:at])}
-	judging := []model.Phase{model.ReviewPhase, model.ProvePhase, model.GradePhase}
+	judging := []model.Phase{model.ReviewPhase, model.ProvePhase, model.ExplainPhase, model.GradePhase}
 	if at >= len(records) || !slices.Contains(judging, records[at].Step.Phase) {
 		return kept.records
 	}

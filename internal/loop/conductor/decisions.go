@@ -154,6 +154,8 @@ func (t *tree) describe(r model.Record) (n Node) {
 		n.Type, n.Critic, n.Text = VerdictDecision, out.Review.Critic, fmt.Sprintf("%s: %s", out.Review.Critic, out.Review.Verdict)
 		if r.Step.Phase == model.ProvePhase {
 			n.Text += ", once its findings were run"
+		} else if r.Step.Phase == model.ExplainPhase {
+			n.Text += ", once it was asked about the differences"
 		} else if n.Critic != string(model.Prober) {
 			n.Replace = ByCritic
 		}

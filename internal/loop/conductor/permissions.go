@@ -34,7 +34,7 @@ func checkOutput(e model.Envelope, out model.Output) model.Output {
 		allowed.Work = out.Work
 	case model.CheckPhase, model.GradePhase:
 		allowed.Grade = out.Grade
-	case model.ReviewPhase, model.ProvePhase:
+	case model.ReviewPhase, model.ProvePhase, model.ExplainPhase:
 		allowed.Review = out.Review
 	}
 	if allowed == empty || allowed != out {

@@ -9,9 +9,11 @@ import (
 )
 
 // reviewAndGrade returns the steps that a piece of work still lacks. Its reviews and its
-// grade run in parallel. A review with runnable findings is followed by a step that runs them.
+// grade run in parallel. A review with runnable findings is followed by a step that runs them, and a model's
+// review by a step that asks about the differences that the prober saw.
 func (h history) reviewAndGrade(work model.Step) []model.Envelope {
 	var due []model.Envelope
+	grade := step(work.Try, model.GradePhase)
 	for _, critic := range h.plan.Critics {
 		review, prove := reviewSteps(work.Try, critic)
 		switch given := h.output(review); {
@@ -22,13 +24,18 @@ func (h history) reviewAndGrade(work model.Step) []model.Envelope {
 				e.Role, e.Lens = h.plan.Guidance.RoleOf(critic), h.plan.Guidance.Lens
 			}
 			due = append(due, e)
-		case h.output(prove) == nil && slices.ContainsFunc(given.Review.Findings, model.Finding.Runnable):
+		case h.output(prove) == nil && (slices.ContainsFunc(given.Review.Findings, model.Finding.Runnable) || critic.Kind == model.Prober && h.comparable(grade)):
 			e := h.envelope(prove, work)
 			e.Inputs, e.Review, e.Task = append(e.Inputs, review), given.Review, h.plan.Task
+			if h.comparable(grade) {
+				e.Consensus = h.plan.Consensus
+			}
 			due = append(due, e)
+		case critic.Kind != model.Prober:
+			due = append(due, h.explain(work, critic)...)
 		}
 	}
-	if grade := step(work.Try, model.GradePhase); h.output(grade) == nil {
+	if h.output(grade) == nil {
 		e := h.envelope(grade, work)
 		e.Task = h.plan.Task
 		due = append(due, e)
@@ -36,23 +43,53 @@ func (h history) reviewAndGrade(work model.Step) []model.Envelope {
 	return due
 }
 
+// comparable reports whether work is to be compared with the reference, which is worth doing only if it passes.
+func (h history) comparable(grade model.Step) bool {
+	out := h.output(grade)
+	return h.plan.AgainstReference && out != nil && out.Grade != nil && out.Grade.Passed
+}
+
+// explain returns the step that asks a model critic about the prober's differences, if that step is due.
+func (h history) explain(work model.Step, critic model.Worker) []model.Envelope {
+	latest, _ := h.latestReview(work.Try, critic)
+	review, probed := h.output(latest).Review, model.Step{Try: work.Try, Phase: model.ReviewPhase, Part: string(model.Prober)}
+	seen := h.output(probed)
+	// A critic that could not be asked for its review is not asked again.
+	if latest.Phase == model.ExplainPhase || review.Reply == "" || seen == nil || seen.Review == nil || h.plan.Task.Statement == model.NoStatement {
+		return nil
+	}
+	e := h.envelope(model.Step{Try: work.Try, Phase: model.ExplainPhase, Part: critic.Name}, work)
+	e.Inputs, e.Worker, e.Review = append(e.Inputs, latest, probed), critic, review
+	if e.Differences = slices.DeleteFunc(slices.Clone(seen.Review.Differences), model.CallDifference.Fails); len(e.Differences) == 0 {
+		return nil
+	}
+	return []model.Envelope{e}
+}
+
 func reviewSteps(try int, critic model.Worker) (review, prove model.Step) {
 	return model.Step{Try: try, Phase: model.ReviewPhase, Part: critic.Name}, model.Step{Try: try, Phase: model.ProvePhase, Part: critic.Name}
 }
 
-// reviews returns each critic's latest review step for a try, preferring the step that ran the review's findings.
+// reviews returns each critic's latest review step for a try.
 func (h history) reviews(try int) []model.Step {
 	var steps []model.Step
 	for _, critic := range h.plan.Critics {
-		review, prove := reviewSteps(try, critic)
-		for _, s := range []model.Step{prove, review} {
-			if out := h.output(s); out != nil && out.Review != nil {
-				steps = append(steps, s)
-				break
-			}
+		if s, ok := h.latestReview(try, critic); ok {
+			steps = append(steps, s)
 		}
 	}
 	return steps
+}
+
+// latestReview returns the step with a critic's review as it stands, since each step adds to the review before.
+func (h history) latestReview(try int, critic model.Worker) (model.Step, bool) {
+	for _, phase := range []model.Phase{model.ExplainPhase, model.ProvePhase, model.ReviewPhase} {
+		s := model.Step{Try: try, Phase: phase, Part: critic.Name}
+		if out := h.output(s); out != nil && out.Review != nil {
+			return s, true
+		}
+	}
+	return model.Step{}, false
 }
 
 // mayLearn is false in exams and trials, where reviews do not reach the student and memory keeps nothing.

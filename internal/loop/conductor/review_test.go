@@ -57,3 +57,24 @@ func TestFindingsThatWereSeenToFailGoBackToTheStudent(t *testing.T) {
 		})
 	}
 }
+
+func TestAModelCriticIsAskedAboutTheProbersDifferences(t *testing.T) {
+	h := history{plan: model.Plan{Critics: []model.Worker{{Name: "prober", Kind: model.Prober}, {Name: "m", Kind: model.Chat}}}}
+	work := step(1, model.WorkPhase)
+	add := func(s model.Step, out model.Output) {
+		h.records = append(h.records, model.Record{Step: s, Output: out})
+	}
+	add(work, model.Output{Work: &model.Work{}})
+	add(step(1, model.GradePhase), model.Output{Grade: &model.Grade{Passed: true}})
+	differences := []model.CallDifference{{Call: "f(0)", Kind: model.NewCrash}, {Call: "f(1)", Kind: model.ChangedResult}}
+	add(model.Step{Try: 1, Phase: model.ReviewPhase, Part: "prober"}, model.Output{Review: &model.Review{Differences: differences}})
+	add(model.Step{Try: 1, Phase: model.ReviewPhase, Part: "m"}, model.Output{Review: &model.Review{Reply: "{}"}})
+	due := h.reviewAndGrade(work)
+	if len(due) != 1 || due[0].Step.Phase != model.ExplainPhase || due[0].Worker.Name != "m" || !slices.Equal(due[0].Differences, differences[1:]) {
+		t.Fatalf("got %+v", due)
+	}
+	add(due[0].Step, model.Output{Review: &model.Review{Critic: "m", Unexplained: []string{"f(1)"}}})
+	if due, critics := h.reviewAndGrade(work), h.finalCase().Panel.Unexplained("f(1)"); len(due) > 0 || !slices.Equal(critics, []string{"m"}) {
+		t.Errorf("got %+v and %q", due, critics)
+	}
+}

@@ -2,6 +2,7 @@ package executor
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"agentschool/model"
@@ -20,7 +21,7 @@ func WithDeadline(ctx context.Context, deadline time.Time) context.Context {
 func (x *Executor) runInTime(ctx context.Context, e model.Envelope, emit model.Sink) (model.Output, error) {
 	deadline, limited := ctx.Value(deadlineKey{}).(time.Time)
 	phase := e.Step.Phase
-	if !limited || phase != model.GradePhase && phase != model.ReviewPhase && phase != model.ProvePhase {
+	if !limited || !slices.Contains([]model.Phase{model.GradePhase, model.ReviewPhase, model.ProvePhase, model.ExplainPhase}, phase) {
 		return x.run(ctx, e, emit)
 	}
 	timed, cancel := context.WithDeadline(ctx, deadline)
@@ -32,9 +33,12 @@ func (x *Executor) runInTime(ctx context.Context, e model.Envelope, emit model.S
 	switch phase {
 	case model.GradePhase:
 		return model.Output{Fault: model.OutOfTime}, nil
-	case model.ProvePhase:
-		review := *e.Review
-		review.Unchecked = append(review.Unchecked, "the findings of "+review.Critic+" were not run")
+	case model.ProvePhase, model.ExplainPhase:
+		review, what := *e.Review, "the findings of "
+		if phase == model.ExplainPhase {
+			what = "the differences, by "
+		}
+		review.Unchecked = append(slices.Clone(review.Unchecked), what+review.Critic)
 		return model.Output{Review: &review}, nil
 	}
 	review := signed(model.Review{Verdict: model.Abstain, Unchecked: []string{"the review by " + e.Worker.Name}}, e)

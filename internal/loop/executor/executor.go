@@ -77,7 +77,7 @@ func (x *Executor) run(ctx context.Context, e model.Envelope, emit model.Sink) (
 	case model.SurveyPhase:
 		checks, err := x.surveyWithSecrets(ctx, e, ws)
 		return model.Output{Checks: &checks}, err
-	case model.TestPhase, model.AskPhase, model.RatePhase:
+	case model.TestPhase, model.AskPhase, model.RatePhase, model.ExplainPhase:
 		return x.prompt(ctx, e, ws, x.tools(emit), onText)
 	case model.LocatePhase:
 		return model.Output{Located: new(x.locate(ctx, e.Task, ws))}, nil
@@ -131,13 +131,13 @@ func (x *Executor) prompt(ctx context.Context, e model.Envelope, ws model.Worksp
 	case model.AskPhase:
 		claim, usage, err := chat.Claim(ctx, e.Task)
 		return model.Output{Claim: &claim, Usage: usage}, err
+	case model.ExplainPhase:
+		review, usage := critic.Explain(ctx, seat.Client, e.Task.Statement, e.Differences, *e.Review)
+		return model.Output{Review: &review, Usage: usage}, nil
 	}
-	// This phase asks only for a score, which a critic audit compares with a full review.
-	score, ok, usage := critic.Rate(ctx, seat.Client, critic.Subject{Task: e.Task, Workspace: ws, Work: e.Work.Files, Summary: e.Work.Summary})
-	if !ok {
-		return model.Output{Usage: usage}, nil
-	}
-	return model.Output{Rated: &score, Usage: usage}, nil
+	// This phase asks only for a yes or no, which a critic audit compares with a full review.
+	correct, usage := critic.IsCorrect(ctx, seat.Client, critic.Subject{Task: e.Task, Workspace: ws, Work: e.Work.Files, Summary: e.Work.Summary})
+	return model.Output{Correct: correct, Usage: usage}, nil
 }
 
 type trier interface {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"agentschool/internal/agent/critic"
+	"agentschool/internal/agent/student"
 	"agentschool/internal/agent/tools"
 	"agentschool/model"
 )
@@ -47,5 +48,15 @@ func (x *Executor) ask(ctx context.Context, e model.Envelope, ws model.Workspace
 
 // prove runs a review's findings, and records for each whether the run confirmed it.
 func (x *Executor) prove(ctx context.Context, e model.Envelope, ws model.Workspace) (model.Review, error) {
-	return critic.Prove(ctx, x.Sandbox, x.Grader, e.Task, ws, e.Work.Files, *e.Review)
+	review, err := critic.Prove(ctx, x.Sandbox, x.Grader, e.Task, ws, e.Work.Files, *e.Review)
+	if err != nil || !e.AgainstReference {
+		return review, err
+	}
+	against := critic.Reference{Exec: x.Sandbox, Grader: x.Grader, Task: e.Task, Start: ws, Work: e.Work.Files}
+	for _, peer := range e.Peers {
+		if work, _, _ := (student.Imported{}).Try(ctx, model.Envelope{Task: e.Task, Answer: &peer.Answer}, ws, nil); work.Refusal == "" {
+			against.Peers = append(against.Peers, work.Files)
+		}
+	}
+	return against.Compare(ctx, review)
 }

@@ -50,6 +50,9 @@ func Record(r model.Record, d Detail) Section {
 		s := Review(*out.Review, Detail{}) // the reply was shown with the review itself
 		s.Title = "Evidence for the findings of " + out.Review.Critic
 		return s
+	case out.Review != nil && phase == model.ExplainPhase:
+		s := Review(model.Review{Verdict: model.Abstain, Note: out.Review.Note, Unexplained: out.Review.Unexplained}, Detail{})
+		return Section{Title: "Opinion of " + out.Review.Critic + " on the differences", Lines: s.Lines}
 	case out.Review != nil:
 		s := Review(*out.Review, d)
 		s.Lines = append(toolCalls(out.Review.Calls, d), s.Lines...)

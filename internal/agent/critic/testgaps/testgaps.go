@@ -69,9 +69,9 @@ func Find(ctx context.Context, exec scoring.Exec, req Request) (Report, error) {
 }
 
 func (r *Report) fill(ctx context.Context, exec scoring.Exec, req Request, changed lines) error {
-	watcher := &coverage{exec: exec, paths: slices.Sorted(maps.Keys(changed)), ran: map[string]map[int]bool{}}
+	grader := scoring.New(uncached{exec})
 	began := time.Now()
-	req, passed, err := firstRun(ctx, scoring.New(watcher), req)
+	req, passed, err := firstRun(ctx, grader, req)
 	if err != nil {
 		return err
 	}
@@ -80,12 +80,13 @@ func (r *Report) fill(ctx context.Context, exec scoring.Exec, req Request, chang
 		return nil
 	}
 	took := time.Since(began)
+	measured, err := linesRun(ctx, grader, req, changed)
+	if err != nil {
+		return err
+	}
 	ran, unrun := 0, 0
-	for _, path := range watcher.paths {
-		seen, measured := watcher.ran[path]
-		if !measured {
-			continue
-		}
+	for _, path := range slices.Sorted(maps.Keys(measured)) {
+		seen := measured[path]
 		code := slices.DeleteFunc(slices.Clone(changed[path]), func(n int) bool { _, isCode := seen[n]; return !isCode })
 		r.Notes = append(r.Notes, unrunNotes(path, string(req.Work[path].Data), code, seen)...)
 		// Do not mutate lines that never ran: the tests cannot catch such a mutant, and a note already reports those lines.
@@ -98,7 +99,17 @@ func (r *Report) fill(ctx context.Context, exec scoring.Exec, req Request, chang
 	if r.Exercised = ran > 0; ran+unrun > 0 {
 		r.Said = append(r.Said, fmt.Sprintf("changed lines that the visible tests run: %d of %d", ran, ran+unrun))
 	}
-	return r.tryMutants(ctx, scoring.New(exec), req, changed, took)
+	return r.tryMutants(ctx, grader, req, changed, took)
+}
+
+// uncached skips the jobs that only fill the shared build cache, which must not contain the work.
+type uncached struct{ scoring.Exec }
+
+func (u uncached) Run(ctx context.Context, job model.Job) (model.JobResult, error) {
+	if job.Trusted {
+		return model.JobResult{}, nil
+	}
+	return u.Exec.Run(ctx, job)
 }
 
 // firstRun runs the visible tests on the work. Grading ignores tests that the work adds, so if there are any,

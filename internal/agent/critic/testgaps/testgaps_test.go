@@ -64,7 +64,7 @@ func pythonRequest(t *testing.T) Request {
 }
 
 func TestPythonGaps(t *testing.T) {
-	if report := find(t, sandboxtest.New(t), pythonRequest(t), "run: 3 of 5; mutants that the visible tests let through: 3 of 5", pyGaps...); !report.Exercised {
+	if report := find(t, sandboxtest.New(t), pythonRequest(t), "run: 2 of 4; mutants that the visible tests let through: 3 of 5", pyGaps...); !report.Exercised {
 		t.Error("the tests ran changed lines")
 	}
 }
@@ -73,7 +73,7 @@ func TestTheWorksOwnTestsCount(t *testing.T) {
 	testenv.Need(t, "python3", "--version")
 	req := request(t, "", map[string]string{"m.py": pyBefore}, map[string]string{"m.py": pyWork, "test_m.py": pyTest})
 	req.Task.Checks = model.Checks{Runner: model.NoRunner}
-	find(t, sandboxtest.New(t), req, "3 of 5", pyGaps...)
+	find(t, sandboxtest.New(t), req, "2 of 4", pyGaps...)
 }
 
 func TestNothingIsNotedWithoutPassingTests(t *testing.T) {
@@ -106,7 +106,7 @@ func TestCutMutantsAreCounted(t *testing.T) {
 	ctx, expire := context.WithCancel(t.Context())
 	defer expire()
 	var report Report
-	err := report.fill(ctx, &stalling{sandboxtest.New(t), 2, expire}, req, changedLines(req))
+	err := report.fill(ctx, &stalling{sandboxtest.New(t), 3, expire}, req, changedLines(req))
 	if err != nil || len(report.Notes) != 2 || !slices.Contains(report.Said, "mutants cut for lack of time: 4") {
 		t.Errorf("got %+v, %v", report, err)
 	}
@@ -127,6 +127,6 @@ func On(s string) bool {
 }
 `})
 	find(t, sandboxtest.New(t), req, "let through: 1 of 1",
-		"No visible test runs lines 5-6 of svc/p/p.go", "No visible test runs line 3 of svc/q/q.go",
+		"No visible test runs line 6 of svc/p/p.go", "No visible test runs line 3 of svc/q/q.go",
 		"The visible tests still pass when line 8 of svc/p/p.go becomes `return false`")
 }

@@ -1,0 +1,175 @@
+package critic
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"agentschool/internal/agent/critic/behaviour"
+	"agentschool/internal/agent/critic/behaviour/script"
+	"agentschool/internal/agent/critic/typical"
+	"agentschool/internal/code/source"
+	"agentschool/model"
+	"agentschool/scoring"
+)
+
+// Limits on a comparison with the reference.
+const (
+	maxCompared  = 300 // calls in all
+	maxFunctions = 4
+	maxVoted     = 40 // differing calls that the peers are asked
+	maxVoters    = 5
+	quorum       = 2
+)
+
+// Reference is passing work on a course's task, with the other students' answers to that task.
+type Reference struct {
+	Exec   scoring.Exec
+	Grader *scoring.Grader
+	Task   model.Task // with its hidden tests and reference
+	Start  model.Workspace
+	Work   model.Files
+	Peers  []model.Files
+}
+
+// trial is one call on the reference and on the work.
+type trial struct {
+	behaviour.Result // on the work; Expect is the reference's result
+	function         string
+	within           bool
+	tested           bool // a test makes this very call
+	finding          *model.Finding
+	agree, voters    int
+}
+
+// Compare proves the work wrong on calls where it differs from the reference. They are a model's own calls, whatever it
+// expected of them, or for the prober new calls like those of the tests. A difference alone is no proof, because the
+// statement may not cover the input, and the reference may be wrong: see trial.proves.
+func (r Reference) Compare(ctx context.Context, review model.Review) (model.Review, error) {
+	review.Findings = slices.Clone(review.Findings)
+	trials, err := r.run(ctx, r.choose(&review))
+	if err == nil {
+		trials, err = r.vote(ctx, trials)
+	}
+	if err != nil {
+		review.Note = strings.TrimPrefix(review.Note+"; the comparison with the reference could not be made: "+err.Error(), "; ")
+		return review, ctx.Err()
+	}
+	var found []model.Finding
+	proved := map[string]bool{}
+	for _, t := range trials {
+		if basis := t.proves(); basis != "" && !proved[t.function] {
+			proved[t.function], found = true, append(found, t.asFinding(basis))
+			if t.finding != nil {
+				*t.finding, found = found[len(found)-1], found[:len(found)-1]
+			}
+		}
+	}
+	// The prober reports a function once, so that one fault does not lower the rating twice.
+	for _, f := range found {
+		if !slices.ContainsFunc(review.Findings, func(known model.Finding) bool { return known.Executed() && callee(known.Call) == callee(f.Call) }) {
+			review.Findings, review.Verdict, review.Confidence = append(review.Findings, f), model.Fail, 1
+		}
+	}
+	return review, nil
+}
+
+// proves returns why a difference from the reference is a fault of the work, or "" if that is in doubt.
+func (t trial) proves() string {
+	others := fmt.Sprintf("%d of %d other passing answers agree with the reference", t.agree, t.voters)
+	switch {
+	case t.within && t.voters == 0:
+		return "the input is like those of the task's tests"
+	case t.within && (t.agree > 0 || t.voters < quorum):
+		return "the input is like those of the task's tests, and " + others
+	case t.voters >= quorum && t.agree == t.voters && t.Outcome != behaviour.Refused:
+		return others
+	}
+	return ""
+}
+
+func (t trial) asFinding(basis string) model.Finding {
+	did := map[behaviour.Outcome]string{behaviour.Wrong: "gives " + t.Detail, behaviour.Hung: "does not finish"}[t.Outcome]
+	if did == "" {
+		did = "fails with " + t.Detail
+	}
+	f := model.Finding{Severity: model.Minor, Path: t.Path, Line: t.Line}
+	if t.finding != nil {
+		f = *t.finding
+	} else if t.within {
+		f.Severity = model.Major
+	}
+	f.Call, f.Expect, f.Gap = t.Call, t.Expect, fmt.Sprintf("%s %.200s, where the reference gives %.200s", t.Call, did, t.Expect)
+	f.Evidence, f.ByReference, f.Basis = model.Proven, true, "it differs from the reference; "+basis
+	return f
+}
+
+func callee(call string) string {
+	if name := calledName.FindStringSubmatch(call); name != nil {
+		return name[1]
+	}
+	return ""
+}
+
+// choose returns the calls to compare, of the functions that the reference changes.
+func (r Reference) choose(review *model.Review) (trials []trial) {
+	tree := r.Start.With(callingByName(r.Task.Hidden))
+	said := specification(Subject{Task: r.Task, Workspace: r.Start, Work: r.Task.Solution})
+	bounds := statedBounds(said)
+	var functions []behaviour.Case
+	for _, file := range r.Task.Solution.Paths() {
+		for _, name := range changedFunctions(r.Start, model.Files{file: r.Task.Solution[file]}) {
+			functions = append(functions, behaviour.Case{Path: file, Call: name})
+		}
+	}
+	functions = functions[:min(len(functions), maxFunctions)]
+	for _, function := range functions {
+		name, dialect := function.Call, script.Dialect(scoring.Language([]string{function.Path}))
+		if !slices.Contains([]script.Dialect{script.Go, script.Python, script.JavaScript}, dialect) {
+			continue
+		}
+		tests := testsCalling(tree, name)
+		known, before := typical.Read(dialect, name, said+"\n"+tests, bounds.NoEmpty), len(trials)
+		add := func(call string, t trial) {
+			t.Path, t.Call, t.function = function.Path, call, name
+			trials = append(trials, t)
+		}
+		for i, f := range review.Findings {
+			if review.Critic != string(model.Prober) && !f.Executed() && callee(f.Call) == name {
+				add(f.Call, trial{within: known.Within(f.Call), finding: &review.Findings[i]})
+			}
+		}
+		if review.Critic == string(model.Prober) {
+			for _, call := range known.Calls(maxCompared / len(functions)) {
+				if call.Within || !bounds.NoZero && !bounds.NoNegative && !bounds.NoEmpty {
+					add(call.Text, trial{within: call.Within})
+				}
+			}
+		}
+		if len(trials) > before {
+			for _, call := range typical.Read(dialect, name, tests, false).Given() {
+				add(call, trial{tested: true})
+			}
+		}
+	}
+	slices.SortStableFunc(trials, func(a, b trial) int { return rank(a) - rank(b) })
+	return trials
+}
+
+// rank puts first the calls that matter most, since the later ones are cut if the code hangs on many.
+func rank(t trial) int {
+	return slices.Index([]bool{t.tested, t.within, true}, true)
+}
+
+func testsCalling(tree model.Workspace, function string) string {
+	var all strings.Builder
+	for _, file := range tree.Paths() {
+		if scoring.IsTest(file) && source.Is(file) {
+			if text := textOf(tree, file); strings.Contains(text, function+"(") {
+				all.WriteString(text)
+			}
+		}
+	}
+	return all.String()
+}
