@@ -47,7 +47,7 @@ func (g *Grader) Screen(ctx context.Context, ws model.Workspace, task model.Task
 // ScreensQuickly reports whether Screen can run many variants of a test's code in one job.
 func ScreensQuickly(task model.Task, test string) bool {
 	suite, _ := suiteOf(task.Checks.Suites, test)
-	return suite.Runner == discover.GoTest || suite.Runner == discover.Pytest || suite.Runner == discover.Unittest && len(suite.Args) == 0
+	return suite.Runner == discover.GoTest || suite.Runner == discover.Pytest || suite.Runner == discover.Unittest
 }
 
 // suiteOf finds a test's suite, by the prefix of its name.

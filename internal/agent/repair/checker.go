@@ -20,6 +20,7 @@ import (
 // Grader runs a task's tests.
 type Grader interface {
 	Grade(ctx context.Context, ws model.Workspace, task model.Task, work model.Files, timeout time.Duration) (model.Grade, error)
+	Cover(ctx context.Context, ws model.Workspace, task model.Task) (model.Coverage, error)
 	Screen(ctx context.Context, ws model.Workspace, task model.Task, variants []scoring.Variant) ([]scoring.Screened, error)
 }
 
@@ -80,6 +81,8 @@ type checker struct {
 	// best is the candidate that builds and passes the most stages, and passed is their number.
 	best   *candidate
 	passed int
+	// vet, if set, may reject a candidate that passes every test.
+	vet func(context.Context, candidate) (ok bool, err error)
 }
 
 func newChecker(p Problem, kept model.Files, failing []string) *checker {
@@ -155,7 +158,13 @@ func (c *checker) choose(ctx context.Context, batch []candidate, results []scori
 	slices.SortStableFunc(survivors, func(a, b candidate) int { return cmp.Compare(a.size(), b.size()) })
 	for _, x := range survivors[:min(len(survivors), mostGrades)] {
 		grade, err := c.Grader.Grade(ctx, c.Start, c.Task, c.files(x), c.Timeout)
+		if err == nil && grade.Passed && c.vet != nil {
+			if grade.Passed, err = c.vet(ctx, x); !grade.Passed && err == nil {
+				continue
+			}
+		}
 		if err != nil || grade.Passed {
+			c.best = &x
 			return c.result(x, grade.Passed), err
 		}
 		c.alsoRun(grade)

@@ -76,6 +76,16 @@ func TestSearchCombinesEdits(t *testing.T) {
 	}
 }
 
+func TestSearchDoesNotSwitchABranchOff(t *testing.T) {
+	t.Parallel()
+	p := problem(t, "return n * 2", "if n > 2 && n != 0 {\n\t\treturn 1 << 20\n\t}\n\treturn n * 2")
+	p.Start = p.Start.With(model.TextFiles(map[string]string{"more_test.go": "package p\n\nimport \"testing\"\n\nfunc TestLarge(t *testing.T) { Twice(9) }\n"}))
+	found, err := repair.Search(t.Context(), p)
+	if text := string(found.Files["p.go"].Data); err != nil || found.Passed {
+		t.Errorf("got %v, %q:\n%s", err, found.Summary, text)
+	}
+}
+
 // scripted gives the same replies to every prompt of one kind.
 type scripted struct {
 	llm.Sampler

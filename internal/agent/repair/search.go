@@ -39,6 +39,7 @@ func Search(ctx context.Context, p Problem) (Result, error) {
 	found, failing := Result{Tactic: model.Search}, p.Task.Checks.All.Targets
 	for range mostEdits {
 		c := newChecker(p, found.Files, failing)
+		c.vet = c.keepsCodeAlive()
 		next, err := c.search(ctx)
 		if err != nil {
 			return Result{}, err
@@ -99,11 +100,36 @@ func (c *checker) search(ctx context.Context) (Result, error) {
 			return Result{}, err
 		}
 		c.Say("Tried %d small edits.", len(halves[0])+len(halves[1]))
-		if found, err := c.choose(ctx, slices.Concat(halves[:]...), slices.Concat(results[:]...)); err != nil || found.Passed {
+		batch, screened := slices.Concat(halves[:]...), slices.Concat(results[:]...)
+		var rivals []candidate
+		rivals, queue = c.rivals(batch, screened, queue)
+		more, err := c.screen(ctx, rivals)
+		if err != nil {
+			return Result{}, err
+		}
+		if found, err := c.choose(ctx, slices.Concat(batch, rivals), slices.Concat(screened, more)); err != nil || found.Passed {
 			return found, err
 		}
 	}
 	return Result{}, nil
+}
+
+// rivals takes from the queue the smaller edits to a line that has an edit which passed. The smallest is the likeliest to be right.
+func (c *checker) rivals(batch []candidate, results []scoring.Screened, queue []rankedEdit) (rivals []candidate, rest []rankedEdit) {
+	for i, x := range batch {
+		if results[i].Passed < fixesAll {
+			continue
+		}
+		queue = slices.DeleteFunc(queue, func(e rankedEdit) bool {
+			rival := e.cost == 1 && e.path == x.path && e.size() < x.size() &&
+				!strings.Contains(c.text(x.path)[min(e.start, x.start):max(e.start, x.start)], "\n")
+			if rival {
+				rivals = append(rivals, e.candidate)
+			}
+			return rival
+		})
+	}
+	return rivals, queue
 }
 
 type rankedEdit struct {

@@ -24,7 +24,7 @@ type Candidates struct {
 func SuitsCandidates(e model.Envelope) bool {
 	reached := slices.DeleteFunc(slices.Clone(e.Brief.Suspects), func(s model.Suspect) bool { return len(s.Lines) == 0 })
 	switch {
-	case e.Worker.Tactic != model.Candidates || e.Task.Kind.Written() || len(e.Task.Checks.All.Targets) == 0:
+	case e.Worker.Tactic != model.Candidates || e.Task.Kind.Written() || e.Task.Checks.Goal != "" || len(e.Task.Checks.All.Targets) == 0:
 		return false
 	case len(e.Work.Files) > 0 || e.Task.Checks.ModelWritten || e.Step.Try > 1 && e.Step.Try == e.Limits.Tries:
 		return false

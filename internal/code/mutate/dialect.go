@@ -37,7 +37,7 @@ var (
 	golang = dialect{
 		and: "&&", or: "||", not: "!($)", guard: "if %s {\n\t%s\n}",
 		empty: []string{"$ == nil", "len($) == 0", "$ < 0"}, present: []string{"$ != nil", "len($) > 0", "$ >= 0"},
-		wraps: []string{"strings.ToLower($)", "strings.TrimSpace($)", "len($)", "-$", "*$", "&$"},
+		wraps: []string{"strings.ToLower($)", "strings.TrimSpace($)", "len($)", "-$"},
 		exits: []string{"return", "continue"},
 		alike: []string{"= :=", "HasPrefix HasSuffix Contains EqualFold", "Index LastIndex", "IndexByte LastIndexByte", "ToLower ToUpper",
 			"Trim TrimLeft TrimRight TrimPrefix TrimSuffix", "Floor Ceil Round Trunc", "Min Max", "len cap", "Before After Equal",

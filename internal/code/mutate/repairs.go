@@ -127,7 +127,9 @@ func (s *site) tokens() {
 		}
 		if n, err := strconv.Atoi(old); err == nil {
 			s.add(Shift, at, strconv.Itoa(n+1))
-			s.add(Shift, at, strconv.Itoa(n-1))
+			if n > 0 || !strings.Contains(code[:found[0]], "len(") { // no length is -1
+				s.add(Shift, at, strconv.Itoa(n-1))
+			}
 		}
 		others := s.names
 		if strings.HasSuffix(code[:found[0]], ".") {

@@ -9,8 +9,8 @@ import unittest
 from collections.abc import Sequence
 from typing import Any
 
-from school_harness import ROOT, Sentinels, give_up, start
-from school_unittest import Recorder, conclude, members
+from school_harness import ROOT, Sentinels, give_up, start, watcher
+from school_unittest import Recorder, conclude, members, run_alone
 
 RECORDED = ("startTest", "stopTest", "addSuccess", "addFailure", "addError", "addSubTest", "addUnexpectedSuccess")
 
@@ -48,6 +48,9 @@ def record(cases: list[str], runs: list[None]) -> None:
             runner.failfast = False
             if scope:
                 suite = unittest.TestSuite(test for test in members(suite) if in_scope(test, scope.split(":")))
+            if watcher.screener:
+                running.append(None)
+                watcher.screener.screen({"::".join(Recorder("", []).names(test)): test for test in members(suite)}, run_alone)
         running.append(None)
         result = run_tests(runner, suite)
         runs.append(running.pop())
