@@ -27,7 +27,7 @@ func (c *cli) mcp() *cobra.Command {
 			c.started = true
 			err := newMCPServer().Run(cmd.Context(), &mcp.StdioTransport{})
 			if cmd.Context().Err() != nil || errors.Is(err, io.EOF) {
-				return nil // agents end a server with a signal, or by closing its input
+				return nil //nolint:nilerr // agents end a server with a signal, or by closing its input
 			}
 			return err
 		},
