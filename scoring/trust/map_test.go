@@ -30,9 +30,9 @@ func give(r *Results, student, prefix string, solved, n int, change func(*model.
 	}
 }
 
-func cells(r *Results, student string) map[string]Cell {
+func cells(r *Results) map[string]Cell {
 	found := map[string]Cell{}
-	for _, row := range r.Map(Scope{}, []string{student}, func(string) bool { return true }).Cells {
+	for _, row := range r.Map(Scope{}, []string{"s"}, func(string) bool { return true }).Cells {
 		found[row[0].Work] = row[0]
 	}
 	return found
@@ -45,7 +45,7 @@ func TestTheWordComesFromTheInterval(t *testing.T) {
 	}{{2, 2, Unknown}, {0, 2, Unknown}, {10, 10, Check}, {17, 17, Check}, {18, 18, Trust}, {34, 40, Check}, {38, 40, Trust}, {12, 24, Check}, {3, 24, Avoid}, {870, 1000, Trust}} {
 		r := &Results{}
 		give(r, "s", "t", c.solved, c.n, nil)
-		if got := cells(r, "s")["fixes"]; got.Trust != c.want || got.Solved != c.solved || got.Attempted != c.n {
+		if got := cells(r)["fixes"]; got.Trust != c.want || got.Solved != c.solved || got.Attempted != c.n {
 			t.Errorf("%d of %d: got %+v, want %s", c.solved, c.n, got, c.want)
 		}
 	}
@@ -62,9 +62,17 @@ func TestWhatCannotEarnTrust(t *testing.T) {
 		r := &Results{}
 		give(r, "s", "real", 1, 1, nil)
 		give(r, "s", "t", 60, 60, change)
-		if got := cells(r, "s")["fixes"]; got.Trust != Unknown {
+		if got := cells(r)["fixes"]; got.Trust != Unknown {
 			t.Errorf("%s: got %+v", name, got)
 		}
+	}
+}
+
+func TestTheBaselinesLiveSuccessesAreLeftOut(t *testing.T) {
+	r := &Results{}
+	give(r, "baseline", "t", 30, 30, func(a *model.Attempt) { a.Purpose = model.Live })
+	if r.Has(Scope{}) {
+		t.Errorf("got %+v", r.Students)
 	}
 }
 
@@ -72,7 +80,7 @@ func TestAThinCellBorrowsAndSaysSo(t *testing.T) {
 	r := &Results{}
 	give(r, "s", "fix", 58, 60, nil)
 	give(r, "s", "feature", 0, 1, func(a *model.Attempt) { a.WorkType = model.FeatureWork })
-	got := cells(r, "s")
+	got := cells(r)
 	if thin := got["features"]; !thin.Borrowed || *thin.Chance < 0.5 || thin.Trust != Unknown || got["fixes"].Borrowed {
 		t.Errorf("got %+v", got)
 	}
@@ -81,11 +89,11 @@ func TestAThinCellBorrowsAndSaysSo(t *testing.T) {
 func TestSmallTasksDoNotVouchForLargeOnes(t *testing.T) {
 	r := &Results{}
 	give(r, "s", "small", 30, 30, func(a *model.Attempt) { a.Level = 1 })
-	if got := cells(r, "s"); len(got) != 1 || got["small fixes"].Trust != Trust {
+	if got := cells(r); len(got) != 1 || got["small fixes"].Trust != Trust {
 		t.Errorf("alone: got %+v", got)
 	}
 	give(r, "other", "large", 5, 20, func(a *model.Attempt) { a.Level = 5 })
-	if got := cells(r, "s"); got["fixes"].Trust != Check || got["small fixes"].Trust != Trust {
+	if got := cells(r); got["fixes"].Trust != Check || got["small fixes"].Trust != Trust {
 		t.Errorf("beside large ones: got %+v", got)
 	}
 }
@@ -95,11 +103,11 @@ func TestANewSetupReplacesOldResultsAndPracticeCountsOnce(t *testing.T) {
 	practice := func(a *model.Attempt) { a.Purpose = model.Practice }
 	give(r, "s", "t", 0, 20, practice)
 	give(r, "s", "t", 20, 20, practice)
-	if got := cells(r, "s")["fixes"]; got.Trust != Avoid {
+	if got := cells(r)["fixes"]; got.Trust != Avoid {
 		t.Errorf("repeated practice: got %+v", got)
 	}
 	give(r, "s", "t", 20, 20, func(a *model.Attempt) { a.Setup, a.CostUSD = "new", new(0.5) })
-	if got := cells(r, "s")["fixes"]; got.Trust != Trust || got.Attempted != 20 || *got.CostUSD != 0.5 {
+	if got := cells(r)["fixes"]; got.Trust != Trust || got.Attempted != 20 || *got.CostUSD != 0.5 {
 		t.Errorf("a new setup: got %+v", got)
 	}
 }
@@ -124,7 +132,7 @@ func assess(random *rand.Rand, chances []float64, tasks int, look func(map[strin
 		}
 		pick, found := r.Next(s)
 		if !found || attempts%4 == 3 {
-			look(cells(r, "s"))
+			look(cells(r))
 		}
 		if !found && len(s.Tasks) == tasks {
 			return attempts

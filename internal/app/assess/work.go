@@ -174,10 +174,10 @@ func (a *assessment) grow(ctx context.Context, limit int, made chan<- model.Task
 		}
 		last = p
 	})
-	if ctx.Err() != nil {
-		return nil
+	if ctx.Err() == nil {
+		return err
 	}
-	return err
+	return nil
 }
 
 // attempt runs one attempt as a batch of its own, so that a later run resumes it if it is cut short.
