@@ -93,7 +93,7 @@ func (s *Settings) NewPlan(ctx context.Context, options RunOptions, sink model.S
 // PlanDefaults returns a practice plan with the config's limits and gate policy.
 func (s *Settings) PlanDefaults() model.Plan {
 	return model.Plan{
-		Action: model.Fix, Purpose: model.Practice, Limits: model.Limits{Tries: 1, Steps: s.Steps, Context: s.Context},
+		Action: model.Fix, Purpose: model.Practice, Locate: true, Limits: model.Limits{Tries: 1, Steps: s.Steps, Context: s.Context},
 		Policy: model.Policy{MinConfidence: s.Gate.MinConfidence, Auto: s.Gate.Auto, Weights: s.Weights},
 	}
 }

@@ -152,6 +152,11 @@ func (svc *LiveService) livePlan(ctx context.Context, run LiveRun, p core.Snapsh
 	}
 	plan.Action, plan.Purpose, plan.OnePhase = action.Name, model.Live, run.OnePhase
 	plan.Aim = model.Targeting{Tests: run.Tests, Approve: run.ApproveTest}
+	if run.Student == "" && len(stages) == 1 && plan.Student.Prompted() {
+		if plan.SearchFirst, err = s.Roster.Student(string(model.Baseline)); err != nil {
+			return plan, nil, err
+		}
+	}
 	learner := plan.Student
 	if learner.Kind == model.Imported {
 		learner = model.Worker{} // the user supplied the work, so there is no student model to use as the teacher

@@ -24,6 +24,8 @@ func checkOutput(e model.Envelope, out model.Output) model.Output {
 		allowed.Claim = out.Claim
 	case model.RoutePhase, model.EscalatePhase:
 		allowed.Route = out.Route
+	case model.LocatePhase, model.SearchPhase:
+		allowed.Located = out.Located
 	case model.BriefPhase:
 		allowed.Brief = out.Brief
 	case model.SurveyPhase:

@@ -118,6 +118,9 @@ func work(w model.Work, d Detail) (l lines) {
 		l.add(Item, Warn, "The reply was cut off.")
 	}
 	l.add(Diff, Plain, w.Diff)
+	if w.Tactic != "" && w.Tactic != model.Conversation {
+		l.add(Paragraph, Faint, "Tactic: "+string(w.Tactic)+".")
+	}
 	for _, m := range w.Autofixes {
 		l.add(Paragraph, Strong, m.String())
 		l.add(Diff, Plain, m.Diff)
