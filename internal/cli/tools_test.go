@@ -108,16 +108,20 @@ func TestARenameIsMadeWithToolsThroughEachAPI(t *testing.T) {
 			t.Parallel()
 			student := llmtest.NewToolUser(t, protocol,
 				calls(call("search", "pattern", `\btotal\b`)),
-				calls(rename("shop/__init__.py"), rename("shop/cart.py"), rename("shop/bill.py"), call("test")),
+				calls(rename("shop/__init__.py"), rename("shop/cart.py"), rename("shop/bill.py"), rename("test_shop.py"), call("test")),
 				llmtest.Step{Text: "Renamed."})
-			dir, school := toolProject(t, "        self.assertEqual(shop.subtotal([1, 2]), 3)\n        self.assertEqual(shop.bill.bill([1]), 'Due: 1')\n",
-				"students:\n"+configFor("student", student, "qwen"))
+			teacher := llmtest.NewToolUser(t, protocol, calls(call("read", "symbol", "total")), llmtest.Step{
+				Text: "import unittest, shop\n\nclass T(unittest.TestCase):\n    def test_new_name(self):\n        self.assertEqual(shop.subtotal([2]), 2)",
+			})
+			dir, school := toolProject(t, "        self.assertEqual(shop.total([1, 2]), 3)\n        self.assertEqual(shop.bill.bill([1]), 'Due: 1')\n",
+				"roles: {teacher: critic}\nstudents:\n"+configFor("student", student, "qwen")+configFor("critic", teacher, "mistral"))
 
-			mentions(t, school("run", "--student", "student", "--no-review", "Rename total to subtotal everywhere."), "solved")
+			mentions(t, school("run", "--student", "student", "--no-review", "Rename total to subtotal everywhere, and update the tests."), "solved")
 			mentions(t, strings.Join(student.Results(), "\n"), "shop/bill.py:5: return", "The tests pass.")
 			school("apply", "1")
 			bill, _ := os.ReadFile(filepath.Join(dir, "shop/bill.py"))
-			mentions(t, string(bill), "import subtotal", "{subtotal(prices)}")
+			test, _ := os.ReadFile(filepath.Join(dir, "test_shop.py"))
+			mentions(t, string(bill)+string(test), "import subtotal", "{subtotal(prices)}", "shop.subtotal([1, 2])")
 		})
 	}
 }

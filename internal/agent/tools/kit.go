@@ -13,6 +13,7 @@ import (
 // Grader runs a task's tests on work.
 type Grader interface {
 	Grade(ctx context.Context, ws model.Workspace, task model.Task, work model.Files, timeout time.Duration) (model.Grade, error)
+	FinalForGoal(ctx context.Context, ws model.Workspace, task model.Task, work model.Files, timeout time.Duration) (model.Grade, error)
 }
 
 // Kit is what the tools need from the machine that they run on. Without a Sandbox or a Grader, the tool that

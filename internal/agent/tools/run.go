@@ -63,7 +63,11 @@ func (b *Box) run(ctx context.Context, args arguments) (string, error) {
 }
 
 func (b *Box) test(ctx context.Context, _ arguments) (string, error) {
-	grade, err := b.kit.Grader.Grade(ctx, b.start, b.task, b.Work, b.timeout)
+	run := b.kit.Grader.Grade
+	if b.task.Checks.Goal != "" { // the work's own edits to tests count
+		run = b.kit.Grader.FinalForGoal
+	}
+	grade, err := run(ctx, b.start, b.task, b.Work, b.timeout)
 	switch {
 	case err != nil:
 		return "", errors.New("the tests cannot be run here")

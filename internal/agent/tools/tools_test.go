@@ -87,17 +87,16 @@ func TestALongFileComesInWholeLines(t *testing.T) {
 	}
 }
 
-type gradeFunc func(model.Task) model.Grade
+// counting is a grader that fails all work, and says how many hidden and reference files it was given.
+type counting struct{ Grader }
 
-func (g gradeFunc) Grade(_ context.Context, _ model.Workspace, task model.Task, _ model.Files, _ time.Duration) (model.Grade, error) {
-	return g(task), nil
+func (counting) Grade(_ context.Context, _ model.Workspace, task model.Task, _ model.Files, _ time.Duration) (model.Grade, error) {
+	return model.Grade{Feedback: fmt.Sprint(len(task.Hidden), len(task.Solution))}, nil
 }
 
 func TestOnlyTheStudentEditsAndNobodyGetsHiddenFiles(t *testing.T) {
 	secret := model.TextFiles(map[string]string{"hidden.py": "hunter2"})
-	kit := Kit{Grader: gradeFunc(func(task model.Task) model.Grade {
-		return model.Grade{Feedback: fmt.Sprint(len(task.Hidden), len(task.Solution))}
-	})}
+	kit := Kit{Grader: counting{}}
 	b := kit.Open(t.Context(), nil, model.Task{Hidden: secret, Solution: secret, Checks: model.Checks{Runner: "pytest"}}, project(t), nil, model.Limits{}).Box
 	got := use(t, b, "test", "{}") + "; " + use(t, b, "search", `{"pattern": "hunter"}`) + "; " + use(t, b, "write", `{"path": "a", "content": "b"}`)
 	if got != `0 0; No line matches.; failed: you have no tool "write"` || len(b.declarations()) != 4 {
