@@ -164,8 +164,6 @@ type Work struct {
 	// Dispute is the student's reason for thinking that a model-written test is wrong. If the work then
 	// fails, there are no more tries.
 	Dispute string `json:"dispute,omitempty"`
-	// Wants is what a student of an earlier release asked to read.
-	Wants []string `json:"wants,omitempty"`
 	// Disallowed lists the changes, mostly by path, that the phase did not permit. They are excluded from Files.
 	Disallowed []string `json:"beyond,omitempty"`
 }

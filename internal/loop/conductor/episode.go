@@ -22,7 +22,7 @@ func (h history) episode(e model.Envelope, out model.Output) *model.Episode {
 		return nil // the teacher's test is unapproved, and may be wrong
 	case e.Step.Phase == model.WorkPhase && work != nil && work.Declined:
 		result = "Declined: " + work.Refusal
-	case e.Step.Phase == model.WorkPhase && work != nil && work.Refusal != "" && len(work.Wants) == 0:
+	case e.Step.Phase == model.WorkPhase && work != nil && work.Refusal != "":
 		result = "The reply could not be used: " + work.Refusal
 	case grade != nil && (e.Step.Phase == model.GradePhase || !grade.Passed):
 		work, _ := renumber(e.Inputs[0], nil, 0)
