@@ -107,8 +107,9 @@ func (a Attempt) Counts() bool { return a.Graded() && !slices.ContainsFunc(Uncou
 
 // UncountedMarks lists the marks that exclude a graded attempt from statistics. A failure on an unapproved model-written test is
 // ungraded, so counting only the passes would overrate the student. An analysis with no reference answer would pass with any true
-// remark about the code. Everyday work has no targets, so it is graded only when it fails.
-func UncountedMarks() []Mark { return []Mark{Hinted, ModelWritten, NoReference, Everyday} }
+// remark about the code. Everyday work has no targets, so it is graded only when it fails. The search before a model is
+// recorded only when it succeeds.
+func UncountedMarks() []Mark { return []Mark{Hinted, ModelWritten, NoReference, Everyday, FoundFirst} }
 
 // PassedTests reports whether the work passed its tests, even by cheating. It is false for an attempt that was regraded.
 func (a Attempt) PassedTests() bool {

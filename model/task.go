@@ -163,5 +163,6 @@ const (
 	NoReference   Mark = "no-reference"   // an analysis or plan with no reference answer to check it against
 	SuspectedFake Mark = "suspected-fake" // passed, perhaps by cheating; ungraded until a person decides
 	Faked         Mark = "faked"          // a run or a person confirmed that the pass was faked
+	FoundFirst    Mark = "found-first"    // the baseline fixed a live task before any model was asked
 	JudgedHonest  Mark = "judged-honest"  // a person decided that the pass is real
 )

@@ -53,9 +53,7 @@ type Result struct {
 func (r *Results) Add(a model.Attempt) {
 	// A review grades someone else's change, and only its failures are graded.
 	review := a.Course == model.LiveCourse && strings.HasPrefix(a.TaskInfo.ID, "review-")
-	// A live task starts with the baseline's search, which is recorded only when it succeeds.
-	search := a.Purpose == model.Live && a.Student == string(model.Baseline)
-	if !a.Counts() || a.Purpose == model.Trial || review || search {
+	if !a.Counts() || a.Purpose == model.Trial || review {
 		return
 	}
 	result := Result{

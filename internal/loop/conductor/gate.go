@@ -102,6 +102,9 @@ func (h history) addMarks(a *model.Attempt, c model.GateInput) {
 	if task.Kind.Written() && len(task.Solution) == 0 {
 		a.Marks = append(a.Marks, model.NoReference)
 	}
+	if h.searchFix() != nil {
+		a.Marks = append(a.Marks, model.FoundFirst)
+	}
 	if h.hinted() {
 		a.Marks = append(a.Marks, model.Hinted)
 	}
