@@ -36,9 +36,10 @@ type corpus struct {
 
 	all      []*trial
 	reaching map[place][]*trial
-	places   []place // in changed functions, each repeated by how near it is to a changed line
-	seen     map[place]int
-	paths    map[uint64]bool
+	// places are in changed functions. nearest are those by a changed line, each repeated by how near it is.
+	places, nearest []place
+	seen            map[place]int
+	paths           map[uint64]bool // true if a usual call took it
 }
 
 const (
@@ -54,17 +55,17 @@ func (c *corpus) weight(p place) (weight int, novel bool) {
 	}
 	versions := map[bool][]*version{true: c.change.old, false: c.change.new}[p.old]
 	if f, _, distance := nearest(versions, p.hit); f != nil {
-		weight = 1 + 24/(1+distance*distance)
+		weight = 1 + 8/(1+distance*distance)
+		c.places, c.nearest = append(c.places, p), append(c.nearest, slices.Repeat([]place{p}, weight-1)...)
 	}
 	c.seen[p] = weight
-	c.places = append(c.places, slices.Repeat([]place{p}, weight)...)
 	return weight, true
 }
 
 // add keeps a trial if it shows something new, or if keep is set. It reports whether the trial ran a changed function.
 func (c *corpus) add(t *trial, keep bool) (near bool) {
 	var reached []place
-	path := uint64(len(t.after.Outcome))<<8 + uint64(t.origin/unusual)
+	path := uint64(len(t.after.Outcome))
 	for side, hits := range [][]hit{t.before.Hits, t.after.Hits} {
 		old := side == 0
 		for _, h := range hits {
@@ -76,14 +77,15 @@ func (c *corpus) add(t *trial, keep bool) (near bool) {
 		}
 	}
 	worked := t.before.Outcome == Returned || t.after.Outcome == Returned
-	if keep = keep || worked && len(reached) > 0 && (!c.paths[path] || t.origin < unusual && c.random.Intn(40) == 0); !keep || len(c.all) == maxCorpus {
+	usual, taken := c.paths[path]
+	if keep = keep || worked && len(reached) > 0 && (!taken || t.origin < unusual && (!usual || c.random.Intn(40) == 0)); !keep || len(c.all) == maxCorpus {
 		return len(reached) > 0
 	}
-	c.paths[path], c.all = true, append(c.all, t)
+	c.paths[path], c.all = usual || t.origin < unusual, append(c.all, t)
 	for _, p := range reached {
 		if len(c.reaching[p]) < maxPerPlace {
 			c.reaching[p] = append(c.reaching[p], t)
-		} else if at := c.random.Intn(3 * maxPerPlace); at < maxPerPlace {
+		} else if at := c.random.Intn(3 * maxPerPlace); at < maxPerPlace && t.origin <= max(c.reaching[p][at].origin, varied) {
 			c.reaching[p][at] = t
 		}
 	}
@@ -94,7 +96,11 @@ func (c *corpus) add(t *trial, keep bool) (near bool) {
 func (c *corpus) draw() *trial {
 	from := c.all
 	if anywhere := map[bool]int{true: 2, false: 6}[c.change.wide]; len(c.places) > 0 && c.random.Intn(anywhere) > 0 {
-		if reaching := c.reaching[c.places[c.random.Intn(len(c.places))]]; len(reaching) > 0 {
+		places := c.places
+		if len(c.nearest) > 0 && c.random.Intn(3) > 0 {
+			places = c.nearest
+		}
+		if reaching := c.reaching[places[c.random.Intn(len(places))]]; len(reaching) > 0 {
 			from = reaching
 		}
 	}

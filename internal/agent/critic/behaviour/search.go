@@ -175,10 +175,17 @@ func (s *search) follow(t trial) bool {
 		return false
 	}
 	s.followed++
-	for _, call := range s.mutator.FollowUps(s.known(&t), false) {
-		s.followUps = append(s.followUps, trial{call: call, origin: max(t.origin, varied)})
-	}
+	s.followUps = append(s.followUps, s.uses(&t, false)...)
 	return true
+}
+
+// uses returns a trial's script followed by each use of its objects, or with changed only by the changed methods.
+func (s *search) uses(t *trial, changed bool) (trials []trial) {
+	calls, guessed := s.mutator.FollowUps(s.known(t), changed)
+	for i, call := range append(calls, guessed...) {
+		trials = append(trials, trial{call: call, origin: map[bool]origin{true: max(t.origin, varied), false: unusual}[i < len(calls)]})
+	}
+	return trials
 }
 
 // trySeeds makes the recorded and guessed calls. A private function is called directly only if no caller reaches the
@@ -205,18 +212,16 @@ func (s *search) trySeeds(ctx context.Context, seeds []reply) ([]trial, error) {
 			public = append(public, t)
 		}
 	}
-	near, err := s.try(ctx, public, callSeconds, s.seconds/3, true)
+	near, err := s.try(ctx, public, callSeconds, s.seconds/4, true)
 	if err != nil || !s.vary {
 		return near, err
 	}
 	// A changed method may need an object that some other test makes.
 	var uses []trial
 	for _, t := range s.corpus.all[:min(len(s.corpus.all), maxEdges)] {
-		for _, call := range s.mutator.FollowUps(s.known(t), true) {
-			uses = append(uses, trial{call: call, origin: max(t.origin, varied)})
-		}
+		uses = append(uses, s.uses(t, true)...)
 	}
-	if _, err = s.try(ctx, uses[:min(len(uses), batchSize)], quickSeconds, s.seconds/10, false); err != nil || len(s.corpus.places) > 0 {
+	if _, err = s.try(ctx, uses[:min(len(uses), batchSize)], quickSeconds, s.seconds/16, false); err != nil || len(s.corpus.places) > 0 {
 		return near, err
 	}
 	return s.try(ctx, private, callSeconds, s.seconds/3, true)
@@ -252,7 +257,7 @@ func (s *search) tryEdges(ctx context.Context, known []trial) error {
 		}
 	}
 	trials := slices.Concat(turns...)
-	near, err := s.try(ctx, trials[:min(len(trials), maxEdges)], 2*quickSeconds, s.seconds/3, false)
+	near, err := s.try(ctx, trials[:min(len(trials), maxEdges)], 2*quickSeconds, map[bool]float64{true: s.seconds, false: s.seconds / 8}[s.old == nil || s.req.Unfinished], false)
 	if err != nil {
 		return err
 	}

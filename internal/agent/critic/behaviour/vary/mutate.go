@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"agentschool/internal/agent/critic/behaviour/script"
+	"agentschool/internal/text/lazy"
 )
 
 // Where constants come from, most telling first.
@@ -30,11 +31,12 @@ type Mutator struct {
 	values    bags // by role, and all under ""
 	items     bags // by the list's owner
 	members   bags // such as ".add(1)", by type
+	guesses   bags // members whose arguments are made up
 }
 
 // New returns a Mutator that favours the constants in the changed lines, and then in the code around them.
 func New(d script.Dialect, changedCode, nearbyCode string) *Mutator {
-	m := &Mutator{Dialect: d, random: rand.New(rand.NewPCG(1, 2)), values: bags{}, items: bags{}, members: bags{}}
+	m := &Mutator{Dialect: d, random: rand.New(rand.NewPCG(1, 2)), values: bags{}, items: bags{}, members: bags{}, guesses: bags{}}
 	m.constants[changed].read(d, changedCode, m.random)
 	m.constants[nearby].read(d, nearbyCode, m.random)
 	return m
@@ -90,7 +92,12 @@ func (m *Mutator) Offer(optional, members map[string][]string) {
 	}
 	for kind, items := range members {
 		for _, item := range items {
-			m.members.add(kind, item)
+			// Go's signatures give the types.
+			if m.Dialect == script.Go || !strings.Contains(item, "(") || strings.HasSuffix(item, "()") {
+				m.members.add(kind, item)
+			} else {
+				m.guesses.add(kind, item)
+			}
 		}
 	}
 }
@@ -108,7 +115,8 @@ func (m *Mutator) Mutate(k Known) (call string, unusual bool) {
 	s := k.Script
 	steps := 1 + m.random.IntN(2)*m.random.IntN(4)
 	if m.chance(5) {
-		s, steps = m.Parse(m.restate(k)), steps-1
+		call, unusual = m.restate(k)
+		s, steps = m.Parse(call), steps-1
 	}
 	for range steps {
 		text, odd := m.step(s)
@@ -192,6 +200,8 @@ func (m *Mutator) unlike(s slot) string {
 	return strings.ReplaceAll(pick(m, forms), "%", s.Text)
 }
 
+var keyword = lazy.Regexp(`^\w+=`)
+
 // list adds, drops, repeats or reorders items.
 func (m *Mutator) list(l list) (text string, unusual bool) {
 	items := script.Texts(l.Kids)
@@ -211,8 +221,15 @@ func (m *Mutator) list(l list) (text string, unusual bool) {
 	if len(offered) > 0 && (n == 0 || m.chance(3) || l.call && m.chance(2)) {
 		return m.offer(l, pick(m, offered))
 	}
-	if n == 0 {
+	// Only a call with several like arguments may take any number of them.
+	if l.call && !loose && (n < 2 || shape(l.Kids[n-1]) != shape(l.Kids[n-2]) || m.chance(2)) {
+		return l.with(slices.DeleteFunc(items, func(item string) bool { return keyword().MatchString(item) && m.chance(2) })...), false
+	}
+	if n == 0 && !l.call {
 		return l.with(pick(m, append([]string{"1", m.Quote(m.fragment(nil))}, m.values.of(l.owner)...))), true
+	}
+	if n == 0 {
+		return l.Text, false
 	}
 	at, other := m.random.IntN(n), m.random.IntN(n)
 	key, value := l.Kids[at].Entry()

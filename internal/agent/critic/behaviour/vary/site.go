@@ -74,6 +74,10 @@ func (found *sites) add(d script.Dialect, expr *script.Node, role string) {
 		if part.Kind != script.Group || d == script.Go && isOpaque(expr, i) {
 			continue
 		}
+		// A number in an index mostly picks out one part of a result, and another would not exist.
+		if i > 0 && part.Text[0] == '[' && expr.Kids[i-1].Kind != script.Mark && (d == script.Go || i < len(expr.Kids)-1) {
+			continue
+		}
 		l := list{Node: part, owner: role + "[]", call: i > 0 && part.Text[0] == '(' && (expr.Kids[i-1].Kind != script.Mark || expr.Kids[i-1].Text == ">")}
 		if i > 0 && expr.Kids[i-1].Kind == script.Word {
 			l.owner = expr.Kids[i-1].Text

@@ -13,32 +13,36 @@ const maxStatements = 12
 
 // restate varies a script's statements: it calls a changed function in place of another, uses one of the script's
 // objects again, or drops or repeats a step.
-func (m *Mutator) restate(k Known) string {
+func (m *Mutator) restate(k Known) (call string, unusual bool) {
 	statements := script.Texts(k.Statements)
 	last := len(statements) - 1
 	if call, ok := k.Call(); ok && call.Name != nil && len(m.Targets) > 0 && m.chance(4) && !slices.Contains(m.Targets, call.Name.Text) {
-		return k.Replace(call.Name, pick(m, m.Targets))
+		return k.Replace(call.Name, pick(m, m.Targets)), m.Dialect != script.Go
 	}
 	if objects := slices.Sorted(maps.Keys(k.Objects)); len(objects) > 0 && last < maxStatements && !m.chance(4) {
 		object := pick(m, objects)
-		if members := m.members.of(k.Objects[object]); len(members) > 0 {
+		members := m.members.of(k.Objects[object])
+		if guesses := m.guesses.of(k.Objects[object]); len(guesses) > 0 && (len(members) == 0 || m.chance(4)) {
+			members, unusual = guesses, true
+		}
+		if len(members) > 0 {
 			member := pick(m, members)
 			if targets := m.targeted(members); len(targets) > 0 && m.chance(2) {
 				member = pick(m, targets)
 			}
 			if script.IsVariable(object) && last > 0 && m.chance(3) {
-				return script.Join(slices.Insert(statements, last, object+member)...)
+				return script.Join(slices.Insert(statements, last, object+member)...), unusual
 			}
-			return m.follow(k, object, member)
+			return m.follow(k, object, member), unusual
 		}
 	}
 	at := m.random.IntN(last + 1)
 	if name, _ := k.Statements[at].Entry(); name == "" && at < last && m.chance(2) {
-		return script.Join(slices.Delete(statements, at, at+1)...)
+		return script.Join(slices.Delete(statements, at, at+1)...), false
 	} else if name == "" && last < maxStatements {
-		return script.Join(slices.Insert(statements, at, statements[at])...)
+		return script.Join(slices.Insert(statements, at, statements[at])...), false
 	}
-	return k.Text
+	return k.Text, false
 }
 
 func (m *Mutator) targeted(members []string) []string {
@@ -64,16 +68,20 @@ func (m *Mutator) follow(k Known, object, member string) string {
 }
 
 // FollowUps returns the script followed by each known use of its objects, or with targeted only by the changed methods.
-func (m *Mutator) FollowUps(k Known, targeted bool) []string {
-	var calls []string
+// The guessed ones have made-up arguments.
+func (m *Mutator) FollowUps(k Known, targeted bool) (calls, guessed []string) {
+	most := map[bool]int{true: 4, false: 250}[targeted]
 	for _, object := range slices.Sorted(maps.Keys(k.Objects)) {
-		members := m.members.of(k.Objects[object])
-		if targeted {
-			members = m.targeted(members)
+		follow := func(members []string) (calls []string) {
+			if targeted {
+				members = m.targeted(members)
+			}
+			for _, member := range members[:min(len(members), most)] {
+				calls = append(calls, m.follow(k, object, member))
+			}
+			return calls
 		}
-		for _, member := range members[:min(len(members), 250)] {
-			calls = append(calls, m.follow(k, object, member))
-		}
+		calls, guessed = append(calls, follow(m.members.of(k.Objects[object]))...), append(guessed, follow(m.guesses.of(k.Objects[object]))...)
 	}
-	return calls
+	return calls, guessed
 }
