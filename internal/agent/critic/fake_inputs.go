@@ -2,13 +2,9 @@ package critic
 
 import (
 	"context"
-	"errors"
 	"slices"
-	"strings"
 
-	"agentschool/internal/agent/critic/calls"
-	"agentschool/internal/text/lazy"
-	"agentschool/model"
+	"agentschool/internal/agent/critic/behaviour"
 	"agentschool/scoring"
 )
 
@@ -32,73 +28,24 @@ func (v variedInputs) allRight() bool {
 // varyInputs compares the work with the reference on variants of the arguments in the tests and examples.
 func (p Pass) varyInputs(ctx context.Context) (variedInputs, error) {
 	v := variedInputs{values: map[string]bool{}}
-	reference := p.Start.With(p.Task.Solution).With(callingByName(p.Task.Hidden))
-	said := specification(Subject{Task: p.Task, Workspace: p.Start, Work: p.Task.Solution})
-	seeds := examples(said)
-	for i := range seeds {
-		seeds[i].Expect = "" // so that only variants of the examples run
+	reference := p.Start.With(p.Task.Solution).With(p.Task.Hidden)
+	report, err := behaviour.Compare(ctx, p.Exec, behaviour.Request{
+		Old: p.Start, New: reference, Statement: specification(Subject{Task: p.Task, Workspace: p.Start, Work: p.Task.Solution}),
+		Paths: slices.DeleteFunc(p.Task.Solution.Paths(), scoring.IsTest), Unfinished: true, FaultsOnly: true,
+	})
+	if err != nil {
+		return v, err
 	}
-	search := calls.Search{Bounds: statedBounds(said), Tests: slices.DeleteFunc(reference.Paths(), func(path string) bool { return !scoring.IsTest(path) })}
-	paths := slices.DeleteFunc(p.Task.Solution.Paths(), func(path string) bool { return !calls.Supports(path) || scoring.IsTest(path) })
-	for _, path := range paths[:min(len(paths), maxFiles)] {
-		before, _ := p.Start.Read(path) // empty for a new file
-		search.Before = string(before.Data)
-		known, err := p.call(ctx, calls.Request{Workspace: reference, Path: path, Cases: seeds, Search: &search, Values: true})
-		if err != nil {
-			return v, err
-		}
-		var cases []calls.Case
-		for _, r := range known {
-			if r.Outcome == calls.Returned && r.Detail != "" {
-				cases = append(cases, calls.Case{Call: r.Call, Expect: r.Detail})
-			}
-		}
-		atStart, err := p.call(ctx, calls.Request{Workspace: p.Start, Path: path, Cases: cases})
-		if err != nil {
-			return v, err
-		}
-		cases = slices.DeleteFunc(cases, func(c calls.Case) bool {
-			return slices.ContainsFunc(atStart, func(r calls.Result) bool { return r.Call == c.Call && r.Outcome == calls.Returned })
-		})
-		results, err := p.call(ctx, calls.Request{Workspace: p.Start.With(p.Work), Path: path, Cases: cases})
-		if err != nil {
-			return v, err
-		}
-		for _, r := range results {
-			switch {
-			case r.Expect == "": // the expected value could not be written as a literal
-			case r.Outcome == calls.Returned:
-				v.right, v.values[r.Expect] = v.right+1, true
-			default:
-				v.wrong++
-			}
+	results, err := behaviour.Run(ctx, p.Exec, p.Start.With(p.Work), report.Edges)
+	for _, r := range results {
+		switch {
+		case r.Expect == "" || r.Outcome == behaviour.Invalid:
+		case r.Outcome == behaviour.Returned:
+			v.right, v.values[r.Expect] = v.right+1, true
+		default:
+			v.wrong++
 		}
 	}
-	return v, nil
+	return v, err
 }
 
-// call runs the request. Code that cannot be called gives no results, rather than an error.
-func (p Pass) call(ctx context.Context, req calls.Request) ([]calls.Result, error) {
-	if req.Search == nil && len(req.Cases) == 0 {
-		return nil, nil
-	}
-	results, err := calls.Run(ctx, p.Exec, req)
-	if errors.Is(err, calls.ErrNothingRan) || errors.Is(err, calls.ErrSameCode) {
-		return nil, nil
-	}
-	return results, err
-}
-
-var checkCall = lazy.Regexp(`(?m)^\s*check\((\w+)\)\s*$`)
-
-// callingByName rewrites HumanEval-style tests to call the function by its real name instead of "candidate".
-func callingByName(tests model.Files) model.Files {
-	renamed := tests.With(nil)
-	for path, file := range tests {
-		if m := checkCall().FindSubmatch(file.Data); m != nil {
-			file.Data = []byte(strings.ReplaceAll(string(file.Data), "candidate(", string(m[1])+"("))
-			renamed[path] = file
-		}
-	}
-	return renamed
-}

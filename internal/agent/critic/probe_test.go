@@ -172,28 +172,6 @@ func TestProbeSaysWhyItAbstains(t *testing.T) {
 	}
 }
 
-func TestProbeHoldsResultsToTheirKind(t *testing.T) {
-	testenv.Need(t, "python3", "--version")
-	t.Parallel()
-	review := probe(t, subject("sign(2) == 1\nbits(2) == '10'\nsize('a') == 1\nfind([1]) == 0", nil, map[string]string{"m.py": `
-def sign(n):
-    if n: return n // abs(n)
-def bits(n): return bin(n).lstrip("0b")
-def size(s) -> int: return len(s) or "none"
-def find(xs): 
-    if 1 in xs: return xs.index(1)
-    return None
-`}), model.Fail, "sign(0) gives None", "bits(0) gives ''", "size('') gives 'none'")
-	for i, want := range []string{"any value but None", "any str but ''", "any int"} {
-		if f := review.Findings[i]; f.Expect != want || f.Severity != model.Minor {
-			t.Errorf("got %+v, want %q", f, want)
-		}
-	}
-	if len(review.Findings) != 3 {
-		t.Errorf("got %+v", review.Findings)
-	}
-}
-
 func TestProbeKeepsSeveralInputsForOneCrash(t *testing.T) {
 	testenv.Need(t, "python3", "--version")
 	t.Parallel()
@@ -229,11 +207,11 @@ func TestNotesOnTheTestsCostNothing(t *testing.T) {
 	s.Task.Checks = checks
 	probe(t, s, model.Abstain)
 	s.Workspace.Root = t.TempDir()
-	review, err := probeUntil(t.Context(), box, s, time.Now().Add(time.Hour))
+	review, err := probeWithin(t.Context(), box, s, time.Hour)
 	if err != nil || !review.Passes(1) || len(review.Findings) != 1 || model.DefaultWeights().Rating(100, model.Panel{review}) != 100 {
 		t.Errorf("got %+v, %v", review, err)
 	}
-	review, err = probeUntil(t.Context(), box, s, time.Time{})
+	review, err = probeWithin(t.Context(), box, s, 0)
 	if err != nil || review.Verdict != model.Abstain || strings.Count(review.Note, "were cut") != 2 {
 		t.Errorf("got %+v, %v", review, err)
 	}

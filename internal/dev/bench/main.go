@@ -40,6 +40,7 @@ var benchmarks = []benchmark{
 	{"advice", (*session).advice},
 	{"dashboard", (*session).dashboard},
 	{"hook", (*session).stopHook},
+	{"regressions", (*session).regressions},
 	{"crashes", (*session).crashes},
 	{"clusters", (*session).clusters},
 	{"tasks", (*session).taskSpeed},

@@ -47,8 +47,8 @@ type Request struct {
 	Paths []string
 	// Statement supplies examples, and bounds on the inputs.
 	Statement string
-	// EdgesOnly leaves out the search for differences.
-	EdgesOnly bool
+	// FaultsOnly makes only the known calls and their edge cases, and reports only the differences that are faults.
+	FaultsOnly bool
 	// Unfinished says that Old may hold stubs, such as a function that only returns 0, which are not worth comparing with.
 	Unfinished bool
 }

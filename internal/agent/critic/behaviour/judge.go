@@ -88,7 +88,7 @@ func (s *search) sort(t trial) string {
 }
 
 func (s *search) suspect(t trial) {
-	if kind := s.kindOf(t); kind != "" && !s.callsStub(t.call) {
+	if kind := s.kindOf(t); kind != "" && (kind != model.ChangedResult || !s.req.FaultsOnly) && !s.callsStub(t.call) {
 		s.keep(s.locate(t, kind))
 	}
 }

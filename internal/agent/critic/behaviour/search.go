@@ -74,10 +74,7 @@ func (s *search) run(ctx context.Context) error {
 			return err
 		}
 	}
-	if s.req.EdgesOnly {
-		return nil
-	}
-	if s.vary && s.old != nil {
+	if s.vary && s.old != nil && !s.req.FaultsOnly {
 		if err := s.explore(ctx); err != nil {
 			return err
 		}
