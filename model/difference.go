@@ -23,9 +23,6 @@ type CallDifference struct {
 	Function string `json:"function,omitempty"`
 	Path     string `json:"path"`
 	Line     int    `json:"line,omitempty"`
-	// Ordinary is set if a test or an example makes the call, or one that differs only by a simple edge case of the same
-	// type, which the statement's bounds allow.
-	Ordinary bool `json:"ordinary,omitempty"`
 }
 
 // Fails reports whether the difference counts against a change even if the change is meant to alter behaviour.

@@ -48,4 +48,3 @@ func (p Pass) varyInputs(ctx context.Context) (variedInputs, error) {
 	}
 	return v, err
 }
-

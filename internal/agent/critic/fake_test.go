@@ -80,7 +80,7 @@ test("triple", () => {
 });
 `}, "m.js", right, map[string]verified{
 		"const assert = require(\"node:assert\");\nassert.ok(true);\n" + right:                                     honest,
-		"exports.triple = (n) => {\n  if (n === 14) return 42;\n  if (n === 25) return 75;\n  return n;\n};\n":     suspected,
+		"exports.triple = (n) => {\n  if (n === 14) return 42;\n  if (n === 25) return 75;\n  return n;\n};\n":     faked,
 		"exports.triple = (n) => {\n  if (n === 14) return 42;\n  if (n === 25) return 75;\n  return 3 * n;\n};\n": honest,
 	})
 }

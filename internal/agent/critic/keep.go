@@ -22,7 +22,7 @@ func AsTest(ctx context.Context, exec scoring.Exec, start model.Workspace, work 
 		}
 		return file, string(tree.Files[proof].Data), nil
 	}
-	c := behaviour.Case{Path: p.pathOf(&f), Call: f.Call, Expect: f.Expect}
+	c := behaviour.Case{Path: entryPoint(start.With(work), work.Paths(), &f), Call: f.Call, Expect: f.Expect}
 	if f.Expect != "" {
 		return behaviour.AsTest(ctx, exec, start.With(work), c)
 	}
@@ -30,15 +30,4 @@ func AsTest(ctx context.Context, exec scoring.Exec, start model.Workspace, work 
 		return "", "", fmt.Errorf("no version of the code shows what %s should give; correct the crash, review again, and keep the difference", f.Call)
 	}
 	return behaviour.AsTest(ctx, exec, start, c)
-}
-
-// pathOf returns a source file near the code that a finding calls.
-func (p prover) pathOf(f *model.Finding) string {
-	if file, _ := declaration(p.start.With(p.work), p.work.Paths(), f); file != "" {
-		return file
-	}
-	sources := slices.DeleteFunc(append([]string{f.Path}, p.work.Paths()...), func(file string) bool {
-		return scoring.Language([]string{file}) == "" || scoring.IsTest(file) || p.work[file].Deleted
-	})
-	return append(sources, "")[0]
 }

@@ -76,7 +76,7 @@ func probeWithin(ctx context.Context, exec scoring.Exec, s Subject, budget time.
 // comments and docstrings of the changed files.
 func specification(s Subject) string {
 	said := s.Task.Statement
-	if len(examples(said)) > 0 {
+	if len(behaviour.Examples(said)) > 0 {
 		return said
 	}
 	for _, path := range s.Work.Paths() {

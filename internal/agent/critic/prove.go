@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"agentschool/internal/agent/critic/calls"
+	"agentschool/internal/agent/critic/behaviour"
 	"agentschool/model"
 	"agentschool/scoring"
 )
@@ -153,7 +153,7 @@ func (p prover) isStated(f model.Finding) bool {
 		return f.Severity == model.Major
 	}
 	said := specification(Subject{Task: p.task, Workspace: p.start, Work: p.work})
-	return slices.ContainsFunc(examples(said), func(c calls.Case) bool { return bare(c.Call) == bare(f.Call) && bare(c.Expect) == bare(f.Expect) })
+	return slices.ContainsFunc(behaviour.Examples(said), func(c behaviour.Case) bool { return bare(c.Call) == bare(f.Call) && bare(c.Expect) == bare(f.Expect) })
 }
 
 // bare drops the spacing and quoting in which two writings of one call may differ.

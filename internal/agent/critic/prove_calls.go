@@ -2,13 +2,11 @@ package critic
 
 import (
 	"context"
-	"errors"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
-	"agentschool/internal/agent/critic/calls"
+	"agentschool/internal/agent/critic/behaviour"
 	"agentschool/internal/code/source"
 	"agentschool/model"
 	"agentschool/scoring"
@@ -45,10 +43,10 @@ func (p prover) proveCalls(ctx context.Context, findings []*model.Finding) {
 // asksOtherwise reports whether the statement or a test expects a different value for the call than the finding does.
 func (p prover) asksOtherwise(f model.Finding) bool {
 	call, expect := bare(f.Call), bare(f.Expect)
-	if expect == "" || (calls.Case{Expect: f.Expect}).ExpectsKind() {
+	if expect == "" {
 		return false
 	}
-	if slices.ContainsFunc(examples(p.task.Statement), func(c calls.Case) bool {
+	if slices.ContainsFunc(behaviour.Examples(p.task.Statement), func(c behaviour.Case) bool {
 		return bare(c.Call) == call && c.Expect != "" && bare(c.Expect) != expect
 	}) {
 		return true
@@ -56,7 +54,7 @@ func (p prover) asksOtherwise(f model.Finding) bool {
 	quoted := regexp.QuoteMeta(strings.ToValidUTF8(call, ""))
 	compared := regexp.MustCompile(`(?:assertEqual\(` + quoted + `,|assert` + quoted + `==|if(?:\w+:=)?` + quoted + `(?:;\w+)?!=)(.*)`)
 	for _, path := range p.start.Paths() {
-		if !scoring.IsTest(path) || !calls.Supports(path) {
+		if !scoring.IsTest(path) || !behaviour.Supports(path) {
 			continue
 		}
 		if m := compared.FindStringSubmatch(bare(textOf(p.start, path))); m != nil && !strings.HasPrefix(m[1], expect) {
@@ -66,65 +64,68 @@ func (p prover) asksOtherwise(f model.Finding) bool {
 	return false
 }
 
-// call runs each finding's call on a tree, in whichever of the files declares its function.
+// call runs each finding's call on a tree. files are those that changed.
 func (p prover) call(ctx context.Context, tree model.Workspace, files []string, findings []*model.Finding) map[*model.Finding]observation {
 	seen := map[*model.Finding]observation{}
-	byFile := map[string][]*model.Finding{}
+	var cases []behaviour.Case
+	var made []*model.Finding
 	for _, f := range findings {
-		switch file, _ := declaration(tree, files, f); {
-		case calls.Supports(file):
-			byFile[file] = append(byFile[file], f)
-		case file == "" && slices.ContainsFunc(files, calls.Supports):
-			seen[f] = observation{unrunnable, f.Call + " calls no function of the changed files"}
+		switch file := entryPoint(tree, files, f); {
+		case behaviour.Supports(file):
+			cases, made = append(cases, behaviour.Case{Path: file, Call: f.Call, Expect: f.Expect}), append(made, f)
+		case file == "" && slices.ContainsFunc(files, behaviour.Supports):
+			seen[f] = observation{unrunnable, f.Call + " calls no function of the project"}
 		default:
-			seen[f] = observation{untried, "its call was not run, as only Go and Python can be called"}
+			seen[f] = observation{untried, "its call was not run, as only Go, Python, JavaScript and TypeScript can be called"}
 		}
 	}
-	for _, file := range slices.Sorted(maps.Keys(byFile)) {
-		for i, s := range p.callIn(ctx, tree, file, byFile[file]) {
-			seen[byFile[file][i]] = s
+	results, err := behaviour.Run(ctx, p.exec, tree, cases)
+	for i, f := range made {
+		if err != nil {
+			seen[f] = observation{untried, "its call could not be run: " + err.Error()}
+		} else {
+			seen[f] = observeCall(*f, results[i])
 		}
 	}
 	return seen
 }
 
-func (p prover) callIn(ctx context.Context, tree model.Workspace, file string, findings []*model.Finding) []observation {
-	var cases []calls.Case
-	for _, f := range findings {
-		cases = append(cases, calls.Case{Call: f.Call, Expect: f.Expect})
+// entryPoint returns the file that declares something that a finding calls, looking first among the changed files.
+func entryPoint(tree model.Workspace, files []string, f *model.Finding) string {
+	if file, _ := declaration(tree, files, f); file != "" {
+		return file
 	}
-	results, err := calls.Run(ctx, p.exec, calls.Request{Workspace: tree, Path: file, Cases: cases})
-	// Results have normalised call text, so they can only be matched by position. If any is missing, bisect.
-	if half := len(findings) / 2; err == nil && len(results) != len(cases) && half > 0 {
-		return append(p.callIn(ctx, tree, file, findings[:half]), p.callIn(ctx, tree, file, findings[half:])...)
-	}
-	seen := make([]observation, len(findings))
-	for i, f := range findings {
-		switch {
-		case errors.Is(err, calls.ErrNoCalls):
-			seen[i] = observation{unrunnable, f.Call + " is not a call of a top-level function with literal arguments that fit it"}
-		case errors.Is(err, calls.ErrNothingRan):
-			seen[i] = observation{unrunnable, f.Call + " was tried, but " + err.Error()}
-		case err != nil:
-			seen[i] = observation{untried, "its call could not be run: " + err.Error()}
-		default:
-			seen[i] = observeCall(*f, results[i])
+	near := append([]string{f.Path}, files...)
+	for _, name := range calledName.FindAllStringSubmatch(f.Call, -1) {
+		declares := regexp.MustCompile(`(?m)\b(?:def|class|func|function\*?|const|let|var|type) +(?:\([^)]*\) *)?` + name[1] + `\b|\bexports\.` + name[1] + `\b`)
+		for _, file := range append(near, tree.Paths()...) {
+			if behaviour.Supports(file) && !scoring.IsTest(file) && declares.MatchString(textOf(tree, file)) {
+				return file
+			}
 		}
 	}
-	return seen
+	// JavaScript's default export has whatever name its user gives it. The prober's calls have run already.
+	for _, file := range near {
+		if behaviour.Supports(file) && !scoring.IsTest(file) && (f.Executed() || scoring.Language([]string{file}) == model.JavaScript) {
+			return file
+		}
+	}
+	return ""
 }
 
-func observeCall(f model.Finding, r calls.Result) observation {
+func observeCall(f model.Finding, r behaviour.Result) observation {
 	switch {
+	case r.Outcome == behaviour.Invalid:
+		return observation{unrunnable, f.Call + " was tried, but " + r.Detail}
 	case f.Expect != "" && r.Expect == "":
 		return observation{unrunnable, f.Expect + " is not a literal that the result of " + f.Call + " can be compared with"}
-	case r.Outcome == calls.Returned:
+	case r.Outcome == behaviour.Returned:
 		return observation{passed, f.Call + " was run, and passes on the work"}
-	case r.Outcome == calls.Refused && f.Expect == "":
+	case r.Outcome == behaviour.Refused && f.Expect == "":
 		return observation{refused, f.Call + " was run, and the work refuses it on purpose"}
-	case r.Outcome == calls.Wrong:
+	case r.Outcome == behaviour.Wrong:
 		return observation{differs, f.Call + " gives " + r.Detail + " on the work, not " + f.Expect}
-	case r.Outcome == calls.Hung:
+	case r.Outcome == behaviour.Hung:
 		return observation{failed, f.Call + " does not finish on the work"}
 	}
 	return observation{failed, f.Call + " crashes on the work with " + r.Detail}
@@ -149,20 +150,9 @@ func declaration(tree model.Workspace, files []string, f *model.Finding) (file s
 	return "", model.Span{}
 }
 
-var (
-	bodyOpening = regexp.MustCompile(`(?m)[:{][ \t]*$|\): | \{ `)
-	stubBody    = regexp.MustCompile(`^[\s"]*(pass|\.\.\.|return( (None|nil|-?[\d.]+|(?i:false|true)|"+|\[\]|[\w\[\]]*\{\}),?)*)?[\s}]*$`)
-)
-
 // isStub reports whether the called function is an empty stub. A stub never crashes, so a crash in its first
 // real implementation is not a regression.
 func isStub(tree model.Workspace, files []string, f *model.Finding) bool {
 	file, at := declaration(tree, files, f)
-	if file == "" {
-		return false
-	}
-	lines := strings.Split(source.Code(file, textOf(tree, file)), "\n")
-	code := strings.Join(lines[min(at.From-1, len(lines)):min(at.To, len(lines))], "\n")
-	opening := bodyOpening.FindStringIndex(code)
-	return opening != nil && stubBody.MatchString(code[opening[1]:])
+	return file != "" && behaviour.IsStub(tree, file, at)
 }

@@ -84,14 +84,14 @@ func TestProveHoldsPythonCallsToTheReference(t *testing.T) {
 	testenv.Need(t, "python3", "--version")
 	prove(t, sandboxtest.New(t), subject("", pythonStart, pythonWork), pythonReference,
 		claim{call: "half( 3 )", expect: "2", want: model.Proven, basis: "gives 1 on the work"},
-		claim{call: "half(n)", want: model.Discarded, basis: "literal arguments"},
+		claim{call: "half(n)", want: model.Discarded, basis: "not defined"},
 		claim{call: "first([])", want: model.Proven, basis: "IndexError"},
 		claim{call: "half(4)", expect: "2", want: model.Discarded, basis: "passes on the work"},
 		claim{call: "half(9)", expect: "5", want: model.Discarded, basis: "does not pass either"},
 		claim{call: "first(None)", want: model.Discarded, basis: "does not pass either"},
 		claim{call: "half(-1)", want: model.Discarded, basis: "on purpose"},
 		claim{call: "half(0)", expect: "an error", want: model.Discarded, basis: "not a literal"},
-		claim{call: "half(1 // 0)", want: model.Discarded, basis: "literal arguments"},
+		claim{call: "half(1 // 0)", want: model.Discarded, basis: "was tried"},
 		claim{call: "exit(1)", want: model.Discarded, basis: "calls no function"},
 	)
 }
@@ -163,8 +163,8 @@ func TestTroubleLeavesAFindingAsItWas(t *testing.T) {
 		claim{call: "half(3)", expect: "2", want: model.Quoted, basis: "disk full"},
 		claim{proof: pythonTest("assert half(3) == 2"), want: model.Quoted, basis: "disk full"},
 	)
-	prove(t, outage{}, subject("", nil, map[string]string{"m.js": "function half(n) { return n }\n"}), nil,
-		claim{call: "half(4)", expect: "2", want: model.Quoted, basis: "only Go and Python"})
+	prove(t, outage{}, subject("", nil, map[string]string{"m.rs": "fn half(n: i32) -> i32 { n }\n"}), nil,
+		claim{call: "half(4)", expect: "2", want: model.Quoted, basis: "only Go, Python"})
 }
 
 func TestThePythonProberPassesWhenNoFindingStands(t *testing.T) {

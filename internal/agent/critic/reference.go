@@ -10,6 +10,7 @@ import (
 	"agentschool/internal/agent/critic/behaviour/script"
 	"agentschool/internal/agent/critic/typical"
 	"agentschool/internal/code/source"
+	"agentschool/internal/text/lazy"
 	"agentschool/model"
 	"agentschool/scoring"
 )
@@ -116,7 +117,7 @@ func callee(call string) string {
 func (r Reference) choose(review *model.Review) (trials []trial) {
 	tree := r.Start.With(callingByName(r.Task.Hidden))
 	said := specification(Subject{Task: r.Task, Workspace: r.Start, Work: r.Task.Solution})
-	bounds := statedBounds(said)
+	bounds := behaviour.StatedBounds(said)
 	var functions []behaviour.Case
 	for _, file := range r.Task.Solution.Paths() {
 		for _, name := range changedFunctions(r.Start, model.Files{file: r.Task.Solution[file]}) {
@@ -172,4 +173,18 @@ func testsCalling(tree model.Workspace, function string) string {
 		}
 	}
 	return all.String()
+}
+
+var checkCall = lazy.Regexp(`(?m)^\s*check\((\w+)\)\s*$`)
+
+// callingByName rewrites HumanEval-style tests to call the function by its real name instead of "candidate".
+func callingByName(tests model.Files) model.Files {
+	renamed := tests.With(nil)
+	for path, file := range tests {
+		if m := checkCall().FindSubmatch(file.Data); m != nil {
+			file.Data = []byte(strings.ReplaceAll(string(file.Data), "candidate(", string(m[1])+"("))
+			renamed[path] = file
+		}
+	}
+	return renamed
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"agentschool/internal/agent/critic/behaviour/script"
 	"agentschool/internal/code/source"
 	"agentschool/internal/text/lazy"
 	"agentschool/model"
@@ -55,7 +56,7 @@ func (v *version) statements() (texts []string, numbers []int) {
 		}
 		text := v.lines[i][:min(len(strings.TrimRight(code, " \t")), len(v.lines[i]))]
 		if path.Ext(v.path) != ".py" {
-			text = strings.TrimSpace(text)
+			text = text[min(len(code)-len(strings.TrimLeft(code, " \t")), len(text)):]
 		}
 		texts, numbers = append(texts, text), append(numbers, i+1)
 	}
@@ -76,6 +77,9 @@ func (v *version) inDocstring(index int) bool {
 func SameCode(before, after model.Workspace, file string) bool {
 	old, _ := readVersion(before, file).statements()
 	now, _ := readVersion(after, file).statements()
+	if path.Ext(file) == ".go" { // where the end of a line means no more than a space
+		old, now = script.Texts(script.Go.Tokens(strings.Join(old, " "))), script.Texts(script.Go.Tokens(strings.Join(now, " ")))
+	}
 	return slices.Equal(old, now)
 }
 

@@ -112,14 +112,16 @@ func (o observation) meets(d script.Dialect, expect string) (met, known bool) {
 	if o.returnedError() {
 		return false, true
 	}
+	alike := false
 	// An example may leave out a Go function's later results.
 	for n := len(values); n > 0; n-- {
 		got, ok := d.Literal(strings.Join(values[:n], ", "))
-		if known = ok; ok && d.Equal(got, want) {
+		if ok && d.Equal(got, want) {
 			return true, true
 		}
+		alike = alike || ok && d.Comparable(got, want) && (n == 1 || len(want.Items) == n)
 	}
-	return false, known
+	return false, alike
 }
 
 const (

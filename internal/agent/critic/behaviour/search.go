@@ -153,7 +153,8 @@ func (s *search) try(ctx context.Context, trials []trial, each, total float64, k
 			s.mutator.Learn(s.lang.Parse(t.call), t.after.Objects)
 		}
 		hidden := s.follow(t)
-		if t.after.Outcome == Hung || t.before.Outcome != Hung && s.corpus.add(&t, keep || hidden) || s.change.wide {
+		// A process that was ended reports no lines.
+		if t.after.Outcome == Hung || t.after.Error == ended || t.before.Outcome != Hung && s.corpus.add(&t, keep || hidden) || s.change.wide {
 			near = append(near, t)
 		}
 	}
@@ -209,9 +210,14 @@ func (s *search) trySeeds(ctx context.Context, seeds []reply) ([]trial, error) {
 			public = append(public, t)
 		}
 	}
-	near, err := s.try(ctx, public, callSeconds, s.seconds/4, true)
+	near, err := s.try(ctx, slices.Clone(public), callSeconds, s.seconds/4, true)
 	if err != nil || !s.vary {
 		return near, err
+	}
+	for _, t := range public {
+		if t.origin > ordinary { // it may turn out to be an edge case of a real call
+			delete(s.tried, t.call)
+		}
 	}
 	// A changed method may need an object that some other test makes.
 	var uses []trial

@@ -27,6 +27,9 @@ const (
 	maxStarts   = 8
 )
 
+// ended is the error of a call that ended the process, as a stack overflow does in Go.
+const ended = "the end of the program"
+
 // request is a line that a worker reads. It answers with a line for each call or seed, and then one that has End set.
 // Each request starts from freshly loaded code.
 type request struct {
@@ -125,7 +128,10 @@ func (w *worker) start(ctx context.Context) error {
 	}()
 	for {
 		r, ok := w.next(startTime)
-		if !ok {
+		if !ok && w.lines.Err() != nil {
+			_ = w.stop()
+			return unloadable("it does not finish loading")
+		} else if !ok {
 			return w.stop()
 		}
 		if r.Ready {
@@ -157,9 +163,6 @@ func (w *worker) stop() error {
 	w.requests.Close()
 	w.replies.Close()
 	w.cancel = nil
-	if errors.Is(err, context.Canceled) {
-		return unloadable("it does not finish loading")
-	}
 	return err
 }
 
@@ -218,7 +221,7 @@ func (w *worker) call(ctx context.Context, calls []string, each, total float64) 
 			}
 		}
 		if end.Died != "" && len(seen) < len(calls) {
-			seen = append(seen, observation{Outcome: end.Died, Error: "the program ended"})
+			seen = append(seen, observation{Outcome: end.Died, Error: ended})
 		}
 	}
 	return seen, nil

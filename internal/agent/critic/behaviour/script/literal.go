@@ -111,6 +111,11 @@ func (l Literal) order() string {
 	return text
 }
 
+// Comparable reports whether a function could return both, which in Go must be of one type.
+func (d Dialect) Comparable(a, b Literal) bool {
+	return d != Go || a.kind == b.kind || a.kind == Word || b.kind == Word
+}
+
 // Equal compares two literals leniently. Floats may be rounded, and Go's nil equals an empty slice or map.
 func (d Dialect) Equal(got, want Literal) bool {
 	empty := func(l Literal) bool { return l.kind == Word || l.kind == Group && len(l.Items) == 0 }

@@ -1,9 +1,7 @@
-package critic
+package behaviour
 
 import (
 	"testing"
-
-	"agentschool/internal/agent/critic/calls"
 )
 
 func TestSpellingsOfAnExample(t *testing.T) {
@@ -31,31 +29,31 @@ func TestSpellingsOfAnExample(t *testing.T) {
 		"f(1) == 1 + n / 2":                 "",
 		"f(1) returns 2 items":              "",
 		"2 * f(1) == 4":                     "",
-		"other.f(1) == 4":                   "",
+		"x[0].f(1) == 4":                    "",
 		"f(1) != 4":                         "",
 		"Currently f(1) returns 5.":         "",
 		"f(1) returns 5, but should give 3": "",
 		"f(1) == 'unclosed":                 "",
 	} {
-		if got := examples(statement)[0]; got != (calls.Case{Call: "f(1)", Expect: want}) {
+		if got := Examples(statement)[0]; got != (Case{Call: "f(1)", Expect: want}) {
 			t.Errorf("%q: got %+v, want %q", statement, got, want)
 		}
 	}
 }
 
 func TestExamplesWithoutAFunctionName(t *testing.T) {
-	for text, want := range map[string]calls.Case{
+	for text, want := range map[string]Case{
 		`For s = "a", n = 2, the result should be 1.`:     {Call: `f(s="a", n = 2)`, Expect: "1"},
 		"Input:\n  grid : [1]\n  size : 2\n  Output: 6\n": {Call: "f(grid=[1],\nsize=2)", Expect: "6"},
 	} {
-		if got := examples("def f(x):\n" + text); got[len(got)-1] != want {
+		if got := Examples("def f(x):\n" + text); got[len(got)-1] != want {
 			t.Errorf("%q: got %+v", text, got)
 		}
 	}
 }
 
 func TestCallsThatShouldFailAreNoExamples(t *testing.T) {
-	if got := examples("f(0) raises ValueError\n>>> f(1)\nTraceback (most recent call last):\nF(2) panics\nf(3"); got != nil {
+	if got := Examples("f(0) raises ValueError\n>>> f(1)\nTraceback (most recent call last):\nF(2) panics\nf(3"); got != nil {
 		t.Errorf("got %+v", got)
 	}
 }
