@@ -41,6 +41,7 @@ var benchmarks = []benchmark{
 	{"dashboard", (*session).dashboard},
 	{"hook", (*session).stopHook},
 	{"regressions", (*session).regressions},
+	{"history", (*session).historyMemory},
 	{"crashes", (*session).crashes},
 	{"clusters", (*session).clusters},
 	{"tasks", (*session).taskSpeed},
