@@ -70,7 +70,7 @@ func TestWhatCannotEarnTrust(t *testing.T) {
 
 func TestTheBaselinesLiveSuccessesAreLeftOut(t *testing.T) {
 	r := &Results{}
-	give(r, "baseline", "t", 30, 30, func(a *model.Attempt) { a.Purpose = model.Live })
+	give(r, "baseline", "t", 30, 30, func(a *model.Attempt) { a.Marks = []model.Mark{model.FoundFirst} })
 	if r.Has(Scope{}) {
 		t.Errorf("got %+v", r.Students)
 	}
