@@ -1,131 +1,133 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
-	tea "charm.land/bubbletea/v2"
-	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
 
+	"agentschool/internal/report/words"
 	"agentschool/tui/internal/look"
-	"agentschool/tui/internal/work"
+	"agentschool/tui/internal/widget"
 )
 
-const minWidth, minHeight = 40, 10
+const (
+	minWidth, minHeight = 40, 10
+	// brief is how long a job may take before it is shown, so that quick ones do not make the screen jump.
+	brief = 300 * time.Millisecond
+)
 
-func (r *root) View() tea.View {
-	view := tea.NewView(strings.Join(look.Box(r.front().frame(), r.width, r.height), "\n"))
-	view.AltScreen, view.WindowTitle = true, "Agent School"
-	return view
+// frame draws the header, the screen in sight with any dialog over it, the notices and the footer.
+func (r *root) frame(width, height int) []string {
+	if width < minWidth || height < minHeight {
+		return look.Box(look.Plain.Block(fmt.Sprintf("Enlarge the terminal to %dx%d, or press q.", minWidth, minHeight), 0, width), width, height)
+	}
+	notices := r.notices(width, height/3)
+	room := height - 2 - len(notices)
+	body := r.Current.Panes().View(r.Current.Layout(width, room), width, room)
+	footer := ""
+	if len(r.Dialogs) > 0 {
+		body = cover(body, r.Dialogs[0], width)
+	} else {
+		footer = r.footer(width) // after the body, as a pane knows what can be selected only once it is drawn
+	}
+	return slices.Concat([]string{r.header(width)}, body, notices, []string{look.Pad(" "+footer, width)})
 }
 
-func (r *root) frame() string {
-	if r.width < minWidth || r.height < minHeight {
-		return look.Plain.Block(fmt.Sprintf("Enlarge the terminal to %dx%d, or press q.", minWidth, minHeight), 0, r.width)
-	}
-	bottom := append([]string{r.bottomRule()}, r.status()...)
-	height := max(r.height-3-len(bottom), 0)
-	body := make([]string, height)
-	copy(body, strings.Split(r.body(height), "\n"))
-	// The footer is drawn last, as a screen knows what can be opened only once it is drawn.
-	return strings.Join(slices.Concat(r.header(), body, bottom, []string{r.footer()}), "\n")
-}
-
-// bottomRule carries a recording's label, so that no screen passes for the user's own.
-func (r *root) bottomRule() string {
-	if r.recording == "" {
-		return look.Rule(r.width)
-	}
-	label := look.Rule(2) + " " + look.Warn.Line(r.recording) + " "
-	return label + look.Rule(r.width-look.Width(label))
-}
-
-func (r *root) body(height int) string {
-	switch {
-	case r.form != nil:
-		return r.form.View(r.width)
-	case r.help != nil:
-		return r.help.View(r.helpText(), false, r.width, height)
-	}
-	return r.current.view(r.width, height)
-}
-
-// status draws the notice, the newest job and the filter, where there are any.
-func (r *root) status() []string {
-	if r.quits > 0 {
-		return []string{look.Warn("Stopping the work in progress…")}
-	}
-	var lines []string
-	if r.notice != "" {
-		p := look.Page{Width: r.width}
-		if r.failed {
-			p.Item(look.Bad("✗"), look.Bad, r.notice)
-		} else {
-			p.Text(look.Accent, 0, r.notice)
+// cover draws a dialog over a screen, which it dims.
+func cover(screen []string, d widget.Dialog, width int) (lines []string) {
+	w := min(width-4, 92)
+	title, drawn, hints := d.View(w-4, len(screen)-4)
+	box := look.Frame(title, "", "", drawn+"\n\n"+hints, w, min(strings.Count(drawn, "\n")+5, len(screen)), true)
+	top := (len(screen) - len(box)) / 3
+	for y, line := range screen {
+		if line = look.Faint(ansi.Strip(line)); y >= top && y < top+len(box) {
+			line = look.Overlay(line, " "+box[y-top]+" ", (width-w)/2-1)
 		}
-		lines = strings.Split(p.String(), "\n")
-		lines = lines[:min(len(lines), r.height/3)]
-	}
-	if r.session.question() != nil && r.current != r.session {
-		lines = append(lines, look.Warn.Line("The run waits for you. Press 2 for Session."))
-	}
-	if job := r.newestJob(); job != nil {
-		lines = append(lines, progress(job, r.width))
-	}
-	if r.filter != nil {
-		lines = append(lines, look.Key("/")+r.filter.View(r.width-1))
-	} else if filter := r.current.list().Filter(); filter != "" {
-		lines = append(lines, look.Faint.Line("Filter: "+filter))
+		lines = append(lines, line)
 	}
 	return lines
 }
 
-func (r *root) newestJob() *work.Job {
-	jobs := r.pool.Jobs()
-	if len(jobs) == 0 {
-		return nil
+func (r *root) header(width int) string {
+	bar := look.If(width >= 72, look.Bold(" Agent School "))
+	r.tabEdges = r.tabEdges[:0]
+	for i, tab := range r.tabs() {
+		if tab == r.Current {
+			bar += look.Key(fmt.Sprintf("[%d %s]", i+1, tabNames[i]))
+		} else {
+			bar += fmt.Sprintf(" %s %s ", look.Faint(strconv.Itoa(i+1)), tabNames[i])
+		}
+		r.tabEdges = append(r.tabEdges, look.Width(bar))
 	}
-	return jobs[len(jobs)-1]
+	facts := []string{look.Faint.Line(r.Folder()), look.Faint.Line(r.Place.Branch)}
+	if screen, ok := r.Current.(interface{ Status() string }); ok {
+		facts = append(facts, look.Faint.Line(screen.Status()))
+	}
+	if r.player != nil {
+		facts = []string{look.Warn.Line(look.Facts(cmp.Or(look.If(width >= 110, r.Recording), "recording"), r.player.State()))}
+	} else {
+		running := len(r.Queue.Active())
+		facts = append(facts, look.If(r.Place.SpentToday > 0, look.Faint(look.Dollars(r.Place.SpentToday)+" today")),
+			look.If(r.Sleeping.Running() && r.Current != r.sleep, look.Violet("z asleep")), look.If(running > 0, look.Accent(fmt.Sprint("• ", running, " running"))))
+	}
+	for len(facts) > 0 && look.Width(bar+look.Facts(facts...))+3 > width {
+		facts = facts[1:]
+	}
+	return look.Spread(bar, look.Facts(facts...)+" ", width)
 }
 
-func progress(job *work.Job, width int) string {
-	title, right := job.Title, job.Elapsed().Truncate(time.Second).String()
-	if job.Cancelled {
-		title = "Cancelling: " + title
+// notices draws the notice, a question out of sight, the newest job that no screen shows, and the filter.
+func (r *root) notices(width, most int) (lines []string) {
+	if p := (&look.Page{Width: width - 2}); r.Notice.Text != "" {
+		p.Item(cmp.Or(look.If(r.Notice.Tone == words.Bad, look.Bad("✗")), look.Accent("›")), look.Plain, look.Clip(r.Notice.Text, look.Short))
+		lines = strings.Split(p.String(), "\n")
+		lines = lines[:min(len(lines), most)]
 	}
-	if job.Total > 0 {
-		right = fmt.Sprintf("%s %3d%%  %s", look.Bar(job.Done, job.Total, width/5), 100*job.Done/job.Total, right)
+	if questions := r.Queue.Questions(); len(questions) > 0 && !r.work.Shows(questions[0].Run) && r.Current != r.home {
+		lines = append(lines, look.Warn.Line("? "+questions[0].Run.Title+" waits for your answer. Press 1 to find it."))
 	}
-	return look.Spread(look.Bold.Line(title)+"  "+look.Plain.Line(job.Stage), right, width)
+	for _, job := range slices.Backward(r.Pool.Jobs()) {
+		if !job.Shown && job.Elapsed() > brief {
+			clock := look.If(job.Total > 0, look.Accent.Bar(job.Done, job.Total, width/5)+" ") + look.Duration(job.Elapsed())
+			lines = append(lines, look.Spread(look.Accent.Line("• "+look.If(job.Cancelled, "Stopping: ")+job.Title)+"  "+look.Plain.Line(job.Stage), clock, width-2))
+			break
+		}
+	}
+	if list := r.list(); list != nil && r.filter != nil {
+		lines = append(lines, look.Key("/")+r.filter.View(width-3))
+	} else if list != nil && list.Filter() != "" {
+		lines = append(lines, look.Key("/")+look.Plain.Line(list.Filter()))
+	}
+	for i, line := range lines {
+		lines[i] = look.Pad(" "+line, width)
+	}
+	return lines
 }
 
-// footer lists the keys that can be used now. When they do not fit, the last
-// two, help and quit, are kept.
-func (r *root) footer() string {
+// footer lists as many of the keys that can be used now as fit.
+func (r *root) footer(width int) string {
 	var hints []string
-	for _, b := range r.bindings(r.scopes()) {
-		if b.hint != "" && b.whyNot(r) == "" && (b.idle == nil || !b.idle(r)) {
-			hints = append(hints, look.Key(b.keys[0])+" "+b.hint)
+	right := look.Hint(":", "commands") + "  " + look.Hint("?", "keys") + "  " + look.Hint("q", cmp.Or(look.If(r.player != nil, "leave"), "quit")) + " "
+	switch {
+	case r.filter != nil:
+		hints, right = []string{look.Hint("enter", "keep the filter"), look.Hint("esc", "clear it")}, ""
+	case r.editor() != nil:
+		hints, right = []string{look.Hint("enter", "send"), look.Hint("esc", "leave the box"), look.Hint("ctrl+j", "new line"), look.Hint("ctrl+e", "editor"), look.Hint("↑", "history")}, ""
+	default:
+		for _, a := range r.actions() {
+			if a.Key != nil && a.Why == "" && !a.Quiet && (!a.Key.Changes || r.Recording == "") {
+				hints = append(hints, look.Hint(a.Key.Label(), a.Name))
+			}
 		}
+		hints = append(hints, look.Hint("tab", "next pane"))
 	}
-	for len(hints) > 2 && lipgloss.Width(strings.Join(hints, "  ")) > r.width {
-		hints = slices.Delete(hints, len(hints)-3, len(hints)-2)
+	for len(hints) > 1 && look.Width(strings.Join(hints, "  ")+right)+3 > width {
+		hints = hints[:len(hints)-1]
 	}
-	return strings.Join(hints, "  ")
-}
-
-func (r *root) helpText() string {
-	p := look.Page{Width: r.width}
-	const indent = 15
-	scope := ""
-	for _, b := range r.bindings(r.screenScopes()) {
-		if b.scope != scope {
-			scope = b.scope
-			p.Section(scope)
-		}
-		p.Add(look.Key.Cell(b.label(), indent) + look.Plain.Block(b.help, indent, r.width)[indent:])
-	}
-	return p.String()
+	return look.Spread(strings.Join(hints, "  "), right, width-1)
 }

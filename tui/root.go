@@ -1,243 +1,137 @@
 package tui
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
-	tea "charm.land/bubbletea/v2"
-
+	"agentschool/internal/app"
+	"agentschool/internal/app/core"
+	"agentschool/internal/app/rules"
+	"agentschool/model"
+	"agentschool/tui/internal/async"
+	"agentschool/tui/internal/browse"
+	"agentschool/tui/internal/commands"
+	"agentschool/tui/internal/home"
+	"agentschool/tui/internal/look"
+	"agentschool/tui/internal/queue"
+	"agentschool/tui/internal/replay"
+	"agentschool/tui/internal/shell"
+	"agentschool/tui/internal/sleep"
+	"agentschool/tui/internal/students"
 	"agentschool/tui/internal/widget"
 	"agentschool/tui/internal/work"
 )
 
-// root routes keys to the key table, and background updates to the screens.
+// root wires the screens to one application.
 type root struct {
-	*shell
-	host
-	setup    *setupScreen
-	session  *sessionScreen
-	attempts *attemptsScreen
-	profile  *profileScreen
-	memory   *memoryScreen
-	library  *libraryScreen
-	runForm  *runForm
-	results  *results
-	idler    *idler // nil in a recording
-	exams    *examForms
+	*shell.Shell
+	app      *app.App
+	home     *home.Screen
+	work     *work.Screen
+	students *students.Screen
+	sleep    *sleep.Screen
+	idler    *sleep.Idler   // nil in a recording
+	player   *replay.Player // nil outside one
+	quit     func()
 
-	keys []binding
-
-	filter        *widget.Input // set while a filter is being typed
-	help          *widget.Pane  // set while the help is shown
-	quits         int           // how often the user has asked to quit
-	width, height int
-	reading       work.Reads // what the last unasked refresh began
-	returns       func()     // set in a guest: what q does
+	filter   *widget.Input // set while a filter is being typed
+	placing  async.Query
+	reading  async.Reads // what the last unasked refresh began
+	tabEdges []int       // the column at which each tab ends, as last drawn
 }
-
-// updatesReady says that the pool has updates to apply, or a clock has ticked.
-type updatesReady struct{ root *root }
 
 // pollEvery is how often the database is asked whether another process has written to it.
 const pollEvery = time.Second
 
-func newRoot(ctx context.Context, b backend) *root {
-	r := &root{shell: newShell(ctx)}
-	r.session = newSession(r.shell, b)
-	r.attempts = newAttempts(r.shell, b)
-	r.profile = newProfile(r.shell, b)
-	r.memory = newMemory(r.shell, b)
-	if r.recording = b.Recording(); r.recording == "" {
-		r.idler = newIdler(r.memory)
-		r.pool.Watch(pollEvery, b.Revision, func() { r.stale = true })
+func newRoot(ctx context.Context, a *app.App) *root {
+	sh := shell.New(ctx)
+	sh.Recording = a.Recording()
+	r := &root{Shell: sh, app: a, home: home.New(sh, a), work: work.New(sh, a), students: students.New(sh, a), sleep: sleep.New(sh, a)}
+	sh.To = shell.Links{
+		Attempt: r.work.OpenAttempt, Thread: r.work.OpenThread, Student: r.students.Open, Compare: r.students.Compare,
+		Sleep: r.sleep.Preview, Rule: r.sleep.OpenRule, NewTask: r.home.NewTask,
+		Attempts:    func(heading string, f model.AttemptFilter) { browse.Attempts(sh, a, heading, f) },
+		Steps:       func(id int64) { browse.Steps(sh, a, id) },
+		Escalations: func(filter string) { browse.Escalations(sh, a, filter) },
+		Plan:        func(id int64) { browse.Plans(sh, a, id) },
 	}
-	r.exams = newExamForms(r, b)
-	r.results = &results{shell: r.shell, backend: b, session: r.session}
-	toSession := func() { r.show(r.session) }
-	r.runForm = newRunForm(r.shell, b, r.session, toSession)
-	r.library = newLibrary(r.shell, b, r.session, toSession)
-	r.setup = newSetup(r.shell, b, func() {
-		if r.current == r.setup {
-			r.goTo(overviewTitle)
-		}
+	sh.Commands = commands.All(sh, a, func(run rules.SleepRun) {
+		r.sleep.Start("", run)
+		sh.Visit(r.sleep)
 	})
-	escalations := newEscalations(r.shell, b)
-	plans := newPlans(r.shell, b, r.session, toSession)
-	verdicts := newVerdicts(r.shell, b)
-	welcome := &welcomeScreen{root: r}
-	r.add(welcome, &overviewScreen{root: r, backend: b}, r.session, r.profile, verdicts, escalations, r.memory, plans, r.library, r.attempts)
-	r.keys = slices.Concat(welcome.keys(), sessionKeys(), resultKeys(), tutorKeys(r, b), decideKeys(r, b), r.profile.keys(), verdicts.keys(), r.memory.keys(),
-		r.library.keys(verdicts), escalations.keys(), plans.keys(), r.exams.keys(), transferKeys(r, b), upkeepKeys(r.shell, b), keyTable())
-	if b.FirstRun() {
-		r.show(welcome)
-		r.setup.look()
+	sh.Queue.Asked, sh.Queue.Ended = r.work.Asked, r.ended
+	r.readPlace()
+	sh.Show(r.home)
+	if sh.Recording == "" {
+		r.idler = sleep.NewIdler(r.sleep)
+		sh.Pool.Watch(pollEvery, a.Revision, func() { sh.Stale = true })
 	} else {
-		r.goTo(overviewTitle)
+		r.player = &replay.Player{Shell: sh, Backend: a, Screen: r.sleep}
+		sh.To.Recording = r.player.Play
+		r.player.Play()
 	}
 	return r
 }
 
-func (r *root) showSetup() {
-	r.visit(r.setup)
-	r.setup.look()
+// tabs lists the screens that the digits open.
+func (r *root) tabs() []shell.Screen { return []shell.Screen{r.home, r.work, r.students, r.sleep} }
+
+var tabNames = []string{"Home", "Work", "Students", "Sleep"}
+
+func (r *root) readPlace() {
+	async.Load(r.Pool, &r.placing, r.app.Place, func(p core.Place) { r.Place = p })
 }
 
-func (r *root) Init() tea.Cmd { return r.listen() }
-
-func (r *root) listen() tea.Cmd {
-	ticking := len(r.pool.Jobs()) > 0
-	return func() tea.Msg {
-		r.pool.Wait(ticking)
-		return updatesReady{r}
+// ended tells of a run that has ended out of sight, and asks whether sleep is now due.
+func (r *root) ended(run *queue.Run) {
+	if r.idler == nil {
+		return
+	}
+	if !r.work.Shows(run) {
+		r.Say(fmt.Sprintf("%s: %s. Press 2 to see it.", run.Title, cmp.Or(look.If(run.Err == nil, "done"), "stopped")))
+	}
+	if r.idler.Active = time.Now(); !run.Stopped() { // who stops a run wants the machine back
+		r.Pool.Post(r.idler.Ask)
 	}
 }
 
-func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	if to := r.addressee(msg); to != r {
-		_, cmd := to.Update(msg)
-		return r, cmd
-	}
-	switch msg := msg.(type) {
-	case tea.WindowSizeMsg:
-		r.width, r.height = msg.Width, msg.Height
-	case updatesReady:
-		if r.quits == 0 {
-			r.cmd = nil
-			r.apply()
-			return r, tea.Batch(r.listen(), r.cmd)
-		}
-	case editorClosed:
-		msg()
-	case tea.PasteMsg:
-		r.typeIn(msg)
-	case tea.KeyPressMsg:
-		r.cmd = nil
-		r.press(msg)
-		return r, r.leave()
-	}
-	return r, nil
-}
-
+// apply runs the updates from background work, and reports whether there were any.
 func (r *root) apply() bool {
-	applied := r.pool.Apply()
-	if r.idler != nil {
-		r.idler.follow(r.session.job)
-	}
-	// A refresh cancels the one before it, so under a stream of changes none would ever end.
-	if r.stale && !r.reading.Pending() {
-		r.stale = false
-		r.reading = r.pool.Gather(r.current.refresh)
-	}
+	applied := r.Pool.Apply()
+	r.settle()
 	return applied
 }
 
-// leave keeps the frame up while work stops. Asked twice, it gives the
-// terminal back at once and leaves the waiting to Run.
-func (r *root) leave() tea.Cmd {
-	switch r.quits {
-	case 0:
-		return r.cmd
-	case 1:
-		return func() tea.Msg {
-			r.pool.Close()
-			return tea.Quit()
-		}
+// settle follows every update and key.
+func (r *root) settle() {
+	r.work.Follow()
+	// A refresh cancels the one before it, so under a stream of changes none would ever end.
+	if r.Stale && !r.reading.Pending() {
+		r.Stale = false
+		r.reading = r.Pool.Gather(func() {
+			r.readPlace()
+			r.Current.Refresh()
+		})
 	}
-	return tea.Quit
 }
 
-// scopes lists the parts of the key table that apply now, the first winning.
-func (r *root) scopes() []string {
-	switch {
-	case r.form != nil:
-		return []string{inForm, always}
-	case r.filter != nil:
-		return []string{inFilter, always}
-	case r.help != nil:
-		return []string{inHelp, moving, always}
+// askToQuit quits at once, unless work is running.
+func (r *root) askToQuit() {
+	var running []string
+	for _, job := range r.Pool.Jobs() {
+		running = append(running, "- "+job.Title)
 	}
-	return r.screenScopes()
-}
-
-func (r *root) screenScopes() []string {
-	switch _, listsAttempts := r.current.(attemptLister); {
-	case r.current == r.session && r.session.question() != nil:
-		return []string{inQuestion, anyScreen, moving, always}
-	case listsAttempts:
-		return []string{onAttempt, r.current.title(), anyScreen, moving, always}
-	}
-	return []string{r.current.title(), anyScreen, moving, always}
-}
-
-func (r *root) press(key tea.KeyPressMsg) {
-	if r.notice = ""; r.idler != nil {
-		r.idler.active = time.Now()
-	}
-	if r.quits > 0 {
-		r.quits++
+	if len(running) == 0 || r.Recording != "" {
+		r.quit()
 		return
 	}
-	if !r.do(key.String()) {
-		r.typeIn(key)
-	}
+	r.Dialogs = slices.Insert(r.Dialogs, 0, widget.Dialog(&widget.Message{Title: quitTitle, Verb: "stop it and quit", Confirm: r.quit, Draw: func(p *look.Page) {
+		p.Text(look.Plain, 0, strings.Join(running, "\n")+"\n\nWhat is finished is kept. Next time, Home offers to continue the rest.")
+	}}))
 }
 
-// do acts on a key or says why it cannot, and reports whether the key is bound.
-func (r *root) do(key string) bool {
-	for _, b := range r.bindings(r.scopes()) {
-		if !slices.Contains(b.keys, key) {
-			continue
-		}
-		if why := b.whyNot(r); why != "" {
-			r.say(why)
-		} else {
-			b.do(r, key)
-		}
-		return true
-	}
-	return false
-}
-
-// use goes to a screen and presses one of its keys, so that a link obeys the key's guard.
-func (r *root) use(title, key string) {
-	r.open(title, "")
-	if !slices.Contains(r.scopes(), inQuestion) { // where the key could be taken for an answer
-		r.do(key)
-	}
-}
-
-func (r *root) quit() {
-	if r.returns != nil {
-		r.returns()
-	} else {
-		r.quits++
-	}
-}
-
-func (r *root) typeIn(msg tea.Msg) {
-	switch {
-	case r.form != nil:
-		r.form.Type(msg)
-	case r.filter != nil:
-		r.filter.Type(msg)
-		r.current.list().SetFilter(r.filter.Value())
-	}
-}
-
-// goBack closes a detail or clears a filter, or else returns to the screen that opened this one.
-func (r *root) goBack() {
-	if r.current.list().CanGoBack() {
-		r.move(widget.Out)
-	} else {
-		r.back()
-	}
-}
-
-func (r *root) move(m widget.Motion) {
-	if r.help != nil {
-		r.help.Move(m)
-	} else {
-		r.current.list().Move(m)
-	}
-}
+const quitTitle = "Quit while work is running?"

@@ -136,7 +136,7 @@ func (a *App) wireServices(dir string) {
 	}
 	a.LibraryService = &core.LibraryService{Places: a.places, Store: a.store, Reload: a.reloadConfig, ProjectSvc: a.ProjectService}
 	a.StudentService = &core.StudentService{Store: a.store, Settings: settings}
-	a.RecordService = &records.RecordService{Store: a.store, StudentSvc: a.StudentService}
+	a.RecordService = &records.RecordService{Store: a.store, ProjectSvc: a.ProjectService, StudentSvc: a.StudentService}
 	a.BriefingService = &guidance.BriefingService{
 		Places: a.places, Store: a.store, Trees: a.trees, Settings: settings,
 		ProjectSvc: a.ProjectService, LibrarySvc: a.LibraryService,

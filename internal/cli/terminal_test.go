@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"agentschool/internal/dev/termtest"
@@ -32,13 +31,13 @@ func TestDashboardInARealTerminal(t *testing.T) {
 	must(term, err)
 	defer term.Close()
 
-	must(term.Await("Solve a task yourself"))
+	must(term.Await("Solve a task"))
 	must(nil, term.Resize(30, 8))
 	must(term.Await("Enlarge the terminal"))
 	must(nil, term.Resize(120, 40))
-	must(term.Await(strings.Repeat("─", 120)))
+	must(term.Await("How it works"))
 
-	must(term.Type("1", "No graded attempts yet"))
+	must(term.Type("1", "? untested"))
 	must(nil, os.WriteFile(filepath.Join(dir, "results.csv"), []byte("student,task,solved\nnewcomer,one,1\n"), 0o644))
 	must(school("results", "import", "results.csv").Output())
 	must(term.Await("newcomer"))
@@ -47,20 +46,20 @@ func TestDashboardInARealTerminal(t *testing.T) {
 	term, err = termtest.Start(school(), 80, 24)
 	must(term, err)
 	defer term.Close()
-	must(term.Await("Solve a task yourself"))
-	must(term.Type("y", "e edit"))
+	must(term.Await("Solve a task"))
+	must(term.Type("jj\r", "e edit"))
 	must(term.Type("e", "the editor has the terminal"))
 	if term.AltScreen() {
 		t.Error("the editor was left the dashboard's screen")
 	}
-	must(term.Type("\r", "[2 Session]"))
-	must(nil, term.Quit("\x03"))
+	must(term.Type("\r", "[2 Work]"))
+	must(nil, term.Quit("\x03\x03")) // the first may ask, if work is running
 	if term.AltScreen() {
 		t.Error("quitting did not give the screen back")
 	}
 }
 
-func TestANewcomerSeesAVerdictGrowthAndASleepInFourKeys(t *testing.T) {
+func TestANewcomerSeesWorkGrowthAndASleepInFourKeys(t *testing.T) {
 	t.Parallel()
 	cmd := exec.Command("school")
 	cmd.Dir = t.TempDir()
@@ -71,7 +70,7 @@ func TestANewcomerSeesAVerdictGrowthAndASleepInFourKeys(t *testing.T) {
 	}
 	defer term.Close()
 	for _, step := range [][2]string{
-		{"", "Watch the recording"}, {"w", "Recording of real runs"}, {"4", "a critic proved a finding"}, {"3", "┤"}, {"6", "Sleep"},
+		{"", "Watch a recording"}, {"j\r", "Recording of real runs"}, {"", "is writing"}, {"3", "┤"}, {"4", "helped"},
 	} {
 		if _, err := term.Type(step[0], step[1]); err != nil {
 			t.Fatal(err)

@@ -12,8 +12,8 @@ import (
 
 // Place says where the user is working, and with whom.
 type Place struct {
-	// Folder is the project's root, or else the working directory. Project and Branch are empty outside a project.
-	Folder, Project, Branch string
+	// Folder is the project's root, or else the working directory. Branch is empty outside a project.
+	Folder, Branch string
 	// Students are those that can be given work, the default first. Critics names the configured critics.
 	Students []model.Worker
 	Critics  []string
@@ -33,7 +33,7 @@ func (svc *ProjectService) Place(ctx context.Context) (Place, error) {
 	}
 	if p, err := svc.FindProject(ctx); err == nil {
 		branch, _ := p.Git(ctx, "branch", "--show-current") // it is only a label
-		place.Folder, place.Project, place.Branch = p.Root, p.ID(), strings.TrimSpace(string(branch))
+		place.Folder, place.Branch = p.Root, strings.TrimSpace(string(branch))
 	}
 	year, month, day := time.Now().Date()
 	var err error

@@ -33,13 +33,13 @@ func (svc *ExamService) Growth(ctx context.Context, student string, since time.T
 	c := growth.Compare(recent, withoutSharedSittings(earlier, recent))
 	switch day := since.Format(time.DateOnly); {
 	case len(recent)+len(earlier) == 0:
-		c.Advice = fmt.Sprintf("There are no exam results yet. Start with %s, and repeat it in a week.", examCommand(student, nil))
+		c.Advice = fmt.Sprintf("There are no exam results yet. Start with %s, and repeat it in a week.", svc.examCommand(ctx, student, nil))
 	case len(recent) == 0:
-		c.Advice = fmt.Sprintf("There are no exam results since %s. Sit the last exam again: %s.", day, examCommand(student, earlier))
+		c.Advice = fmt.Sprintf("There are no exam results since %s. Sit the last exam again: %s.", day, svc.examCommand(ctx, student, earlier))
 	case len(earlier) == 0:
-		c.Advice = fmt.Sprintf("There are no exam results from before %s. Repeat the last exam when it is a week old: %s.", day, examCommand(student, recent))
+		c.Advice = fmt.Sprintf("There are no exam results from before %s. Repeat the last exam when it is a week old: %s.", day, svc.examCommand(ctx, student, recent))
 	default:
-		c.Advice = advise(c, "The exams", examCommand(student, earlier))
+		c.Advice = advise(c, "The exams", svc.examCommand(ctx, student, earlier))
 	}
 	return c, nil
 }
@@ -60,12 +60,12 @@ func (svc *ExamService) compareSitting(ctx context.Context, student string, sitt
 	}
 	results, earlier := splitSitting(all, sitting)
 	c := growth.Compare(results, latestSittings(earlier))
-	c.Advice = advise(c, "The sittings", examCommand(student, results))
+	c.Advice = advise(c, "The sittings", svc.examCommand(ctx, student, results))
 	if c.N == 0 {
-		c.Advice = advise(c, "The sittings", examCommand(student, earlier))
+		c.Advice = advise(c, "The sittings", svc.examCommand(ctx, student, earlier))
 	}
 	if len(earlier) == 0 {
-		c.Advice = fmt.Sprintf("It takes two sittings to compare. Add one with %s.", examCommand(student, results))
+		c.Advice = fmt.Sprintf("It takes two sittings to compare. Add one with %s.", svc.examCommand(ctx, student, results))
 	}
 	return c, err
 }
@@ -208,7 +208,7 @@ func (svc *ExamService) ExamDue(ctx context.Context, student string) (due DueExa
 	if err != nil {
 		return due, err
 	}
-	command := strings.Trim(examCommand(student, results), "`")
+	command := strings.Trim(svc.examCommand(ctx, student, results), "`")
 	if len(results) == 0 {
 		return DueExam{Reason: "No exam has been sat yet.", Command: command, lead: "Place this student"}, nil
 	}
@@ -245,11 +245,23 @@ func offlineSetup(s *core.Settings, student string) string {
 	return model.Hash([]string{worker.Setup, s.Students[student].Role})
 }
 
-// examCommand returns the command for an exam that can be compared with the newest of these results.
-// With no results, the command names the starter course.
-func examCommand(student string, results []model.Attempt) string {
+// ExamCourse returns the course for a student's next exam: that of its last exam, or else the one that it last
+// practised on if that has exam tasks, or else the starter course.
+func (svc *ExamService) ExamCourse(ctx context.Context, student string) string {
+	courses, _ := svc.CourseSvc.Courses(ctx) // this is only advice, so after an error the starter course will do
+	for _, purpose := range []model.Purpose{model.Exam, model.Practice} {
+		latest, _ := svc.Store.Attempts(ctx, model.AttemptFilter{Student: student, Purposes: []model.Purpose{purpose}, Limit: 1})
+		if len(latest) > 0 && slices.ContainsFunc(courses, func(c model.Course) bool { return c.Name == latest[0].Course && c.Exam > 0 }) {
+			return latest[0].Course
+		}
+	}
+	return course.StarterName
+}
+
+// examCommand returns the command for an exam that can be compared with the newest of these results, or with none for a first exam.
+func (svc *ExamService) examCommand(ctx context.Context, student string, results []model.Attempt) string {
 	if len(results) == 0 {
-		return fmt.Sprintf("`school exam --course %s --student %s`", course.StarterName, core.ShellWord(student))
+		return fmt.Sprintf("`school exam --course %s --student %s`", core.ShellWord(svc.ExamCourse(ctx, student)), core.ShellWord(student))
 	}
 	last := results[0]
 	if last.Setup == "" {

@@ -16,6 +16,7 @@ import (
 // RecordService reads stored attempts, plans and escalations, and records the user's decisions on them.
 type RecordService struct {
 	Store      *store.Store
+	ProjectSvc *core.ProjectService
 	StudentSvc *core.StudentService
 }
 

@@ -3,8 +3,10 @@ package records
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 
+	"agentschool/internal/host/repo"
 	"agentschool/model"
 )
 
@@ -67,10 +69,16 @@ func (svc *RecordService) Conversation(ctx context.Context, attempt int64) (Conv
 	return c, nil
 }
 
-// Conversations lists a project's latest live conversations, newest first. Each has only its last turn, without records.
-func (svc *RecordService) Conversations(ctx context.Context, project string) (all []Conversation, _ error) {
+// Conversations lists the current project's latest live conversations, newest first. Each has only its last turn, without records.
+func (svc *RecordService) Conversations(ctx context.Context) (all []Conversation, _ error) {
 	const mostAttempts = 100
-	attempts, err := svc.Store.LiveAttempts(ctx, project, mostAttempts)
+	project, err := svc.ProjectSvc.FindProject(ctx)
+	if errors.Is(err, repo.ErrNoProject) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	attempts, err := svc.Store.LiveAttempts(ctx, project.ID(), mostAttempts)
 	if err != nil {
 		return nil, err
 	}

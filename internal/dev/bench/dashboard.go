@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -15,16 +16,16 @@ import (
 )
 
 const (
-	starts, keyRounds = 5, 10
+	starts, keyRounds = 5, 20
 	idleFor           = 10 * time.Second
 	// keyGap is a fast typist's time between keys, chosen not to be a multiple of the frame time.
 	keyGap = 97 * time.Millisecond
 )
 
 type responsiveness struct {
-	firstFrame, overview float64
-	keys, streamingKeys  []float64
-	peakMB, idlePercent  float64
+	firstFrame, home    float64
+	keys, streamingKeys []float64
+	peakMB, idlePercent float64
 }
 
 func percentile(values []float64, p int) float64 {
@@ -50,10 +51,10 @@ func (s *session) dashboard(ctx context.Context) error {
 		s.report(fmt.Sprintf("%s: %.1f %s at %d attempts, %.1f at %d", what, many, unit, manyAttempts, few, fewAttempts),
 			fmt.Sprintf("under %g %s and at most tenfold", limit, unit), max(few, many) < limit && many <= few*manyAttempts/fewAttempts)
 	}
-	report("first frame, median", "ms", few.firstFrame, many.firstFrame, 150)
-	fmt.Printf("  the overview's figures follow at %.0f ms; %.0f at %d\n", many.overview, few.overview, fewAttempts)
+	report("Home complete, median", "ms", few.home, many.home, 150)
+	fmt.Printf("  its first frame comes at %.0f ms; %.0f at %d\n", many.firstFrame, few.firstFrame, fewAttempts)
 	for i, keys := range [][2][]float64{{few.keys, many.keys}, {few.streamingKeys, many.streamingKeys}} {
-		report([]string{"a key", "a key while two attempts stream"}[i]+", 95th percentile", "ms", percentile(keys[0], 95), percentile(keys[1], 95), 16)
+		report([]string{"a key", "a key while two attempts stream"}[i]+", 99th percentile", "ms", percentile(keys[0], 99), percentile(keys[1], 99), 16)
 		fmt.Printf("    of %d keys the median took %.1f ms, and the slowest %.1f\n", len(keys[1]), median(keys[1]), slices.Max(keys[1]))
 	}
 	report("peak memory", "MB", few.peakMB, many.peakMB, 100)
@@ -71,28 +72,28 @@ func (s *session) driveDashboard(ctx context.Context, attempts int) (r responsiv
 	if err != nil {
 		return r, err
 	}
-	var frames, overviews []float64
+	var frames, homes []float64
 	for range starts {
 		began := time.Now()
 		d := h.openDashboard(ctx)
 		frames = append(frames, milliseconds(d.await("q quit").Sub(began)))
-		overviews = append(overviews, milliseconds(d.await("better than last week?").Sub(began)))
+		homes = append(homes, milliseconds(d.awaitHome().Sub(began)))
 		if err := d.quit(); err != nil {
 			return r, err
 		}
 	}
-	r.firstFrame, r.overview = median(frames), median(overviews)
+	r.firstFrame, r.home = median(frames), median(homes)
 
 	d := h.openDashboard(ctx)
-	d.await("better than last week?")
+	d.awaitHome()
 	r.keys = d.tour(attempts)
 	time.Sleep(3 * time.Second) // for the last screen's reads to end
 	before := d.ticks()
 	time.Sleep(idleFor)
 	r.idlePercent = (d.ticks() - before) / idleFor.Seconds()
 
-	d.press("2", "[2 Session]")
-	d.press("n", "next field")
+	d.press(":run --course\r", "‹ live ›")
+	d.await("starter")
 	d.press("\r", "word")
 	for waited := 0; d.err == nil && streams.Load() < 2; waited++ {
 		if time.Sleep(time.Second); waited > 120 {
@@ -101,6 +102,12 @@ func (s *session) driveDashboard(ctx context.Context, attempts int) (r responsiv
 	}
 	r.streamingKeys = d.tour(attempts)
 	d.press("2", "word")
+	d.press("i", "esc leave the box")
+	typed := ""
+	for _, letter := range strings.Repeat("abcdefghij", 6) {
+		typed += string(letter)
+		r.streamingKeys = append(r.streamingKeys, milliseconds(d.press(string(letter), "› "+typed)))
+	}
 	r.peakMB = d.procField("status", "VmHWM:", 0) / 1024
 	return r, d.quit()
 }

@@ -44,14 +44,21 @@ func (d *driver) press(key, shows string) (took time.Duration) {
 	return took
 }
 
-// tour times keys that visit every screen and move in the list of attempts.
+// awaitHome waits until the map, what needs the user and each student's trend are all drawn.
+func (d *driver) awaitHome() time.Time {
+	d.await("solved / tried")
+	return d.await("over time")
+}
+
+// tour times keys that visit every screen, open the palette and move in the list of attempts.
 func (d *driver) tour(newest int) (times []float64) {
-	row := func(n int) string { return fmt.Sprintf("> %6d ", newest-n) }
+	row := func(n int) string { return fmt.Sprintf("▸ %6d ", newest-n) }
 	for range keyRounds {
-		for _, digit := range "312456789" {
+		for _, digit := range "3412" {
 			times = append(times, milliseconds(d.press(string(digit), "["+string(digit)+" ")))
 		}
-		d.await(row(0))
+		times = append(times, milliseconds(d.press(":", "Commands")))
+		d.press("all attempts\r", row(0))
 		for i, n := range []int{1, 2, 3, 0} {
 			times = append(times, milliseconds(d.press("jjjg"[i:i+1], row(n))))
 		}
@@ -80,5 +87,5 @@ func (d *driver) quit() error {
 	if d.err != nil {
 		return d.err
 	}
-	return d.term.Quit("q")
+	return d.term.Quit("\x03\x03") // the first asks, if work is running
 }

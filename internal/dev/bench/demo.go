@@ -69,9 +69,7 @@ func (s *session) takePicture(ctx context.Context) error {
 		return err
 	}
 	d := h.openDashboard(ctx, "demo")
-	d.await("better than last week?")
-	d.press("3", "[3 Profile]")
-	d.await("Ability")
+	d.await("Better than before")
 	time.Sleep(time.Second) // for the rest of the frame
 	var screen string
 	if d.err == nil {

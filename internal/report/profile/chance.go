@@ -9,14 +9,15 @@ import (
 	"agentschool/scoring/growth"
 )
 
-// Typical is the difficulty of a typical task for a student: the one at which its ability gives the share that it has solved.
-// Half a task is added to each side, so that a perfect or an empty record has a finite answer.
-func Typical(ability float64, t model.Tally) float64 {
-	return ability - math.Log((float64(t.Solved)+0.5)/(float64(t.Attempted-t.Solved)+0.5))
+// OwnDifficulty is the difficulty of a task like those that a student has had: the one at which its mean ability gives the
+// share that it has solved. Half a task is added to each side, so that a perfect or an empty record has a finite answer.
+func OwnDifficulty(trajectory []model.AbilityPoint, t model.Tally) float64 {
+	mean := 0.0
+	for _, p := range trajectory {
+		mean += p.Value / float64(len(trajectory))
+	}
+	return mean - math.Log((float64(t.Solved)+0.5)/(float64(t.Attempted-t.Solved)+0.5))
 }
-
-// Chance is the probability that an ability solves a task of some difficulty.
-func Chance(ability, difficulty float64) float64 { return 1 / (1 + math.Exp(difficulty-ability)) }
 
 // Solves says how often a student solves a task, as in "solves about 6 in 10".
 func Solves(t model.Tally) string {

@@ -1,89 +1,120 @@
 package look
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
+
+	"charm.land/lipgloss/v2"
+
+	"agentschool/model"
+	"agentschool/scoring/growth"
 )
 
-// BandPoint is a value with its interval, at a place on the x axis.
+// BandPoint is a share from 0 to 1 with its interval, at a place on the x axis.
 type BandPoint struct {
 	X, Low, Value, High float64
-	Marked, Slept       bool
+	// Marked is a change of set-up, and Slept a sleep, just before the point.
+	Marked, Slept bool
 }
 
-// Scale is the range of an axis. Charts that share one can be compared by eye.
-type Scale struct{ Low, High float64 }
-
-// Share places a value from 0 to 1.
-func (s Scale) Share(v float64) float64 {
-	if s.High <= s.Low {
-		return 0.5
-	}
-	return (v - s.Low) / (s.High - s.Low)
+// Chart draws one or two lines on an axis from 0 to 100%.
+type Chart struct {
+	// Line must have a point. Its interval is shaded, unless there is an Other line.
+	Line, Other []BandPoint
+	From, To    string
+	// Cursor is the index of a point of Line to mark.
+	Cursor int
+	// Tint is the background that shades the interval. With none, dots do.
+	Tint Style
 }
 
-// ScaleOf holds every value, and the intervals of each line's later half. The first
-// few are so wide that they would flatten the line, so they run off the chart.
-func ScaleOf(lines ...[]BandPoint) Scale {
-	s := Scale{math.Inf(1), math.Inf(-1)}
-	for _, points := range lines {
-		for i, p := range points {
-			if i < len(points)/2 {
-				p.Low, p.High = p.Value, p.Value
-			}
-			s = Scale{min(s.Low, p.Low), max(s.High, p.High)}
-		}
-	}
-	return s
+// Tint returns a background that is just off a dark or a light terminal's own.
+func Tint(dark bool) Style {
+	return style(lipgloss.NewStyle().Background(lipgloss.LightDark(dark)(lipgloss.ANSIColor(254), lipgloss.ANSIColor(236))))
 }
 
-// Band draws a line on its shaded interval, in height rows above an axis that is labelled
-// at both ends and has a caret at each marked point and a z after a sleep. There must be a point.
-func Band(points []BandPoint, scale Scale, from, to string, width, height int) string {
+// View draws the chart in height lines, of which the last two are the x axis and its labels.
+func (c Chart) View(width, height int) string {
 	const margin = 6 // holds the y axis and its labels
-	columns := sample(points, max(width-margin, 2))
-	row := func(v float64) int { return cell(scale.Share(v), height) }
-	var lines []string
-	for y := height - 1; y >= 0; y-- {
-		var line runs
-		if y == 0 || y == height-1 || y == height/2 {
-			line.add(&Faint, fmt.Sprintf("%+4.1f ┤", scale.Low+(scale.High-scale.Low)*float64(y)/float64(height-1)))
-		} else {
-			line.add(&Faint, "     │")
+	rows, n := max(height-2, 2), max(width-margin, 2)
+	columns, cursor := sample(c.Line, n), columnOf(c.Line, c.Cursor, n)
+	var others []BandPoint
+	if len(c.Other) > 0 {
+		others = sample(c.Other, n)
+	}
+	stroke := func(line []BandPoint, x, y int) string {
+		return strokeAt(y, cell(line[max(x-1, 0)].Value, rows), cell(line[x].Value, rows))
+	}
+	shade, shaded := Faint, "·"
+	if c.Tint != nil {
+		shade, shaded = c.Tint, " "
+	}
+	labels := map[int]string{}
+	for share := 0.0; share <= 1; share += 0.25 {
+		if rows >= 9 || math.Mod(share, 0.5) == 0 {
+			labels[cell(share, rows)] = fmt.Sprintf("%3.0f%% ┤", 100*share)
 		}
+	}
+	var lines []string
+	for y := rows - 1; y >= 0; y-- {
+		var line runs
+		line.add(&Faint, cmp.Or(labels[y], "     │"))
 		for x, p := range columns {
-			switch stroke := strokeAt(y, row(columns[max(x-1, 0)].Value), row(p.Value)); {
-			case stroke != "":
-				line.add(&Key, stroke)
+			switch {
+			case x == cursor && y == cell(p.Value, rows):
+				line.add(&Key, "●")
+			case stroke(columns, x, y) != "":
+				line.add(&Key, stroke(columns, x, y))
+			case others != nil && stroke(others, x, y) != "":
+				line.add(&Plain, dashed.Replace(stroke(others, x, y)))
 			case p.Slept:
-				line.add(&Warn, "┊")
-			case y >= row(p.Low) && y <= row(p.High):
-				line.add(&Faint, "░")
+				line.add(&Violet, "┊")
+			case others == nil && y >= cell(p.Low, rows) && y <= cell(p.High, rows):
+				line.add(&shade, shaded)
 			default:
-				line.add(&Faint, " ")
+				line.add(&Plain, " ")
 			}
 		}
 		lines = append(lines, line.String())
 	}
-	return strings.Join(append(lines, axis(columns), strings.Repeat(" ", margin)+Spread(Faint.Line(from), Faint.Line(to), len(columns))), "\n")
+	return strings.Join(append(lines, axis(columns), strings.Repeat(" ", margin)+Spread(Faint.Line(c.From), Faint.Line(c.To), n)), "\n")
 }
 
-// axis puts a sleep's mark before the caret of the set-up that it brought.
+var dashed = strings.NewReplacer("─", "╌", "│", "╎")
+
 func axis(columns []BandPoint) string {
 	var line runs
 	line.add(&Faint, "     ╰")
-	for x, p := range columns {
-		switch next := columns[min(x+1, len(columns)-1)]; {
-		case p.Slept && (!p.Marked || x == 0), !p.Marked && next.Slept && next.Marked:
-			line.add(&Warn, "z")
+	for _, p := range columns {
+		switch {
+		case p.Slept:
+			line.add(&Violet, "z")
 		case p.Marked:
-			line.add(&Bold, "^")
+			line.add(&Plain, "◆")
 		default:
 			line.add(&Faint, "─")
 		}
 	}
 	return line.String()
+}
+
+// Spark draws the course of a line in width cells. There must be a point.
+func Spark(points []BandPoint, width int) string {
+	blocks, line := []rune("▁▂▃▄▅▆▇█"), make([]rune, width)
+	for x, p := range sample(points, width) {
+		line[x] = blocks[cell(p.Value, len(blocks))]
+	}
+	return Accent(string(line))
+}
+
+// columnOf places a point among n columns.
+func columnOf(points []BandPoint, i, n int) int {
+	if span := points[len(points)-1].X - points[0].X; span > 0 {
+		return cell((points[i].X-points[0].X)/span, n)
+	}
+	return cell(float64(i)/float64(max(len(points)-1, 1)), n)
 }
 
 // strokeAt draws, in row y, a line that comes from one row and goes on in another.
@@ -107,17 +138,10 @@ func strokeAt(y, from, to int) string {
 
 // sample interpolates a point for each of n columns.
 func sample(points []BandPoint, n int) []BandPoint {
-	span := Scale{points[0].X, points[len(points)-1].X}
-	column := func(i int) int {
-		if span.High <= span.Low {
-			return cell(float64(i)/float64(max(len(points)-1, 1)), n)
-		}
-		return cell(span.Share(points[i].X), n)
-	}
 	columns := make([]BandPoint, n)
 	for i, p := range points {
 		next := min(i+1, len(points)-1)
-		q, start, end := points[next], column(i), column(next)
+		q, start, end := points[next], columnOf(points, i, n), columnOf(points, next, n)
 		if next == i {
 			end = n - 1
 		}
@@ -130,25 +154,6 @@ func sample(points []BandPoint, n int) []BandPoint {
 		columns[start].Slept = columns[start].Slept || p.Slept
 	}
 	return columns
-}
-
-// Spark draws the course of a line in width cells.
-func Spark(points []BandPoint, width int) string {
-	if len(points) < 2 {
-		return strings.Repeat(" ", width)
-	}
-	blocks, scale, line := []rune("▁▂▃▄▅▆▇"), ScaleOf(points), make([]rune, width)
-	for x, p := range sample(points, width) {
-		line[x] = blocks[cell(scale.Share(p.Value), len(blocks))]
-	}
-	return Accent(string(line))
-}
-
-// Interval draws a value within its interval in width cells. All three are shares of the width.
-func Interval(low, value, high float64, width int) string {
-	width = max(width, 1)
-	l, v, h := cell(low, width), cell(value, width), cell(high, width)
-	return Faint(strings.Repeat("·", l)) + Accent(strings.Repeat("━", v-l)) + Key("●") + Accent(strings.Repeat("━", h-v)) + Faint(strings.Repeat("·", width-1-h))
 }
 
 func cell(share float64, cells int) int {
@@ -179,4 +184,19 @@ func (r *runs) flush() {
 func (r *runs) String() string {
 	r.flush()
 	return r.drawn.String()
+}
+
+// Chances turns a course of abilities into chances of solving a task of some difficulty.
+func Chances(points []model.AbilityPoint, weekly bool, difficulty float64) []BandPoint {
+	band := make([]BandPoint, len(points))
+	for i, p := range points {
+		band[i] = BandPoint{
+			X: float64(p.Results), Marked: p.SetupChanged, Slept: p.Slept,
+			Low: growth.Typical(p.Low - difficulty), Value: growth.Typical(p.Value - difficulty), High: growth.Typical(p.High - difficulty),
+		}
+		if weekly {
+			band[i].X = float64(p.At.Unix())
+		}
+	}
+	return band
 }

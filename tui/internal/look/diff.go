@@ -1,21 +1,14 @@
 package look
 
 import (
-	"cmp"
 	"fmt"
-	"path/filepath"
+	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/lexers"
-	"github.com/charmbracelet/x/ansi"
 
 	"agentschool/internal/text/plain"
 )
-
-// These keep a minified line or a long diff from stalling a frame in the lexer.
-const longestLexed, mostLexed = 400, 120
 
 // diffLine is a line of code with its sign, or with none a file's name or a hunk's header.
 type diffLine struct {
@@ -23,7 +16,7 @@ type diffLine struct {
 	text, path string
 	number     int // in the new file, or zero
 	heading    bool
-	notes      []*Note
+	marks      string
 }
 
 func readDiff(diff string) (read []diffLine) {
@@ -38,7 +31,7 @@ func readDiff(diff string) (read []diffLine) {
 			}
 			l.text, l.heading = path, true
 			i++
-		case strings.HasPrefix(l.text, "diff --git "):
+		case strings.HasPrefix(l.text, "diff --git "), strings.HasPrefix(l.text, `\ No newline`):
 			continue
 		case strings.HasPrefix(l.text, "@@"):
 			_, after, _ := strings.Cut(l.text, "+")
@@ -54,89 +47,76 @@ func readDiff(diff string) (read []diffLine) {
 	return read
 }
 
-// Diff draws a unified diff, wrapped to width, with each note under its line. Changed lines are red
-// and green; the code around them is highlighted in its file's language. Lines are numbered if there is room.
-func Diff(diff string, width int, notes ...*Note) string {
-	const roomy = 56
-	lines, gutter := readDiff(diff), 0
-	if width >= roomy {
-		gutter = 5
+func startsFile(lines []string) bool {
+	return len(lines) > 2 && strings.HasPrefix(lines[0], "--- ") &&
+		strings.HasPrefix(lines[1], "+++ ") && strings.HasPrefix(lines[2], "@@")
+}
+
+// Diff draws a unified diff, wrapped to width, with each note's mark beside its line. Changed
+// lines are red and green; the code around them is highlighted in its file's language.
+func Diff(diff string, width int, notes ...Note) string {
+	lines, digits := readDiff(Clip(diff, Long)), 2
+	for _, l := range lines {
+		digits = max(digits, len(strconv.Itoa(l.number)))
 	}
 	for _, n := range notes {
 		n.place(lines)
 	}
 	var out []string
 	var lexer chroma.Lexer
-	lexed, blank := 0, strings.Repeat(" ", gutter)
-	for _, l := range lines {
-		margin := blank
-		if gutter > 0 && l.number > 0 {
-			margin = Faint(fmt.Sprintf("%4d ", l.number))
-		}
-		changed := func(s Style) string {
-			return margin + strings.ReplaceAll(s(ansi.Hardwrap(l.text, width-gutter, true)), "\n", "\n"+blank)
-		}
+	for i, l := range lines {
+		number, style := fmt.Sprintf("%*s ", digits, If(l.number > 0, strconv.Itoa(l.number))), Bad
 		switch {
 		case l.heading:
-			lexer, out = lexerFor(l.text), append(out, Pad(Bold(l.text), width))
+			lexer, out = lexerFor(l.text), append(out, Spread(Bold.Line(l.text), counts(lines[i+1:]), width))
+			continue
+		case strings.HasPrefix(l.text, "@@") && i > 0 && lines[i-1].heading:
+			continue
+		case strings.HasPrefix(l.text, "@@"):
+			out = append(out, Faint(fmt.Sprintf("%*s", digits, "⋮")))
+			continue
+		case l.sign == 0:
+			out = append(out, Pad(Faint(l.text), width))
+			continue
 		case l.sign == '+':
-			out = append(out, changed(Good))
-		case l.sign == '-':
-			out = append(out, changed(Bad))
-		case l.sign == ' ':
-			if lexed++; lexed <= mostLexed {
-				l.text = highlight(lexer, l.text)
-			}
-			out = append(out, Pad(margin+l.text, width))
-		default:
-			out = append(out, Pad(blank+Faint(l.text), width))
+			style = Good
 		}
-		for _, n := range l.notes {
-			out = append(out, n.draw(gutter, width))
+		code := style(l.text[1:])
+		if l.sign == ' ' {
+			code = highlight(lexer, l.text[1:], i)
+		}
+		room := max(width-digits-3-Width(l.marks), 8)
+		for j, part := range wrapCode(code, room) {
+			if j > 0 {
+				out = append(out, strings.Repeat(" ", digits+3)+part)
+			} else {
+				out = append(out, Faint(number)+style(l.text[:1])+" "+Pad(part, room)+l.marks)
+			}
 		}
 	}
 	return strings.Join(out, "\n")
 }
 
-// byEnding remembers lexers, as to find one takes milliseconds.
-var byEnding sync.Map
-
-func lexerFor(file string) chroma.Lexer {
-	ending := cmp.Or(filepath.Ext(file), filepath.Base(file))
-	found, ok := byEnding.Load(ending)
-	if !ok {
-		found = lexers.Match(file)
-		byEnding.Store(ending, found)
-	}
-	lexer, _ := found.(chroma.Lexer)
-	return lexer
-}
-
-func startsFile(lines []string) bool {
-	return len(lines) > 2 && strings.HasPrefix(lines[0], "--- ") &&
-		strings.HasPrefix(lines[1], "+++ ") && strings.HasPrefix(lines[2], "@@")
-}
-
-func highlight(lexer chroma.Lexer, code string) string {
-	if lexer == nil || len(code) > longestLexed {
-		return code
-	}
-	tokens, err := chroma.Tokenise(chroma.Coalesce(lexer), nil, code+"\n")
-	if err != nil {
-		return code
-	}
-	var b strings.Builder
-	for _, token := range tokens {
-		s := Plain
-		switch token.Type.Category() {
-		case chroma.Keyword:
-			s = Warn
-		case chroma.Literal:
-			s = Accent
-		case chroma.Comment:
-			s = Faint
+// counts draws the lines added and removed, up to the next file.
+func counts(lines []diffLine) string {
+	n := map[byte]int{}
+	for _, l := range lines {
+		if l.heading {
+			break
 		}
-		b.WriteString(s(strings.TrimSuffix(token.Value, "\n")))
+		n[l.sign]++
 	}
-	return b.String()
+	return Good(fmt.Sprint("+", n['+'])) + " " + Bad(fmt.Sprint("-", n['-']))
+}
+
+// Changed names the files of a diff, each with its lines added and removed.
+func Changed(diff string) string {
+	var files []string
+	lines := readDiff(Clip(diff, Long))
+	for i, l := range lines {
+		if l.heading {
+			files = append(files, Plain.Line(l.text)+" "+counts(lines[i+1:]))
+		}
+	}
+	return strings.Join(files, ", ")
 }

@@ -5,18 +5,16 @@ import (
 	"strings"
 )
 
-// Note is a remark to draw under the line of a diff that it is about.
+// Note is a mark to draw beside the line of a diff that a remark is about.
 type Note struct {
 	// Quote finds the line. Path and Line, which count in the new file, choose among equals or stand in for it.
 	Path, Quote string
 	Line        int
-	Draw        func(*Page)
-	// Placed is set by Diff if it has the line.
-	Placed bool
+	Mark        string // drawn
 }
 
 // place hangs the note on the line that fits it best.
-func (n *Note) place(lines []diffLine) {
+func (n Note) place(lines []diffLine) {
 	quote, _, _ := strings.Cut(strings.TrimSpace(n.Quote), "\n")
 	quote = squeeze(strings.TrimPrefix(quote, "+"))
 	best, at := 0, -1
@@ -38,16 +36,9 @@ func (n *Note) place(lines []diffLine) {
 			best, at = fit, i
 		}
 	}
-	if n.Placed = at >= 0; n.Placed {
-		lines[at].notes = append(lines[at].notes, n)
+	if at >= 0 {
+		lines[at].marks += n.Mark + " "
 	}
-}
-
-func (n *Note) draw(indent, width int) string {
-	p := &Page{Width: width - indent - 2}
-	n.Draw(p)
-	margin := strings.Repeat(" ", indent) + Warn("┃") + " "
-	return margin + strings.ReplaceAll(p.String(), "\n", "\n"+margin)
 }
 
 // squeeze drops white space, which critics seldom quote exactly.

@@ -1,11 +1,9 @@
-// Package look holds the dashboard's styles and text layout. It uses only the
-// terminal's own palette and background, so it suits light and dark alike.
+// Package look holds the dashboard's styles and text layout. It keeps the terminal's background
+// and, but for amber, its palette, so it suits light and dark alike.
 package look
 
 import (
-	"fmt"
 	"strings"
-	"time"
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -16,7 +14,8 @@ import (
 // Style draws outside text: it makes the text safe, then styles it.
 type Style func(string) string
 
-// The styles.
+// The styles. Each colour has one meaning, and always comes with a symbol: green is good, amber is
+// to be checked, red is bad, cyan is running or in focus, and violet is sleep.
 var (
 	Plain  = style(lipgloss.NewStyle())
 	Bold   = style(lipgloss.NewStyle().Bold(true))
@@ -26,7 +25,9 @@ var (
 	Chosen = style(lipgloss.NewStyle().Reverse(true).Bold(true))
 	Good   = style(lipgloss.NewStyle().Foreground(lipgloss.Green))
 	Bad    = style(lipgloss.NewStyle().Foreground(lipgloss.Red))
-	Warn   = style(lipgloss.NewStyle().Foreground(lipgloss.Magenta)) // yellow is lost on white
+	Warn   = style(lipgloss.NewStyle().Foreground(lipgloss.ANSIColor(172))) // amber, since the palette's yellow is lost on white
+	Violet = style(lipgloss.NewStyle().Foreground(lipgloss.Magenta))
+	Italic = style(lipgloss.NewStyle().Italic(true))
 )
 
 // style finds the codes that s puts around text once, as rendering each line anew is slow.
@@ -71,7 +72,7 @@ func Width(line string) int { return ansi.StringWidth(line) }
 
 // Overlay draws a mark over a drawn line, from a column on.
 func Overlay(line, mark string, column int) string {
-	return ansi.Truncate(line, column, "") + mark + ansi.TruncateLeft(line, column+Width(mark), "")
+	return Pad(ansi.Truncate(line, column, ""), column) + ansi.ResetStyle + mark + ansi.TruncateLeft(line, column+Width(mark), "")
 }
 
 // Box cuts or pads drawn text to exactly height lines of width cells.
@@ -86,6 +87,9 @@ func Box(text string, width, height int) []string {
 
 // Spread puts two drawn texts at the two ends of a line.
 func Spread(left, right string, width int) string {
+	if right == "" {
+		return Pad(left, width)
+	}
 	return Pad(left, width-ansi.StringWidth(right)-1) + " " + right
 }
 
@@ -112,24 +116,17 @@ func Heading(title string, width int) string {
 }
 
 // Bar draws part of a whole in width cells. Only the whole fills it.
-func Bar(part, whole int64, width int) string {
+func (s Style) Bar(part, whole, width int) string {
 	width = max(width, 0)
-	filled := 0
-	if whole > 0 {
-		filled = int(min(max(part, 0), whole) * int64(width) / whole)
-	}
-	return Accent(strings.Repeat("█", filled)) + Faint(strings.Repeat("░", width-filled))
+	filled := int(int64(min(max(part, 0), whole)) * int64(width) / int64(max(whole, 1)))
+	return s(strings.Repeat("■", filled)) + Faint(strings.Repeat("·", width-filled))
 }
 
-// Duration writes a length of time in a few cells.
-func Duration(d time.Duration) string {
-	switch {
-	case d < 10*time.Second:
-		return fmt.Sprintf("%.1fs", d.Seconds())
-	case d < time.Minute:
-		return fmt.Sprintf("%ds", int(d.Seconds()))
-	case d < time.Hour:
-		return fmt.Sprintf("%dm%02ds", int(d.Minutes()), int(d.Seconds())%60)
-	}
-	return fmt.Sprintf("%dh%02dm", int(d.Hours()), int(d.Minutes())%60)
+// Indent moves drawn text to the right.
+func Indent(drawn string, by int) string {
+	margin := strings.Repeat(" ", by)
+	return margin + strings.ReplaceAll(drawn, "\n", "\n"+margin)
 }
+
+// Hint draws a key with what it does.
+func Hint(key, does string) string { return Key(key) + " " + Plain.Line(does) }

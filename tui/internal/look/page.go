@@ -33,16 +33,36 @@ func (p *Page) Item(mark string, s Style, text string) {
 
 // Section starts a titled part of the page.
 func (p *Page) Section(title string) {
-	if len(p.lines) > 0 {
+	p.Gap()
+	p.Add(Heading(title, p.Width))
+}
+
+// Gap adds an empty line, unless the page is empty or ends with one.
+func (p *Page) Gap() {
+	if len(p.lines) > 0 && p.lines[len(p.lines)-1] != "" {
 		p.Add("")
 	}
-	p.Add(Heading(title, p.Width))
+}
+
+// Labelled appends outside text beside a drawn label, in a column that starts at indent.
+func (p *Page) Labelled(label string, indent int, s Style, text string) {
+	p.Add(Pad(label, indent) + s.Block(text, indent, p.Width)[indent:])
 }
 
 func (p *Page) String() string { return strings.Join(p.lines, "\n") }
 
-// Empty draws a state with nothing to list: what is so, and the next step.
-func Empty(title, next string, width int) string {
-	width = min(width, 76)
-	return "\n" + Bold.Block(title, 2, width) + "\n\n" + Plain.Block(next, 2, width)
+// Drawing keeps drawn text until its width or its version changes. Its zero value holds none.
+type Drawing struct {
+	text           string
+	width, version int
+}
+
+// At returns the text, drawing it again only if it must.
+func (d *Drawing) At(width, version int, draw func(*Page)) string {
+	if d.width != width || d.version != version {
+		p := &Page{Width: width}
+		draw(p)
+		*d = Drawing{p.String(), width, version}
+	}
+	return d.text
 }

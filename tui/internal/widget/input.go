@@ -26,8 +26,7 @@ func (in *Input) Type(msg tea.Msg) {
 	if paste, ok := msg.(tea.PasteMsg); ok {
 		msg = tea.PasteMsg{Content: plain.Line(paste.Content)}
 	}
-	// The commands only blink the cursor and read the desktop's clipboard.
-	in.line, _ = in.line.Update(msg)
+	in.line, _ = in.line.Update(msg) // the commands only blink the cursor and read the desktop's clipboard
 }
 
 // Value returns the text.
@@ -38,4 +37,12 @@ func (in *Input) View(width int) string {
 	in.line.SetWidth(max(width-1, 1))
 	in.line.SetCursor(in.line.Position()) // scrolls the cursor into the new width
 	return in.line.View()
+}
+
+// pressed names the key of a message, and is empty for a paste.
+func pressed(msg tea.Msg) string {
+	if press, ok := msg.(tea.KeyPressMsg); ok {
+		return press.String()
+	}
+	return ""
 }

@@ -1,0 +1,46 @@
+package records
+
+import (
+	"context"
+	"slices"
+
+	"agentschool/model"
+)
+
+// Highlights picks the conversations that the demo replays, from the latest reviewed attempts: a task, and then a review.
+// The task is solved, and is the user's own if any is; more turns break a tie. The review is of a change, or else it is
+// other work that a critic objected to. Either is left out if there is none.
+func (svc *RecordService) Highlights(ctx context.Context) ([]Conversation, error) {
+	const searched = 50
+	judged, err := svc.Store.Verdicts(ctx, model.VerdictFilter{Limit: searched})
+	if err != nil {
+		return nil, err
+	}
+	var picked [2]Conversation
+	var best [2]int
+	for _, j := range judged {
+		c, err := svc.Conversation(ctx, j.ID)
+		if err != nil {
+			return nil, err
+		}
+		objected := slices.ContainsFunc(c.Turns, func(t Turn) bool { return t.Attempt.Verdict == model.Fail })
+		scene, merit := 0, len(c.Turns)
+		switch {
+		case c.Review:
+			scene, merit = 1, 100
+			if objected {
+				merit++
+			}
+		case j.Purpose == model.Live && j.Outcome == model.Solved:
+			merit += 100
+		case objected:
+			scene = 1
+		case j.Outcome != model.Solved:
+			continue
+		}
+		if merit > best[scene] {
+			picked[scene], best[scene] = c, merit
+		}
+	}
+	return slices.DeleteFunc(picked[:], func(c Conversation) bool { return c.ID == 0 }), nil
+}
