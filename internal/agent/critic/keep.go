@@ -3,7 +3,6 @@ package critic
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"agentschool/internal/agent/critic/behaviour"
@@ -16,11 +15,7 @@ func AsTest(ctx context.Context, exec scoring.Exec, start model.Workspace, work 
 	p := prover{exec: exec, start: start, work: work}
 	if subject := p.subjectOf(&f); f.Proof != "" && subject != "" {
 		proof, tree := p.withProof(subject, f.Proof)
-		file = strings.Replace(proof, "school_proof", "regression", 1)
-		for n := 2; slices.Contains(start.Paths(), file) && file != proof; n++ {
-			file = strings.Replace(proof, "school_proof", fmt.Sprint("regression_", n), 1)
-		}
-		return file, string(tree.Files[proof].Data), nil
+		return strings.Replace(proof, "school_proof", fmt.Sprintf("regression_%.4s", model.Hash(f.Proof)), 1), string(tree.Files[proof].Data), nil
 	}
 	c := behaviour.Case{Path: entryPoint(start.With(work), work.Paths(), &f), Call: f.Call, Expect: f.Expect}
 	if f.Expect != "" {

@@ -24,8 +24,9 @@ const (
 	untried    runStatus = iota // a failure of ours, which says nothing about the finding
 	unrunnable                  // it does not build or cannot be run there
 	failed
-	differs // it gave a value, but not the expected one
-	refused // the code rejected the input on purpose
+	differs  // it gave a value, but not the expected one
+	refused  // the code rejected the input on purpose
+	withheld // it did so, where a value was expected
 	passed
 )
 
@@ -101,7 +102,7 @@ func sameFault(a, b model.Finding) bool {
 func (p prover) hasReference() bool { return len(p.task.Solution) > 0 }
 
 // fails reports whether a run went against the finding's expectation.
-func (s runStatus) fails() bool { return s == failed || s == differs }
+func (s runStatus) fails() bool { return s == failed || s == differs || s == withheld }
 
 // settle sets a finding's evidence. other is the result on the reference solution, or on the starting tree if
 // there is no reference.
@@ -122,7 +123,7 @@ func (p prover) settle(f *model.Finding, onWork observation, other runStatus) {
 		rest = "; that was the old result, and the statement or a test asks for another"
 	case other == passed, other == differs && onWork.status == failed:
 		evidence, rest = model.Proven, "; it works on the starting tree, so this is a regression"
-	case onWork.status == differs && !p.byProber && !stated:
+	case onWork.status != failed && !p.byProber && !stated:
 		evidence, rest = cmp.Or(f.Evidence, model.Discarded), "; only the critic says that this result is wrong"
 	case other == untried:
 		evidence, rest = model.Reproduced, "; the run to compare it with could not be made"

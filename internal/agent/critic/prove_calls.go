@@ -123,6 +123,8 @@ func observeCall(f model.Finding, r behaviour.Result) observation {
 		return observation{passed, f.Call + " was run, and passes on the work"}
 	case r.Outcome == behaviour.Refused && f.Expect == "":
 		return observation{refused, f.Call + " was run, and the work refuses it on purpose"}
+	case r.Outcome == behaviour.Refused:
+		return observation{withheld, f.Call + " is refused by the work with " + r.Detail}
 	case r.Outcome == behaviour.Wrong:
 		return observation{differs, f.Call + " gives " + r.Detail + " on the work, not " + f.Expect}
 	case r.Outcome == behaviour.Hung:

@@ -102,6 +102,7 @@ func TestProveWithNoReferenceFindsPythonRegressionsInTwoJobs(t *testing.T) {
 	prove(t, exec, subject("", pythonStart, pythonWork), nil,
 		claim{call: "half(0)", expect: "0", want: model.Proven, basis: "regression"},
 		claim{call: "half(3)", expect: "2", want: model.Quoted, basis: "only the critic says"},
+		claim{call: "half(-4)", expect: "7", want: model.Quoted, basis: "only the critic says"},
 		claim{call: "first([])", want: model.Reproduced, basis: "no reference"},
 	)
 	if exec.jobs != 2 {

@@ -3,7 +3,6 @@ package runs
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"agentschool/internal/agent/critic"
 	"agentschool/internal/agent/critic/behaviour"
@@ -11,7 +10,6 @@ import (
 	"agentschool/internal/host/repo"
 	"agentschool/internal/loop/conductor"
 	"agentschool/model"
-	"agentschool/scoring"
 )
 
 // KeptTest is a test that KeepTest wrote.
@@ -51,7 +49,7 @@ func (svc *LiveService) KeepTest(ctx context.Context, attempt int64, number int,
 		err := core.Usagef("attempt %d has no difference or confirmed finding numbered %d; it has %d", attempt, number, len(keepable))
 		return KeptTest{}, core.WithAdvice(err, model.ReadAttempt, attempt)
 	}
-	old, err := svc.withNewTests(ctx, p, task.Tree)
+	old, err := svc.Trees.Open(ctx, task.Tree)
 	if err != nil {
 		return KeptTest{}, err
 	}
@@ -70,20 +68,8 @@ func (svc *LiveService) KeepTest(ctx context.Context, attempt int64, number int,
 		return KeptTest{}, fmt.Errorf("no test was written: %w", err)
 	}
 	change := repo.Change{From: model.Files{kept.Path: {Deleted: true}}, To: model.Files{kept.Path: {Data: []byte(kept.Text)}}}
+	if _, err := change.Pending(p.Root); err != nil {
+		return KeptTest{}, fmt.Errorf("%s holds another test already; rename or remove it first", kept.Path)
+	}
 	return kept, change.Apply(p.Root)
-}
-
-// withNewTests opens a tree, with the test files that the project has gained since, so that a new one gets another name.
-func (svc *LiveService) withNewTests(ctx context.Context, p repo.Project, tree model.Tree) (model.Workspace, error) {
-	ws, err := svc.Trees.Open(ctx, tree)
-	if err != nil {
-		return ws, err
-	}
-	now, err := svc.ProjectSvc.WorkingTree(ctx, p)
-	if err != nil {
-		return ws, err
-	}
-	since, err := svc.Trees.Between(tree, now)
-	had := ws.Paths()
-	return ws.With(since.Only(func(name string) bool { return scoring.IsTest(name) && !slices.Contains(had, name) })), err
 }
