@@ -46,7 +46,8 @@ type trial struct {
 
 // Compare proves the work wrong on calls where it differs from the reference. They are a model's own calls, whatever it
 // expected of them, or for the prober new calls like those of the tests. A difference alone is no proof, because the
-// statement may not cover the input, and the reference may be wrong: see trial.proves.
+// statement may not cover the input, and the reference may be wrong: see trial.proves. The prober's edge cases are put to
+// the same vote.
 func (r Reference) Compare(ctx context.Context, review model.Review) (model.Review, error) {
 	review.Findings = slices.Clone(review.Findings)
 	trials, err := r.run(ctx, r.choose(&review))
@@ -60,18 +61,27 @@ func (r Reference) Compare(ctx context.Context, review model.Review) (model.Revi
 	var found []model.Finding
 	proved := map[string]bool{}
 	for _, t := range trials {
-		if basis := t.proves(); basis != "" && !proved[t.function] {
-			proved[t.function], found = true, append(found, t.asFinding(basis))
-			if t.finding != nil {
-				*t.finding, found = found[len(found)-1], found[:len(found)-1]
+		switch basis := t.proves(); {
+		case t.finding != nil && t.finding.Executed():
+			if basis == "" && t.agree < t.voters {
+				t.finding.Evidence, t.finding.ByReference = model.Discarded, false
+				t.finding.Basis = "other passing answers differ from the reference on this input too, so the task may not cover it"
 			}
+		case basis == "" || proved[t.function]:
+		case t.finding != nil:
+			proved[t.function], *t.finding = true, t.asFinding(basis)
+		default:
+			proved[t.function], found = true, append(found, t.asFinding(basis))
 		}
 	}
 	// The prober reports a function once, so that one fault does not lower the rating twice.
 	for _, f := range found {
 		if !slices.ContainsFunc(review.Findings, func(known model.Finding) bool { return known.Executed() && callee(known.Call) == callee(f.Call) }) {
-			review.Findings, review.Verdict, review.Confidence = append(review.Findings, f), model.Fail, 1
+			review.Findings = append(review.Findings, f)
 		}
+	}
+	if fails := slices.ContainsFunc(review.Findings, model.Finding.Executed); review.Critic == string(model.Prober) && (fails || review.Verdict == model.Fail) {
+		review.Verdict, review.Confidence = map[bool]model.Verdict{true: model.Fail, false: model.Pass}[fails], 1
 	}
 	return review, nil
 }
@@ -117,6 +127,7 @@ func callee(call string) string {
 func (r Reference) choose(review *model.Review) (trials []trial) {
 	tree := r.Start.With(callingByName(r.Task.Hidden))
 	said := specification(Subject{Task: r.Task, Workspace: r.Start, Work: r.Task.Solution})
+	byProber := review.Critic == string(model.Prober)
 	bounds := behaviour.StatedBounds(said)
 	var functions []behaviour.Case
 	for _, file := range r.Task.Solution.Paths() {
@@ -137,11 +148,12 @@ func (r Reference) choose(review *model.Review) (trials []trial) {
 			trials = append(trials, t)
 		}
 		for i, f := range review.Findings {
-			if review.Critic != string(model.Prober) && !f.Executed() && callee(f.Call) == name {
+			edge := f.Executed() && f.Severity == model.Minor
+			if callee(f.Call) == name && (byProber && edge || !byProber && !f.Executed()) {
 				add(f.Call, trial{within: known.Within(f.Call), finding: &review.Findings[i]})
 			}
 		}
-		if review.Critic == string(model.Prober) {
+		if byProber {
 			for _, call := range known.Calls(maxCompared / len(functions)) {
 				if call.Within || !bounds.NoZero && !bounds.NoNegative && !bounds.NoEmpty {
 					add(call.Text, trial{within: call.Within})
@@ -160,7 +172,7 @@ func (r Reference) choose(review *model.Review) (trials []trial) {
 
 // rank puts first the calls that matter most, since the later ones are cut if the code hangs on many.
 func rank(t trial) int {
-	return slices.Index([]bool{t.tested, t.within, true}, true)
+	return slices.Index([]bool{t.finding != nil, t.tested, t.within, true}, true)
 }
 
 func testsCalling(tree model.Workspace, function string) string {

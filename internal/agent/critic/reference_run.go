@@ -10,7 +10,14 @@ import (
 	"agentschool/model"
 )
 
-func (r Reference) call(ctx context.Context, code model.Files, trials []trial) ([]behaviour.Result, error) {
+// Only calls that the reference answers quickly are compared, so that work which runs out of time is far slower than it.
+var (
+	referenceTime = behaviour.Seconds{Each: 0.05, Total: 1.5}
+	workTime      = behaviour.Seconds{Each: 1, Total: 2.5}
+	voterTime     = behaviour.Seconds{Each: 0.2, Total: 1}
+)
+
+func (r Reference) call(ctx context.Context, code model.Files, trials []trial, limit behaviour.Seconds) ([]behaviour.Result, error) {
 	if len(trials) == 0 {
 		return nil, nil
 	}
@@ -18,12 +25,12 @@ func (r Reference) call(ctx context.Context, code model.Files, trials []trial) (
 	for i, t := range trials {
 		cases[i] = t.Case
 	}
-	return behaviour.Run(ctx, r.Exec, r.Start.With(code), cases)
+	return behaviour.RunWithin(ctx, r.Exec, r.Start.With(code), cases, limit)
 }
 
 // run returns the calls on which the reference returns a value, and the work does something else.
 func (r Reference) run(ctx context.Context, trials []trial) ([]trial, error) {
-	onReference, err := r.call(ctx, r.Task.Solution, trials)
+	onReference, err := r.call(ctx, r.Task.Solution, trials, referenceTime)
 	for i, result := range onReference {
 		if result.Outcome == behaviour.Returned {
 			trials[i].Expect = result.Detail
@@ -32,7 +39,7 @@ func (r Reference) run(ctx context.Context, trials []trial) ([]trial, error) {
 	if trials = slices.DeleteFunc(trials, func(t trial) bool { return t.Expect == "" }); err != nil {
 		return nil, err
 	}
-	onWork, err := r.call(ctx, r.Work, trials)
+	onWork, err := r.call(ctx, r.Work, trials, workTime)
 	// The tests passed, so if a call of theirs gives another result, they accept more than one.
 	loose := map[string]bool{}
 	for i, result := range onWork {
@@ -48,7 +55,7 @@ func (r Reference) run(ctx context.Context, trials []trial) ([]trial, error) {
 // vote counts the independent passing answers that agree with the reference on each call. It drops the calls on which the
 // reference does not agree with itself.
 func (r Reference) vote(ctx context.Context, trials []trial) ([]trial, error) {
-	again, err := r.call(ctx, r.Task.Solution, trials)
+	again, err := r.call(ctx, r.Task.Solution, trials, referenceTime)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +75,7 @@ func (r Reference) vote(ctx context.Context, trials []trial) ([]trial, error) {
 			continue
 		}
 		voters++
-		results, err := r.call(ctx, peer, steady)
+		results, err := r.call(ctx, peer, steady, voterTime)
 		if err != nil {
 			return nil, err
 		}

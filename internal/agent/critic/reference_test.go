@@ -52,4 +52,10 @@ func TestADifferenceFromTheReferenceNeedsATypicalInputOrPeers(t *testing.T) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
 	}
+	edge := model.Finding{Severity: model.Minor, Call: "half(0)", Evidence: model.Proven, ByReference: true}
+	r.Work, r.Peers = half("n * n // n // 2")[0], half("n // 2 + 0 // n")
+	got, err := r.Compare(t.Context(), model.Review{Critic: string(model.Prober), Verdict: model.Fail, Findings: []model.Finding{edge}})
+	if err != nil || got.Verdict != model.Pass || got.Findings[0].Evidence != model.Discarded {
+		t.Errorf("an edge case on which a peer crashes too: got %+v, %v", got, err)
+	}
 }

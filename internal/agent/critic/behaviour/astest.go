@@ -32,7 +32,7 @@ type test struct {
 // Otherwise it asserts what the call does on ws, and c.Expect may be a difference's Before or After, to say which
 // effects matter. A call that crashes or hangs on ws gives a test that only makes the call, and so fails there.
 func AsTest(ctx context.Context, exec scoring.Exec, ws model.Workspace, c Case) (path, text string, err error) {
-	seen, err := observe(ctx, exec, ws, c.Path, []string{c.Call})
+	seen, err := observe(ctx, exec, ws, c.Path, []string{c.Call}, Seconds{callSeconds, runSeconds})
 	if err != nil {
 		return "", "", err
 	}

@@ -17,6 +17,14 @@ const runSeconds = 15
 // Run makes each call on one tree, and returns a result for each, in order. An error means that the sandbox failed, that
 // the toolchain is missing, or that ctx ended.
 func Run(ctx context.Context, exec scoring.Exec, ws model.Workspace, cases []Case) ([]Result, error) {
+	return RunWithin(ctx, exec, ws, cases, Seconds{callSeconds, runSeconds})
+}
+
+// Seconds limits CPU time: a call that takes more than Each has hung, and calls that Total leaves no time for are Invalid.
+type Seconds struct{ Each, Total float64 }
+
+// RunWithin is Run with other limits.
+func RunWithin(ctx context.Context, exec scoring.Exec, ws model.Workspace, cases []Case, limit Seconds) ([]Result, error) {
 	results := make([]Result, len(cases))
 	for first, c := range cases {
 		if results[first].Outcome != "" {
@@ -29,7 +37,7 @@ func Run(ctx context.Context, exec scoring.Exec, ws model.Workspace, cases []Cas
 				indexes, calls = append(indexes, i), append(calls, other.Call)
 			}
 		}
-		seen, err := observe(ctx, exec, ws, c.Path, calls)
+		seen, err := observe(ctx, exec, ws, c.Path, calls, limit)
 		if err != nil {
 			return nil, err
 		}
@@ -44,12 +52,12 @@ func Run(ctx context.Context, exec scoring.Exec, ws model.Workspace, cases []Cas
 }
 
 // observe returns an observation for every call.
-func observe(ctx context.Context, exec scoring.Exec, ws model.Workspace, file string, calls []string) (seen []observation, err error) {
+func observe(ctx context.Context, exec scoring.Exec, ws model.Workspace, file string, calls []string, limit Seconds) (seen []observation, err error) {
 	why := "only Go, Python, JavaScript and TypeScript can be called"
 	if Supports(file) {
 		w := newWorker(exec, ws, order{Paths: []string{file}, Spans: [][][2]int{{}}, Calls: calls})
 		w.warm(ctx)
-		seen, err = w.call(ctx, calls, callSeconds, runSeconds)
+		seen, err = w.call(ctx, calls, limit.Each, limit.Total)
 		_ = w.stop() // it has answered
 		why = "there was no time left to make it"
 	}
