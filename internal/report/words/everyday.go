@@ -43,13 +43,18 @@ func WorthALook(r model.ChangeReview, suspicions []model.Failure) string {
 	if len(r.RemovedTests) > 0 {
 		items = append(items, "removed, renamed or skipped: "+firstFew(r.RemovedTests))
 	}
+	var calls []string // these come last, so that many of them cannot hide a changed test
 	for _, d := range r.Differences {
-		form := "%s gave %s, and now gives %s"
-		if d.Kind == model.ChangedExpectation {
-			form = "the test %s had `%s`, and now has `%s`"
+		say := func(form string) string {
+			return shortened(strings.Join(strings.Fields(fmt.Sprintf(form, d.Call, d.Before, d.After)), " "))
 		}
-		items = append(items, shortened(strings.Join(strings.Fields(fmt.Sprintf(form, d.Call, d.Before, d.After)), " ")))
+		if d.Kind == model.ChangedExpectation {
+			items = append(items, say("the test %s had `%s`, and now has `%s`"))
+		} else {
+			calls = append(calls, say("%s gave %s, and now gives %s"))
+		}
 	}
+	items = append(items, calls...)
 	if len(items) == 0 {
 		return ""
 	}
