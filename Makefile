@@ -1,4 +1,4 @@
-.PHONY: build test test-live fuzz vuln bench demo picture lint
+.PHONY: build test test-live fuzz vuln bench demo scenes picture lint
 
 build:
 	go build -o school ./cmd/school
@@ -31,7 +31,11 @@ bench:
 demo:
 	go run ./internal/dev/bench demo
 
-# Redraws the README's picture from that recording.
+# Adds a task and a review on a real repository to that recording; see CONTRIBUTING.md.
+scenes:
+	go run ./internal/dev/bench scenes
+
+# Films the README's animation from that recording.
 picture:
 	go run ./internal/dev/bench picture
 

@@ -4,14 +4,15 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
+	"agentschool/internal/app/demo"
 	"agentschool/model"
 )
 
@@ -24,7 +25,6 @@ func (s *session) recordDemo(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var last []model.Attempt
 	for _, run := range []struct {
 		name string
 		args []string
@@ -33,18 +33,70 @@ func (s *session) recordDemo(ctx context.Context) error {
 		{"model-critic", []string{"run", "--course", "starter", "--student", "baseline", "--critic", "senior", "--limit", "3"}},
 		{"ladder", []string{"run", "--course", "short", "--student", "junior", "--escalate", "--tries", "1", "--limit", "12"}},
 	} {
-		if last, err = step[model.Attempt](ctx, l, run.name, run.args...); err != nil {
+		attempts, err := step[model.Attempt](ctx, l, run.name, run.args...)
+		if err != nil {
 			return err
 		}
-		fmt.Printf("  %s: %s\n", run.name, tally(last))
+		fmt.Printf("  %s: %s\n", run.name, tally(attempts))
 	}
+	return l.pack()
+}
+
+// recordScenes adds a task and a review on a real repository to the recording, which the demo then replays. It takes them from
+// SCHOOL_LAB/scenes: the checkout repo, which has a failing test, and task.txt, hint.txt and change.patch. If that folder has a
+// school.db, it is recorded in place of the present recording.
+func (s *session) recordScenes(ctx context.Context) error {
+	l, err := s.openLab(ctx, "scenes")
+	if err != nil {
+		return err
+	}
+	task, err := os.ReadFile(filepath.Join(l.dir, "task.txt"))
+	hint, hintErr := os.ReadFile(filepath.Join(l.dir, "hint.txt"))
+	if err := errors.Join(err, hintErr); err != nil {
+		return skipped(fmt.Sprintf("%v; see CONTRIBUTING.md", err))
+	}
+	if _, err := os.Stat(filepath.Join(l.dir, "school.db")); err != nil {
+		if _, err := demo.Unpack(filepath.Join(l.dir, "school.db")); err != nil {
+			return err
+		}
+	}
+	var last model.Attempt
+	school := func(args ...string) error {
+		cmd := l.command(ctx, append(args, "--json")...)
+		cmd.Dir, cmd.Stderr = filepath.Join(l.dir, "repo"), os.Stderr
+		out, err := cmd.Output()
+		if cmd.ProcessState.ExitCode() == 3 { // work that falls short is recorded as it went
+			err = nil
+		}
+		if lines := bytes.Split(bytes.TrimSpace(out), []byte("\n")); err == nil {
+			err = json.Unmarshal(lines[len(lines)-1], &last)
+			fmt.Printf("  %s: attempt %d is %s\n", args[0], last.ID, last.Outcome)
+		}
+		return err
+	}
+	if err := school("run", strings.TrimSpace(string(task)), "--student", "senior"); err != nil {
+		return err
+	}
+	if last.Outcome != model.Solved {
+		if err := school("retry", fmt.Sprint(last.ID), "--hint", strings.TrimSpace(string(hint))); err != nil {
+			return err
+		}
+	}
+	if err := school("review", filepath.Join(l.dir, "change.patch")); err != nil {
+		return err
+	}
+	return l.pack()
+}
+
+// pack compresses the lab's database as the recording.
+func (l lab) pack() error {
 	database, err := os.ReadFile(filepath.Join(l.dir, "school.db"))
 	if err != nil {
 		return err
 	}
 	var packed bytes.Buffer
 	w, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // fails only for an unknown level
-	w.Comment = "Recording of real runs, " + last[0].At.Format(time.DateOnly)
+	w.Comment = "Recording of real runs, " + time.Now().Format(time.DateOnly)
 	if _, err := w.Write(database); err != nil {
 		return err
 	}
@@ -53,37 +105,4 @@ func (s *session) recordDemo(ctx context.Context) error {
 	}
 	fmt.Printf("  wrote %s, %d KiB\n", recordingFile, packed.Len()>>10)
 	return os.WriteFile(recordingFile, packed.Bytes(), 0o644)
-}
-
-const pictureFile = "docs/dashboard.svg"
-
-// Freeze cannot draw faint text, so it is replaced with grey.
-var faint = regexp.MustCompile(`\x1b\[(39;|22;)*2m`)
-
-const grey = "\x1b[38;5;244m"
-
-// takePicture opens the recording in a terminal, and has Charm's freeze draw a student's profile from it.
-func (s *session) takePicture(ctx context.Context) error {
-	h, err := s.newHome(ctx)
-	if err != nil {
-		return err
-	}
-	d := h.openDashboard(ctx, "demo")
-	d.await("Better than before")
-	time.Sleep(time.Second) // for the rest of the frame
-	var screen string
-	if d.err == nil {
-		screen = d.term.Styled()
-	}
-	if err := d.quit(); err != nil {
-		return err
-	}
-	freeze := exec.CommandContext(ctx, "go", "run", "github.com/charmbracelet/freeze@v0.2.2",
-		"--language", "ansi", "--font.family", "Menlo, DejaVu Sans Mono, monospace", "--output", pictureFile)
-	freeze.Stdin = strings.NewReader(faint.ReplaceAllString(screen, grey))
-	if output, err := freeze.CombinedOutput(); err != nil {
-		return fmt.Errorf("freeze: %w\n%s", err, output)
-	}
-	fmt.Println("  wrote", pictureFile)
-	return nil
 }

@@ -53,6 +53,7 @@ var benchmarks = []benchmark{
 // recorders rewrite files of the repository, so they run only when they are named.
 var recorders = []benchmark{
 	{"demo", (*session).recordDemo},
+	{"scenes", (*session).recordScenes},
 	{"picture", (*session).takePicture},
 }
 

@@ -24,7 +24,7 @@ import (
 type Records interface {
 	Attempts(context.Context, model.AttemptFilter) ([]model.Attempt, error)
 	Transcript(ctx context.Context, attempt int64) (model.Transcript, error)
-	Conversation(ctx context.Context, attempt int64) (records.Conversation, error)
+	thread.Reader
 	Verdicts(context.Context, model.VerdictFilter) ([]model.Judged, error)
 	VerdictChoices(context.Context) (records.VerdictChoices, error)
 	CriticRecords(context.Context) ([]audit.Record, error)
@@ -64,7 +64,7 @@ func attemptRow(sh *shell.Shell, b Records, a model.Attempt, mark, state string)
 				look.Plain.Cell(look.ShortName(a.Student, names/2), names-names/2) + " " + look.Faint.Line(state)
 		},
 	}, read: func(ctx context.Context) (func(*look.Page), error) {
-		c, err := b.Conversation(ctx, a.ID)
+		c, err := thread.Read(ctx, b, a.ID)
 		c.Turns = slices.DeleteFunc(c.Turns, func(t records.Turn) bool { return t.Attempt.ID != a.ID })
 		t := &thread.Thread{}
 		t.Load(c)

@@ -13,10 +13,8 @@ import (
 	"agentschool/internal/app/core"
 	"agentschool/internal/app/rules"
 	"agentschool/internal/report/words"
-	"agentschool/internal/text/plain"
 	"agentschool/model"
 	"agentschool/tui/internal/browse"
-	"agentschool/tui/internal/look"
 	"agentschool/tui/internal/queue"
 	"agentschool/tui/internal/shell"
 	"agentschool/tui/internal/widget"
@@ -112,15 +110,4 @@ func titled(title func(values) string) func(values) queue.Request {
 	return func(v values) queue.Request {
 		return queue.Request{Title: title(v), Own: v["Student"] == string(model.Human)}
 	}
-}
-
-// plainText flattens shared wording for a conclusion.
-func plainText(sections ...words.Section) string {
-	p := &look.Page{Width: 10_000}
-	for _, s := range sections {
-		p.Gap()
-		p.Text(look.Plain, 0, s.Title)
-		p.Lines(s.Lines...)
-	}
-	return plain.Text(p.String())
 }

@@ -1,7 +1,6 @@
 package commands
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -79,11 +78,11 @@ func (t table) review(ctx context.Context, v values, sink model.Sink) (string, e
 	if err != nil {
 		return "", err
 	}
-	r := model.ChangeReview(reviewed)
-	verdict := words.ChangeVerdict(r).Text
-	r.Reviews, r.Invariants, r.Flags = nil, nil, nil // the panes beside it show these, and the calls that differ
-	r.Differences = slices.DeleteFunc(slices.Clone(r.Differences), func(d model.CallDifference) bool { return d.Kind != model.ChangedExpectation })
-	return verdict + "\n\n" + cmp.Or(plainText(words.Change(r)...), strings.Join(r.Objections, "\n")), reviewed.Check()
+	conclusion := words.ChangeVerdict(model.ChangeReview(reviewed)).Text
+	if run.Strict || run.SameBehaviour { // the stored review, which the thread shows, knows nothing of these
+		conclusion += "\n" + strings.Join(reviewed.Objections, "\n")
+	}
+	return strings.TrimSpace(conclusion), reviewed.Check()
 }
 
 // wake reloads memory, and resumes the stopped work only if the user then says so.

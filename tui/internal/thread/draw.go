@@ -124,6 +124,12 @@ func (t *Turn) drawAfter(p *look.Page, last bool) {
 			p.Item(look.Warn("↑"), look.Plain, PassedUp(t.Student, *o.Route))
 		}
 	}
+	if t.change != nil {
+		r := *t.change
+		r.Reviews, r.Invariants, r.Flags = nil, nil, nil // the critic's pane and the tests' show these, and the calls that differ
+		r.Differences = slices.DeleteFunc(slices.Clone(r.Differences), func(d model.CallDifference) bool { return d.Kind != model.ChangedExpectation })
+		p.Sections(words.Change(r)...)
+	}
 	if t.Attempt == nil || !last {
 		return
 	}

@@ -42,6 +42,12 @@ func (t *Thread) DrawTests(p *look.Page) {
 			p.Text(look.Plain, 0, look.Clip(y.grade.Feedback, look.Short))
 		}
 	}
+	if len(now.grade.EditedTests) > 0 {
+		p.Item(look.Warn("◐"), look.Plain, "The work edits tests, so read those too: "+strings.Join(now.grade.EditedTests, ", "))
+	}
+	if now.grade.Passed {
+		p.Text(look.Plain, 0, look.Clip(now.grade.Feedback, look.Short))
+	}
 	if len(now.grade.Invariants) > 0 {
 		p.Section("Your constraints")
 		p.Lines(words.Invariants(now.grade.Invariants)...)

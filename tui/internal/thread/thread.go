@@ -3,11 +3,13 @@ package thread
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 	"time"
 
 	"agentschool/internal/app/records"
+	"agentschool/internal/app/runs"
 	"agentschool/model"
 	"agentschool/tui/internal/look"
 )
@@ -39,6 +41,8 @@ type Turn struct {
 	Said, Part       string
 	Attempt          *model.Attempt
 	Applied, Dropped bool
+	// change is the verdict on a reviewed change, once that has been read.
+	change *model.ChangeReview
 
 	steps []*step
 	ended bool
@@ -96,12 +100,37 @@ func (t *Thread) Has(attempt int64) bool {
 // Unfinished reports whether the latest turn has yet to end.
 func (t *Thread) Unfinished() bool { return len(t.Turns) > 0 && !t.Last().ended }
 
+// Reader reads stored conversations.
+type Reader interface {
+	Conversation(ctx context.Context, attempt int64) (records.Conversation, error)
+	StoredReview(ctx context.Context, attempt int64, run runs.ReviewRun) (runs.Reviewed, error)
+}
+
+// Stored is a conversation and, if it is a review, its verdict.
+type Stored struct {
+	records.Conversation
+	Change *model.ChangeReview
+}
+
+// Read reads the conversation that an attempt belongs to.
+func Read(ctx context.Context, r Reader, attempt int64) (s Stored, err error) {
+	if s.Conversation, err = r.Conversation(ctx, attempt); err == nil && s.Review {
+		var reviewed runs.Reviewed
+		reviewed, err = r.StoredReview(ctx, attempt, runs.ReviewRun{})
+		s.Change = new(model.ChangeReview(reviewed))
+	}
+	return s, err
+}
+
 // Load replaces the turns with those of a stored conversation.
-func (t *Thread) Load(c records.Conversation) {
+func (t *Thread) Load(c Stored) {
 	t.ID, t.Statement, t.Review, t.Turns = c.ID, cmp.Or(c.Statement, t.Statement), c.Review, nil
 	for _, stored := range c.Turns {
 		a := stored.Attempt
 		turn := &Turn{Student: a.Student, Said: stored.Said, Part: stored.Part, Attempt: &a, Applied: stored.Applied, Dropped: stored.Dropped, ended: true}
+		if c.Change != nil && c.Change.ID == a.ID {
+			turn.change = c.Change
+		}
 		for _, r := range stored.Records {
 			turn.step(r.Step).output = Slim(r.Output)
 		}

@@ -50,7 +50,7 @@ func (y *try) add(s *step) {
 		if y.checking = s.running(); !y.checking {
 			y.grade = cmp.Or(s.output.Grade, y.grade)
 		}
-	case model.ReviewPhase, model.ProvePhase:
+	case model.ReviewPhase, model.ProvePhase, model.ExplainPhase:
 		if at := slices.IndexFunc(y.reviews, func(old *step) bool { return old.Part == s.Part }); at >= 0 {
 			y.reviews[at] = s
 		} else {
@@ -145,7 +145,7 @@ var doing = map[model.Phase]string{
 	model.TestPhase: "writing a test for the task", model.ApprovePhase: "waiting for you", model.AskPhase: "weighing the task",
 	model.LocatePhase: "finding the fault by running the tests", model.SearchPhase: "trying small edits, with no model",
 	model.BriefPhase: "finding the code", model.CheckPhase: "running the tests", model.GradePhase: "running the tests",
-	model.ReviewPhase: "reviewing", model.ProvePhase: "running the critic's examples",
+	model.ReviewPhase: "reviewing", model.ExplainPhase: "asking the critic about the differences", model.ProvePhase: "running the critic's examples",
 }
 
 // Doing says what is under way, as in "medium is writing, try 2".
@@ -178,6 +178,10 @@ func (t *Thread) Decision() words.Line {
 		return words.Line{Tone: words.Good, Label: "Applied", Text: "Applied: the change is in your files."}
 	case turn.Dropped:
 		return words.Line{Tone: words.Faint, Label: "Dropped", Text: "Dropped: the change is not in your files."}
+	case turn.change != nil && (words.ChangeVerdict(*turn.change).Tone != words.Good || len(t.Doubts()) == 0):
+		verdict := words.ChangeVerdict(*turn.change)
+		verdict.Label = map[words.Tone]string{words.Good: "Nothing failed", words.Warn: "Worth a look", words.Bad: "Needs fixing"}[verdict.Tone]
+		return verdict
 	case t.Review:
 		return words.Reviewed(*turn.Attempt, len(t.Doubts()))
 	}

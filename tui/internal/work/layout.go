@@ -91,7 +91,7 @@ func (s *Screen) status(width int) string {
 	case r != nil && r.Err != nil && (r.Thread == t || t.Unfinished()):
 		p.Item(look.Bad("✗"), look.Bold, "It could not go on, for the reason above. Press space to try again.")
 	case r != nil && r.Thread == t && r.Conclusion.Text != "":
-		p.Item(look.Mark(cmp.Or(r.Conclusion.Tone, words.Good)), look.Bold, look.Title(r.Conclusion.Text))
+		p.Item(look.Mark(cmp.Or(r.Conclusion.Tone, d.Tone)), look.Bold, look.Pad(look.Title(s.sh.Advise(r.Conclusion.Text, model.Advice{})), p.Width-2))
 	case d.Text != "":
 		_, style := look.Tone(d.Tone)
 		p.Add(look.Flow([]string{look.Mark(d.Tone) + " " + style.Line(d.Text), look.Plain(s.nextStep(d, width))}, " ", p.Width))
@@ -175,7 +175,7 @@ func (s *Screen) drawRun(p *look.Page, r *queue.Run) {
 		p.Gap()
 		p.Item(look.Bad("✗"), look.Plain, look.Clip(s.sh.Explain(r.Err), look.Medium))
 	}
-	if r.Conclusion.Text != "" {
+	if text := r.Conclusion.Text; len(text) > 60 || strings.Contains(text, "\n") { // the status line has its start
 		p.Gap()
 		p.Text(look.Plain, 0, look.Clip(s.sh.Advise(r.Conclusion.Text, model.Advice{}), look.Medium))
 	}

@@ -22,7 +22,7 @@ import (
 // Backend is what the screen needs.
 type Backend interface {
 	compose.Backend
-	Conversation(ctx context.Context, attempt int64) (records.Conversation, error)
+	thread.Reader
 	Conversations(context.Context) ([]records.Conversation, error)
 	Retry(context.Context, runs.RetryRequest, model.Sink) error
 	NextUp(student string) string
@@ -103,7 +103,7 @@ func (s *Screen) list(all []records.Conversation) {
 		if at := slices.IndexFunc(known, func(t *thread.Thread) bool { return t.ID == c.ID || t.Has(c.Turns[0].Attempt.ID) }); at >= 0 {
 			t = known[at]
 		} else {
-			t.Load(c)
+			t.Load(thread.Stored{Conversation: c})
 		}
 		s.stored = append(s.stored, t)
 	}
@@ -121,7 +121,7 @@ func (s *Screen) read() {
 	if id == 0 || t != nil && (t.Running || t.Unfinished() || s.sh.Recording != "" && s.sh.Queue.Of(t) != nil) {
 		return
 	}
-	async.Load(s.sh.Pool, &s.reading, func(ctx context.Context) (records.Conversation, error) { return s.backend.Conversation(ctx, id) }, func(c records.Conversation) {
+	async.Load(s.sh.Pool, &s.reading, func(ctx context.Context) (thread.Stored, error) { return thread.Read(ctx, s.backend, id) }, func(c thread.Stored) {
 		switch {
 		case t == nil && s.wanted == id:
 			t = &thread.Thread{}
