@@ -38,6 +38,17 @@ func runnerOf(suite model.Suite) runner {
 	return runner{nil, script.Job, script.Read}
 }
 
+// toWarm limits a Go suite in a large tree to the packages in scope, since compiling them all could take many minutes.
+func toWarm(suite model.Suite, ws model.Workspace, scope []string) model.Suite {
+	const large = 2000
+	scope = folderOf(ws, suite).paths(scope)
+	if suite.Runner != discover.GoTest || len(scope) == 0 || len(ws.Listing) < large {
+		return suite
+	}
+	suite.Args = gotest.Scoped(suite, scope)
+	return suite
+}
+
 type warming struct {
 	sync.Mutex
 	done bool

@@ -57,7 +57,7 @@ func (g *Grader) ready(ctx context.Context, ws model.Workspace, task model.Task,
 		f.suites = lenient(f.suites)
 	}
 	for _, suite := range f.suites {
-		err = cmp.Or(err, g.warm(ctx, ws.Root, suite, ws, nil))
+		err = cmp.Or(err, g.warm(ctx, ws.Root, toWarm(suite, ws, task.Checks.Scope), ws, nil))
 	}
 	return f, err
 }

@@ -83,7 +83,7 @@ func (g *Grader) validate(ctx context.Context, v *validation) (model.Checks, err
 			// Each candidate is validated only once, so warm the cache once per set of dependencies, not once per tree.
 			shared = ws.Checkout + run.Text(ws, path.Join(suite.Dir, "go.mod")) + run.Text(ws, path.Join(suite.Dir, "Cargo.toml"))
 		}
-		if err := g.warm(ctx, shared, suite, ws, task.Solution.With(task.Hidden)); err != nil {
+		if err := g.warm(ctx, shared, toWarm(suite, ws, task.Checks.Scope), ws, task.Solution.With(task.Hidden)); err != nil {
 			return model.Checks{}, err
 		}
 	}

@@ -33,7 +33,7 @@ type Generated struct {
 	// Dropped counts the candidates that did not become tasks, by reason.
 	Dropped map[string]int     `json:"dropped"`
 	Marked  map[model.Mark]int `json:"marked"`
-	// Left counts the candidates that a later run would try.
+	// Left counts the candidates that a later run would try. For bugs in a large tree, it covers only the files read so far.
 	Left int `json:"left"`
 	// Caught and Missed count this run's single planted bugs that built, by whether a test failed. Lines that no test runs
 	// are left out where the runner gives coverage.

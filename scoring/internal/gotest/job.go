@@ -108,6 +108,11 @@ func packages(req run.Request) []string {
 	return slices.Compact(slices.Sorted(slices.Values(patterns)))
 }
 
+// Scoped returns a suite's arguments, with its packages replaced by those of a scope.
+func Scoped(suite model.Suite, scope []string) []string {
+	return append(slices.DeleteFunc(slices.Clone(suite.Args), isPattern), packages(run.Request{Scope: scope})...)
+}
+
 // Warm fills the build cache. It compiles the starting tree, some common standard packages, and the packages imported
 // by secret (the reference and hidden tests). It runs nothing, and does not compile the secret files themselves,
 // because later work could read them from the cache.
