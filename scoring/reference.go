@@ -30,6 +30,7 @@ func (v *validation) reference(ctx context.Context) (run.Report, func() (run.Rep
 	runs.Lock()
 	defer runs.Unlock()
 	if !runs.done {
+		v.passed = []string{} // other tasks have other targets
 		first, again, err := v.twice(ctx, v.task.Solution)
 		if err == nil {
 			runs.second, err = again()

@@ -97,10 +97,12 @@ type validation struct {
 	task    model.Task
 	timeout time.Duration
 	partial bool
-	only    []string   // as in run.Request
-	before  run.Report // the starting tree with the hidden tests
-	flaky   []string
-	elapsed time.Duration // of the longest run that ended properly
+	// only, recheck and passed are as in run.Request.
+	only, passed []string
+	recheck      bool
+	before       run.Report // the starting tree with the hidden tests
+	flaky        []string
+	elapsed      time.Duration // of the longest run that ended properly
 }
 
 func (v *validation) checks(ctx context.Context) (model.Checks, error) {
@@ -194,6 +196,8 @@ func (v *validation) visible(ctx context.Context, after *run.Report) (run.Report
 // runs tests the starting tree and the reference, if there is one, with the hidden tests. Each is run a second time
 // unless the task is already known to be invalid.
 func (v *validation) runs(ctx context.Context) (before run.Report, after *run.Report, err error) {
+	// A partial validation repeats only the tests that may be targets. The full one, on first use, finds flaky guards.
+	v.recheck = v.partial
 	before, beforeAgain, err := v.twice(ctx, nil)
 	if err != nil {
 		return before, nil, err
@@ -203,12 +207,13 @@ func (v *validation) runs(ctx context.Context) (before run.Report, after *run.Re
 		return before, nil, nil // every test already passes, so there can be no target
 	}
 	if len(v.task.Solution) > 0 {
+		v.passed = append([]string{}, expect(before, nil, nil).Guards...)
 		report, again, err := v.reference(ctx)
 		if err != nil {
 			return before, nil, err
 		}
 		after = &report
-		if want := expect(before, after, nil); len(want.Targets) == 0 {
+		if want := expect(before, after, nil); len(want.Targets) == 0 || v.partial && v.sound(want, before, after) != nil {
 			return before, after, nil
 		}
 		if err := v.compare(report, again); err != nil {
@@ -248,7 +253,7 @@ func (v *validation) once(ctx context.Context, work, hidden model.Files, twice b
 	task := v.task
 	task.Hidden, task.Checks.Suites = hidden, v.suites
 	req := request(v.ws.With(admit(v.ws, task, work)), task, hidden, v.timeout)
-	req.Twice, req.Only = twice, v.only
+	req.Twice, req.Only, req.Recheck, req.Passed = twice, v.only, twice && v.recheck, v.passed
 	began := time.Now()
 	report, err := v.grader.run(ctx, v.suites, req)
 	if report.Fatal == nil && len(report.Broken) == 0 {

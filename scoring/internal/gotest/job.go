@@ -60,7 +60,7 @@ func shortcuts(req run.Request) (args []string) {
 	}
 	const most = 500 // the pattern must fit in one argument
 	tests := map[string]bool{sentinelTest: true}
-	for _, name := range req.Wanted() {
+	for _, name := range req.Own(req.Only) {
 		_, test, _ := strings.Cut(name, run.Separator)
 		test, _, _ = strings.Cut(test, "/")
 		tests[regexp.QuoteMeta(test)] = true

@@ -20,6 +20,8 @@ const (
 	// startTime is extra time for Python to start. The harness enforces the tests' timeout itself.
 	startTime  = 10 * time.Second
 	reportFile = run.Dir + "/report.xml"
+	// firstReportFile holds the first run's report, when reportFile is that of a recheck.
+	firstReportFile = run.Dir + "/first.xml"
 )
 
 var (
@@ -85,7 +87,16 @@ func PytestJob(req run.Request) model.Job {
 	if !req.Real() {
 		args = append(args, "--capture=no") // so that the sandbox's output limit stops endless printing
 	}
-	return job(req, "pytest", pytestDriver, append(args, paths...))
+	j := job(req, "pytest", pytestDriver, append(args, paths...))
+	if req.Recheck {
+		passed := []byte("null")
+		if req.Passed != nil {
+			passed, _ = json.Marshal(append([]string{}, req.Own(req.Passed)...)) // strings cannot fail
+		}
+		j.Workspace.Files[run.Dir+"/passed.json"] = model.File{Data: passed}
+		j.Env, j.Collect, j.Timeout = append(j.Env, "SCHOOL_RECHECK=passed.json"), append(j.Collect, firstReportFile), j.Timeout+req.Timeout
+	}
+	return j
 }
 
 // pytestPaths returns the scope as arguments. It leaves out missing paths, such as hidden tests during a run of the
@@ -119,7 +130,7 @@ func job(req run.Request, mode string, driver []byte, files []string) model.Job 
 	script := run.Dir + "/school_" + mode + ".py"
 	seconds := strconv.FormatFloat(req.Timeout.Seconds(), 'f', -1, 64)
 	if req.Only != nil {
-		only, _ := json.Marshal(req.Wanted()) // strings cannot fail
+		only, _ := json.Marshal(req.Own(req.Only)) // strings cannot fail
 		req.Workspace = req.Workspace.With(model.Files{run.Dir + "/only.json": {Data: only}})
 		req.Suite.Env = append(slices.Clip(req.Suite.Env), "SCHOOL_ONLY=only.json")
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"agentschool/model"
@@ -25,6 +26,9 @@ const gaveUp = 4
 // Read turns the harness's report into results. The harness prints a start line before any of the work runs, so a
 // failure before that line is not the work's fault.
 func Read(req run.Request, res model.JobResult) (run.Report, error) {
+	if first, rechecked := res.Files[firstReportFile]; rechecked && req.Recheck {
+		return readRechecked(req, first, res.Files[reportFile]), nil
+	}
 	stderr := string(res.Stderr)
 	started := startLine.FindSubmatch(res.Stdout)
 	report, written := res.Files[reportFile]
@@ -53,6 +57,17 @@ func Read(req run.Request, res model.JobResult) (run.Report, error) {
 		return run.Aborted(run.Crashed()), nil
 	}
 	return run.Aborted(run.EndedEarly()), nil
+}
+
+// readRechecked returns the first run's report. It stands for the second run too if the recheck agrees with it. Otherwise there
+// is no second run, since tests may differ only because those before them were left out.
+func readRechecked(req run.Request, first, second []byte) run.Report {
+	problem := func(text string) run.Problem { return explain(req.Local(text)) }
+	report, again := junit.Read(first, req.Sentinels, problem), junit.Read(second, req.Sentinels, problem)
+	if again.Fatal == nil && !slices.ContainsFunc(again.Names(), func(name string) bool { return again.Passed(name) != report.Passed(name) }) {
+		report.Again = new(report)
+	}
+	return report
 }
 
 // explain reads the harness's account of an exception, which starts with its type.

@@ -95,6 +95,34 @@ def wanted() -> set[str] | None:
     return {*names, *(name.partition("[")[0] for name in names)}
 
 
+def run_first(passed_file: str) -> Callable[[str], bool]:
+    """Forks once the tests are loaded, and returns which of them to run. The child runs them all. The parent waits, and then
+    runs those that failed or that the file does not list. Loading usually takes longer than that."""
+    import json
+    from xml.etree import ElementTree
+
+    faulthandler.cancel_dump_traceback_later()  # the child would wait for ever on its thread
+    sys.stdout.flush()
+    began, child = time.monotonic(), os.fork()
+    if not child:
+        return lambda name: True
+    code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    try:
+        cases = ElementTree.parse(REPORT).getroot() if code == 1 else None
+    except (OSError, ElementTree.ParseError):
+        cases = None
+    if cases is None:
+        os._exit(code if code >= 0 else 128 - code)
+    os.rename(REPORT, os.path.join(HERE, "first.xml"))
+    if watcher.clock:
+        watcher.clock.deadline += time.monotonic() - began
+    failed = {f"{c.get('classname')}::{c.get('name')}" for c in cases if c.find("failure") is not None}
+    with open(os.path.join(HERE, passed_file), "rb") as file:
+        listed = json.load(file)
+    passed = set(listed or [])
+    return lambda name: name in failed or listed is not None and name not in passed
+
+
 def source(file: str, number: int | None) -> str:
     try:
         with open(file, "rb") as text:

@@ -10,7 +10,7 @@ from typing import Any
 
 import pytest
 
-from school_harness import Sentinels, case, describe, finish, give_up, start, wanted, watcher
+from school_harness import Sentinels, case, describe, finish, give_up, run_first, start, wanted, watcher
 
 
 def passes() -> None:
@@ -32,6 +32,7 @@ def names(node: str) -> tuple[str, str]:
 class Plugin:
     def __init__(self, sentinels: Sentinels) -> None:
         self.sentinels, self.only = sentinels, wanted()
+        self.recheck = os.environ.pop("SCHOOL_RECHECK", "")
         self.cases: list[str] = []
         self.started = False
         self.error: BaseException | None = None
@@ -100,6 +101,10 @@ class Plugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> None:
+        if self.recheck:
+            needed = run_first(self.recheck)
+            session.items[:] = [item for item in session.items if isinstance(item, Sentinel) or needed("::".join(names(item.nodeid)))]
+
         def run_test(item: pytest.Item, following: pytest.Item | None) -> str | None:
             item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
             return self.problem if self.ending == "failure" else None

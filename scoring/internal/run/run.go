@@ -31,6 +31,10 @@ type Request struct {
 	Scope []string
 	// Only, if set, holds the full names of the tests that must run. A runner may leave out the others.
 	Only []string
+	// Recheck lets the second run of Twice leave out tests that passed in the first. If Passed is set, only the tests that it
+	// names may be left out.
+	Recheck bool
+	Passed  []string
 	// Twice asks for a second run in the same job. Only runners for which that is much cheaper than a new job do it.
 	Twice bool
 	// TestTimeout, if set, bounds each test, in runners that can do so.
@@ -57,9 +61,9 @@ func (r Request) InScope(file string) bool {
 	})
 }
 
-// Wanted returns the names in Only as the suite's runner gives them.
-func (r Request) Wanted() (names []string) {
-	for _, name := range r.Only {
+// Own returns those of the tests' full names that are in the suite, as its runner gives them.
+func (r Request) Own(tests []string) (names []string) {
+	for _, name := range tests {
 		if local, ok := strings.CutPrefix(name, r.Suite.Prefix); ok {
 			names = append(names, local)
 		}

@@ -51,6 +51,34 @@ func TestTask(t *testing.T) {
 	}
 }
 
+func TestPytestTargetsAreRunTwice(t *testing.T) {
+	r := repotest.New(t)
+	r.Commit("Start", map[string]string{"pytest.ini": "[pytest]\n", "calc.py": "N = 1\n"})
+	r.Commit("Raise the limit to two", map[string]string{"calc.py": "N = 2\n", "test_a.py": "import calc\ndef test_n():\n    assert calc.N > 1\n"})
+	// With the old code, this test fails the first time that it runs, and never again.
+	r.Commit("Raise the limit to three", map[string]string{"calc.py": "N = 3\n", "test_b.py": "import calc, os\ndef test_once():\n" +
+		"    if calc.N == 2 and not os.path.exists('ran') and os.path.exists('.school-run/passed.json'):\n        os.mkdir('ran')\n        assert False\n"})
+	project, err := repo.Find(t.Context(), r.Root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	history, err := project.History(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := Miner{Project: project, Trees: repo.NewTrees(t.TempDir(), t.TempDir()), Grader: scoring.New(sandboxtest.New(t))}
+	task, err := m.Task(t.Context(), history[1])
+	if errors.Is(err, model.ErrNoToolchain) {
+		t.Skip(err)
+	}
+	if got := task.Checks.All.Targets; err != nil || len(got) != 1 || got[0] != "test_a::test_n" {
+		t.Errorf("targets %q, %v", got, err)
+	}
+	if _, err := m.Task(t.Context(), history[0]); !errors.Is(err, scoring.Flaw("only flaky tests fail")) {
+		t.Errorf("a target that fails only once gave %v", err)
+	}
+}
+
 func TestTrailersGoAndProseStays(t *testing.T) {
 	got := withoutTrailers("Reviewed-by: parse it\r\n\r\nNote: tabs count.\nFixes #12\n\nCo-authored-by: t\nChange-Id: I1\n(cherry picked from commit 1)\n")
 	if want := "Reviewed-by: parse it\n\nNote: tabs count."; got != want {
