@@ -69,7 +69,25 @@ func probeWithin(ctx context.Context, exec scoring.Exec, s Subject, budget time.
 			return model.Review{}, fmt.Errorf("running the visible tests: %w", err)
 		}
 	}
-	return conclude(report, gaps, s.Task.Course == model.LiveCourse), nil
+	review := conclude(report, gaps, s.Task.Course == model.LiveCourse)
+	if s.Task.Checks.Goal == model.Refactor {
+		review = refuseDifferences(review)
+	}
+	return review, nil
+}
+
+// refuseDifferences makes a finding of each difference that is not yet one, since a refactoring intends none.
+func refuseDifferences(review model.Review) model.Review {
+	for _, d := range review.Differences[:min(len(review.Differences), maxAlike)] {
+		if !d.Fails() {
+			before, _, _ := strings.Cut(d.Before, ", with ")
+			review.Verdict, review.Findings = model.Fail, append(review.Findings, model.Finding{
+				Severity: model.Major, Call: d.Call, Expect: before, Path: d.Path, Line: d.Line, Evidence: model.Reproduced,
+				Gap: fmt.Sprintf("%s gave %s before the refactoring, and now gives %s", d.Call, d.Before, d.After),
+			})
+		}
+	}
+	return review
 }
 
 // specification returns the task statement. If the statement has no examples, it appends the original
