@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"agentschool/internal/code/edit"
 	"agentschool/internal/code/source"
@@ -31,12 +30,15 @@ type Planter struct {
 	baselines sync.Map // by scope; values are func() (*baseline, error)
 	scopes    sync.Map // by file; values are func() []string
 
+	choose sync.Once
+	// whole is the baseline of all the tests, if every task is to run them all.
+	whole *baseline
+
 	mu       sync.Mutex
 	expected []Bug
 	batches  map[string]*batch // by the id of each bug in them
 	caught   []Bug
 	missed   int
-	whole    bool // set if every task runs all the tests
 }
 
 // ID returns the id of the task that the bugs would make. It does not reveal where they are.
@@ -197,25 +199,6 @@ func (p *Planter) scope(b Bug) []string {
 	return once.(func() []string)()
 }
 
-// A Python project with few files and a quick suite runs all its tests for every task. Many scopes would each need runs of
-// their own, and test files that never name a module would be left out.
-const (
-	fewFiles   = 1000
-	quickSuite = 10 * time.Second
-)
-
-func (p *Planter) baselineOf(ctx context.Context, b Bug) (*baseline, error) {
-	if p.Language == model.Python && p.Command == "" && len(p.Workspace.Listing) <= fewFiles {
-		if whole, err := p.baselineFor(ctx, nil, quickSuite); err == nil && whole.tests != nil {
-			p.mu.Lock()
-			p.whole = true
-			p.mu.Unlock()
-			return whole, nil
-		}
-	}
-	return p.baselineFor(ctx, p.scope(b), 0)
-}
-
 var place = regexp.MustCompile(`(?m)^\s*at (\S.*?):\d+.*\n?`)
 
 // withoutPlaces removes the stack trace lines that are not in a test, because they often point at the bug.
@@ -232,14 +215,14 @@ func withoutPlaces(failure string) string {
 // functions, but run the same tests. They also share a split, so that a practice task never reveals the fix for an exam task.
 func (p *Planter) Combinations() [][]Bug {
 	p.mu.Lock()
-	caught, whole := slices.Clone(p.caught), p.whole
+	caught := slices.Clone(p.caught)
 	p.mu.Unlock()
 	slices.SortFunc(caught, func(a, b Bug) int { return cmp.Compare(model.Hash(a.id), model.Hash(b.id)) })
 	var groups [][]Bug
 	open := map[string][]Bug{}
 	for _, b := range caught {
 		key := string(b.split())
-		if !whole {
+		if p.whole == nil {
 			key += fmt.Sprint(p.scope(b))
 		}
 		if slices.ContainsFunc(open[key], func(other Bug) bool { return other.siblings() == b.siblings() }) {

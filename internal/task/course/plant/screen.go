@@ -38,6 +38,49 @@ func (b *baseline) screens(bug Bug) bool {
 	return len(tests) > 0 && !slices.Contains(tests, "")
 }
 
+// Every scope needs several runs of its own. So in a Python project with few files, every task runs all the tests if that is
+// quick, or if the scopes mostly hold the same tests anyway.
+const (
+	fewFiles   = 1000
+	quickSuite = 10 * time.Second
+)
+
+func (p *Planter) baselineOf(ctx context.Context, b Bug) (*baseline, error) {
+	p.choose.Do(func() {
+		if p.Language != model.Python || p.Command != "" || len(p.Workspace.Listing) > fewFiles {
+			return
+		}
+		timeout := quickSuite
+		if p.scopesOverlap() {
+			timeout = 0
+		}
+		if whole, err := p.baselineFor(ctx, nil, timeout); err == nil && whole.tests != nil {
+			p.whole = whole
+		}
+	})
+	if p.whole != nil {
+		return p.whole, nil
+	}
+	return p.baselineFor(ctx, p.scope(b), 0)
+}
+
+// scopesOverlap reports whether the expected bugs' scopes would, between them, run each test file more than twice.
+func (p *Planter) scopesOverlap() bool {
+	p.mu.Lock()
+	expected := p.expected
+	p.mu.Unlock()
+	scopes, files, runs := map[string]bool{}, map[string]bool{}, 0
+	for _, b := range expected {
+		if scope := p.scope(b); !scopes[strings.Join(scope, "\x00")] {
+			scopes[strings.Join(scope, "\x00")], runs = true, runs+len(scope)
+			for _, file := range scope {
+				files[file] = true
+			}
+		}
+	}
+	return runs > 2*len(files)
+}
+
 // baselineFor runs the tests of a scope. The result is cached.
 func (p *Planter) baselineFor(ctx context.Context, scope []string, timeout time.Duration) (*baseline, error) {
 	once, _ := p.baselines.LoadOrStore(strings.Join(scope, "\x00")+timeout.String(), sync.OnceValues(func() (*baseline, error) {
