@@ -25,6 +25,8 @@ type function struct {
 	fresh, stub bool
 }
 
+func (f *function) label() string { return cmp.Or(f.fullName, f.name) }
+
 // version is one side of a changed file.
 type version struct {
 	path        string

@@ -40,6 +40,8 @@ type corpus struct {
 	places, nearest []place
 	seen            map[place]int
 	paths           map[uint64]bool // true if a usual call took it
+	// shown has the functions that have a difference on usual input, and so get fewer turns.
+	shown map[string]bool
 }
 
 const (
@@ -47,14 +49,25 @@ const (
 	maxPerPlace = 40
 )
 
+func (c *corpus) versions(p place) []*version {
+	if p.old {
+		return c.change.old
+	}
+	return c.change.new
+}
+
+func (c *corpus) functionAt(p place) *function {
+	f, _, _ := nearest(c.versions(p), p.hit)
+	return f
+}
+
 // weight says how much a place is worth, and whether it is new.
 func (c *corpus) weight(p place) (weight int, novel bool) {
 	weight, known := c.seen[p]
 	if known {
 		return weight, false
 	}
-	versions := map[bool][]*version{true: c.change.old, false: c.change.new}[p.old]
-	if f, _, distance := nearest(versions, p.hit); f != nil {
+	if f, _, distance := nearest(c.versions(p), p.hit); f != nil {
 		weight = 1 + 8/(1+distance*distance)
 		c.places, c.nearest = append(c.places, p), append(c.nearest, slices.Repeat([]place{p}, weight-1)...)
 	}
@@ -100,7 +113,11 @@ func (c *corpus) draw() *trial {
 		if len(c.nearest) > 0 && c.random.Intn(3) > 0 {
 			places = c.nearest
 		}
-		if reaching := c.reaching[places[c.random.Intn(len(places))]]; len(reaching) > 0 {
+		p := places[c.random.Intn(len(places))]
+		for tries := 0; tries < 3 && len(c.shown) > 0 && c.shown[c.functionAt(p).label()]; tries++ {
+			p = places[c.random.Intn(len(places))]
+		}
+		if reaching := c.reaching[p]; len(reaching) > 0 {
 			from = reaching
 		}
 	}

@@ -3,6 +3,7 @@ package behaviour
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ const (
 	maxDifferences = 12
 	maxPerFunction = 3
 	maxAlike       = 3 // suspects kept for one sort of difference, in case some are not repeatable
-	maxConfirmed   = 30
+	maxTries       = 6 // for a function
 	shrinkRounds   = 12
 	// repeats is how often a call is made again. Go's order of a small map is the same in about seven runs of eight.
 	repeats = 40
@@ -99,11 +100,15 @@ func (s *search) callsStub(call string) bool {
 	return slices.ContainsFunc(s.change.functions(), func(f *function) bool { return f.stub && f.name == name })
 }
 
+// keep files a suspect with those of its sort that ran the same lines near the change.
 func (s *search) keep(found suspect) {
-	key := string(found.kind) + s.sort(found.trial) + found.path
-	if found.in != nil {
-		key += found.in.fullName
+	function := found.function()
+	if found.origin < unusual {
+		s.corpus.shown[function] = true
 	}
+	near := slices.DeleteFunc(slices.Clone(found.after.Hits), func(h hit) bool { weight, _ := s.corpus.weight(place{h, false}); return weight < 2 })
+	slices.Sort(near)
+	key := fmt.Sprint(found.kind, s.sort(found.trial), found.path, function, near)
 	alike := append(s.suspects[key], found)
 	slices.SortStableFunc(alike, better)
 	s.suspects[key] = alike[:min(len(alike), maxAlike)]
@@ -115,62 +120,67 @@ func better(a, b suspect) int {
 	return cmp.Or(plain(a)-plain(b), int(a.origin-b.origin), len(a.call)-len(b.call))
 }
 
-// hasEnough reports whether most changed functions have a difference on usual input.
-func (s *search) hasEnough() bool {
-	shown := map[*function]bool{}
-	for _, alike := range s.suspects {
-		if alike[0].origin < unusual {
-			shown[alike[0].in] = true
-		}
-	}
-	return len(shown) > 0 && 2*len(shown) >= len(s.change.functions())
-}
-
-// conclude confirms and shrinks the best suspects, and reports them.
+// conclude confirms and shrinks the best suspects, and reports one for each sort, a few for each function.
 func (s *search) conclude(ctx context.Context) error {
-	var turns [maxAlike][]suspect
+	var queue [][]suspect
 	for _, key := range slices.Sorted(maps.Keys(s.suspects)) {
-		for turn, found := range s.suspects[key] {
-			turns[turn] = append(turns[turn], found)
-		}
+		queue = append(queue, s.suspects[key])
 	}
-	for _, turn := range turns {
-		slices.SortStableFunc(turn, better)
-	}
-	queue := slices.Concat(turns[:]...)
+	slices.SortStableFunc(queue, func(a, b []suspect) int { return better(a[0], b[0]) })
 	if len(queue) > 0 && s.lang.Dialect == script.Python {
 		// Its requests share one process's addresses and hash seed, so only a new process can show that a result depends on them.
 		_, _ = s.old.stop(), s.new.stop()
 	}
-	counts, shown, hangs := map[*function]int{}, map[string]bool{}, 0
-	for _, found := range queue[:min(len(queue), maxConfirmed)] {
-		full := counts[found.in] == maxPerFunction || counts[found.in] > 0 && (found.origin == unusual || len(found.call) > 80)
-		if found.after.Outcome == Hung {
-			hangs++
-		}
-		if full || len(s.report.Differences) == maxDifferences || found.after.Outcome == Hung && hangs > 2 {
-			continue
-		}
-		t, ok, err := s.settle(ctx, found)
-		if err != nil {
-			return err
-		}
-		found = s.locate(t, found.kind)
-		d := model.CallDifference{
-			Before: t.before.describe(s.lang.Dialect, t.after), After: t.after.describe(s.lang.Dialect, t.before),
-			Kind: found.kind, Path: found.path, Line: found.line,
-		}
-		d.Call, _ = s.lang.Renumber(t.call, 0)
-		if results := d.Before + "\x00" + d.After; ok && d.Before != d.After && !shown[d.Call] && (!shown[results+found.path] || counts[found.in] == 0) {
-			if found.in != nil {
-				d.Function = cmp.Or(found.in.fullName, found.in.name)
+	tries, hangs := map[*function]int{}, 0
+	for _, alike := range queue {
+		for _, found := range alike {
+			if found.after.Outcome == Hung {
+				hangs++
 			}
-			shown[d.Call], shown[results+found.path] = true, true
-			counts[found.in]++
-			s.report.Differences = append(s.report.Differences, d)
+			if tries[found.in] == maxTries || !s.hasRoom(found) || found.after.Outcome == Hung && hangs > maxAlike {
+				break
+			}
+			tries[found.in]++
+			t, repeatable, err := s.settle(ctx, found)
+			if err != nil {
+				return err
+			}
+			if repeatable {
+				s.show(s.locate(t, found.kind))
+				break
+			}
 		}
 	}
 	return nil
+}
+
+func (found suspect) function() string {
+	if found.in == nil {
+		return ""
+	}
+	return found.in.label()
+}
+
+// hasRoom reports whether a suspect is worth showing beside those of its function that are shown already.
+func (s *search) hasRoom(found suspect) bool {
+	const long = 120
+	same := slices.DeleteFunc(slices.Clone(s.report.Differences), func(d model.CallDifference) bool { return d.Path != found.path || d.Function != found.function() })
+	if len(same) > 0 && (found.origin == unusual || found.before.Outcome == Crashed || len(found.call) > long || found.after.Outcome == Hung && same[0].Kind == found.kind) {
+		return false
+	}
+	return len(same) < maxPerFunction && len(s.report.Differences) < maxDifferences
+}
+
+func (s *search) show(found suspect) {
+	d := model.CallDifference{
+		Call: s.lang.Renumber(found.call), Before: found.before.describe(s.lang.Dialect, found.after), After: found.after.describe(s.lang.Dialect, found.before),
+		Kind: found.kind, Function: found.function(), Path: found.path, Line: found.line,
+	}
+	if d.Before != d.After && !slices.ContainsFunc(s.report.Differences, func(shown model.CallDifference) bool {
+		return shown.Call == d.Call || shown.Function == d.Function && shown.Before == d.Before && shown.After == d.After
+	}) {
+		s.report.Differences = append(s.report.Differences, d)
+	}
 }
 
 // settle returns the shortest form of a suspect that is repeatable.

@@ -11,6 +11,7 @@ import (
 
 	"agentschool/internal/agent/critic/behaviour/script"
 	"agentschool/internal/agent/critic/behaviour/vary"
+	"agentschool/internal/text/lazy"
 )
 
 // CPU seconds. A search is bounded by these and by a number of calls, so that a busy machine finds what an idle one does.
@@ -22,12 +23,11 @@ const (
 )
 
 const (
-	maxCalls     = 24000
-	maxTaskCalls = 1500 // for a task that is not in a repository, which grades in a fraction of a second
-	maxSeeds     = 4000
-	maxEdges     = 300
-	batchSize    = 400
-	maxCallText  = 4000
+	maxCalls    = 24000
+	maxSeeds    = 4000
+	maxEdges    = 300
+	batchSize   = 400
+	maxCallText = 4000
 	// searchTime ends a search whose calls wait rather than compute.
 	searchTime = 40 * time.Second
 )
@@ -41,9 +41,8 @@ type search struct {
 	corpus  *corpus
 	// old is nil if there is nothing to compare with.
 	old, new *worker
-	// seconds and calls are the budget. Without vary, only the tests' and examples' own calls are made.
+	// seconds is the budget. Without vary, only the tests' and examples' own calls are made.
 	seconds float64
-	calls   int
 	vary    bool
 	until   time.Time
 
@@ -144,7 +143,6 @@ func (s *search) try(ctx context.Context, trials []trial, each, total float64, k
 			continue
 		}
 		s.mutator.Offer(nil, t.after.Members)
-		s.suspect(t)
 		if t.before.Outcome == Hung || t.after.Outcome == Hung {
 			s.hangs++
 			s.mutator.Careful = s.hangs > 3
@@ -157,6 +155,7 @@ func (s *search) try(ctx context.Context, trials []trial, each, total float64, k
 		if t.after.Outcome == Hung || t.after.Error == ended || t.before.Outcome != Hung && s.corpus.add(&t, keep || hidden) || s.change.wide {
 			near = append(near, t)
 		}
+		s.suspect(t)
 	}
 	s.report.Calls += len(near)
 	return near, nil
@@ -186,6 +185,8 @@ func (s *search) uses(t *trial, changed bool) (trials []trial) {
 	return trials
 }
 
+var privateCall = lazy.Regexp(`(?:^|[ .(])_[A-Za-z]\w*\(`)
+
 // trySeeds makes the recorded and guessed calls. A private function is called directly only if no caller reaches the
 // change, since its callers may have changed with it.
 func (s *search) trySeeds(ctx context.Context, seeds []reply) ([]trial, error) {
@@ -202,8 +203,8 @@ func (s *search) trySeeds(ctx context.Context, seeds []reply) ([]trial, error) {
 			continue
 		}
 		t := trial{origin: origin(slices.Index([]bool{!r.Made, !r.Guessed, true}, true))}
-		t.call, _ = s.lang.Renumber(r.Call, 0)
-		if parsed := s.lang.Parse(t.call); r.Private || s.lang.isPrivate(parsed.Callee()) {
+		t.call = s.lang.Renumber(r.Call)
+		if parsed := s.lang.Parse(t.call); r.Private || s.lang.isPrivate(parsed.Callee()) || privateCall().MatchString(t.call) {
 			s.mutator.Learn(parsed, nil)
 			private = append(private, t)
 		} else {
@@ -267,15 +268,12 @@ func (s *search) tryEdges(ctx context.Context, known []trial) error {
 	return s.findFaults(ctx, near, garbled)
 }
 
-// explore makes random variants until the budget is spent. Once it has something to show, a third of the budget is enough.
+// explore makes random variants until the budget is spent. The more functions have a difference, the less of it is used.
 func (s *search) explore(ctx context.Context) error {
 	for stale := 0; len(s.corpus.all) > 0 && stale < 3 && time.Now().Before(s.until); {
-		share := 1.0
-		if s.hasEnough() {
-			share /= 3
-		}
+		share := 1 - 0.75*min(float64(len(s.corpus.shown))/float64(max(len(s.change.functions()), 1)), 1)
 		left := share*s.seconds - max(s.old.cpu, s.new.cpu)
-		if left <= 0 || float64(len(s.tried)) >= share*float64(s.calls) {
+		if left <= 0 || float64(len(s.tried)) >= share*maxCalls {
 			return nil
 		}
 		taken := min(len(s.followUps), batchSize/2)

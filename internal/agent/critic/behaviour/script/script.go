@@ -146,16 +146,16 @@ func (d Dialect) Variables(text string) []*Node {
 	return slices.DeleteFunc(d.Tokens(text), func(t *Node) bool { return t.Kind != Word || !IsVariable(t.Text) })
 }
 
-// Renumber names text's variables in their order of appearance, starting after a number. It returns the last number used.
-func (d Dialect) Renumber(text string, after int) (string, int) {
+// Renumber names text's variables in their order of appearance.
+func (d Dialect) Renumber(text string) string {
 	var out strings.Builder
 	names, at := map[string]int{}, 0
 	for _, v := range d.Variables(text) {
 		if names[v.Text] == 0 {
-			names[v.Text] = after + len(names) + 1
+			names[v.Text] = len(names) + 1
 		}
 		out.WriteString(text[at:v.From] + "v" + strconv.Itoa(names[v.Text]))
 		at = v.To
 	}
-	return out.String() + text[at:], after + len(names)
+	return out.String() + text[at:]
 }

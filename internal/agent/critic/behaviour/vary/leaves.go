@@ -118,8 +118,11 @@ func (m *Mutator) text(text string) string {
 		return text + m.fragment(parts)
 	case 3:
 		return m.fragment(parts) + text
-	case 4, 5:
+	case 4:
 		parts = slices.Insert(parts, at, m.fragment(parts))
+	case 5: // as a word of its own, if the text has words
+		at += max(slices.Index(parts[at:], " "), 0)
+		parts = slices.Insert(parts, at, strings.Repeat(" ", strings.Count(parts[at], " "))+m.fragment(parts))
 	case 6, 7:
 		parts[at] = m.fragment(parts)
 	case 8:

@@ -133,6 +133,9 @@ func (m *Mutator) step(s script.Script) (call string, unusual bool) {
 	case choice < 10 && len(found.leaves) > 0:
 		at = pick(m, found.leaves)
 		text = m.leaf(at)
+		if m.chance(12) && m.Dialect != script.Go { // unlike a slot, a leaf may be a key
+			text, unusual = m.unlike(slot{Node: &script.Node{Text: at.Text, Kids: []*script.Node{at}}}), true
+		}
 	case choice < 13 && len(found.slots) > 0:
 		slot := pick(m, found.slots)
 		at, text = slot.Node, m.like(slot)
@@ -149,6 +152,10 @@ func (m *Mutator) step(s script.Script) (call string, unusual bool) {
 	}
 	if !m.allow(m.Dialect, withoutKnown(m.Dialect, text, at.Text)) {
 		return s.Text, false
+	}
+	// A name that is used twice, as a key or an option, often means something only while both uses agree.
+	if at.Kind == script.String && strings.Count(s.Text, at.Text) > 1 && m.chance(2) {
+		return strings.ReplaceAll(s.Text, at.Text, text), unusual
 	}
 	return s.Replace(at, text), unusual
 }

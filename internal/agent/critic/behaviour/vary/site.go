@@ -74,6 +74,12 @@ func (found *sites) add(d script.Dialect, expr *script.Node, role string) {
 		if part.Kind != script.Group || d == script.Go && isOpaque(expr, i) {
 			continue
 		}
+		if d == script.Go && part.Text[0] == '{' && slices.ContainsFunc(expr.Kids[:i], func(k *script.Node) bool { return k.Text == "func" }) {
+			for _, statement := range part.Kids { // of a function's body, only the constants can be varied
+				found.add(d, statement, role)
+			}
+			continue
+		}
 		// A number in an index mostly picks out one part of a result, and another would not exist.
 		if i > 0 && part.Text[0] == '[' && expr.Kids[i-1].Kind != script.Mark && (d == script.Go || i < len(expr.Kids)-1) {
 			continue

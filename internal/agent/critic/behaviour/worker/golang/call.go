@@ -8,6 +8,7 @@ import (
 	"go/parser"
 	"path"
 	"reflect"
+	"regexp"
 	"runtime"
 	"slices"
 	"sort"
@@ -120,7 +121,26 @@ func (s *scope) describe(results []reflect.Value, last ast.Stmt, seen reply) {
 			}
 		}
 	}
+	for i := range found.facts {
+		found.facts[i][1] = withoutCodeAddresses(found.facts[i][1])
+	}
 	seen["facts"], seen["hidden"], seen["results"], seen["objects"], seen["members"] = found.facts, found.hidden>>12, len(results), objects, members
+}
+
+var hexNumber = regexp.MustCompile(`0x[0-9a-f]{5,}`)
+
+// withoutCodeAddresses hides a printed function, whose address is the same in every run but not in every build.
+func withoutCodeAddresses(text string) string {
+	if !strings.Contains(text, "0x") {
+		return text
+	}
+	return hexNumber.ReplaceAllStringFunc(text, func(number string) string {
+		at, _ := strconv.ParseUint(number, 0, 64)
+		if f := runtime.FuncForPC(uintptr(at)); f != nil && f.Entry() == uintptr(at) {
+			return "0x..."
+		}
+		return number
+	})
 }
 
 var described = map[reflect.Type]bool{}
@@ -150,7 +170,7 @@ func explain(value any, seen reply) {
 			continue
 		}
 		if seen["outcome"] == "invalid" {
-			seen["outcome"], seen["error"] = map[bool]string{true: "crashed", false: "refused"}[accident], fmt.Sprintf("panic: %.2000v", fmt.Sprint(value))
+			seen["outcome"], seen["error"] = map[bool]string{true: "crashed", false: "refused"}[accident], fmt.Sprintf("panic: %.2000v", withoutCodeAddresses(fmt.Sprint(value)))
 		}
 		if at := slices.IndexFunc(pkg.Paths, func(p string) bool { return path.Base(p) == path.Base(frame.File) }); at >= 0 {
 			seen["file"], seen["line"] = at, frame.Line
