@@ -8,6 +8,7 @@ import (
 
 	"agentschool/internal/code/source"
 	"agentschool/model"
+	"agentschool/scoring"
 )
 
 var (
@@ -26,14 +27,19 @@ func refactor(file, text string, lines []int) string {
 	chosen := slices.DeleteFunc(slices.Clone(functions), func(s source.Symbol) bool {
 		return !slices.ContainsFunc(lines, func(line int) bool { return s.From <= line && line <= s.To })
 	})
-	for _, some := range [][]source.Symbol{chosen, functions, {{Span: model.Span{From: 1, To: 1 + strings.Count(text, "\n")}}}} {
+	// A JavaScript project's tests often run its formatter, which only new names of the same length are sure to satisfy.
+	formatted := scoring.Language([]string{file}) == model.JavaScript
+	for turn, some := range [][]source.Symbol{chosen, functions, {{Span: model.Span{From: 1, To: 1 + strings.Count(text, "\n")}}}} {
 		all := strings.Split(text, "\n")
 		for _, s := range slices.Backward(some) {
 			body := strings.Join(all[s.From-1:s.To], "\n")
 			if s.Kind == source.Function {
 				body = renameLocals(file, body, strings.Join(slices.Concat(all[:s.From-1], all[s.To:]), "\n"))
 			}
-			all = slices.Replace(all, s.From-1, s.To, restate(file, body))
+			if !formatted || turn == 2 {
+				body = restate(file, body)
+			}
+			all = slices.Replace(all, s.From-1, s.To, body)
 		}
 		if changed := strings.Join(all, "\n"); changed != text {
 			return changed
@@ -46,14 +52,14 @@ func refactor(file, text string, lines []int) string {
 func renameLocals(file, body, rest string) string {
 	for _, m := range local.FindAllStringSubmatch(source.Code(file, body), -1) {
 		code := source.Code(file, body)
-		word := regexp.MustCompile(`(^|[^\w.$])(` + m[1] + `)\b`)
+		word := regexp.MustCompile(`(^|[^\w.$]|\.\.\.)(` + m[1] + `)\b`)
 		risky := regexp.MustCompile(`\b` + m[1] + `(?:=|:|\s*\})|[{,]\s*` + m[1] + `,\s*\w+\s*[:}]|\{\s*` + m[1] + `,|(?m:^\s+` + m[1] + `,$)|(?:global|nonlocal) `)
-		first := word.FindStringIndex(code)
-		if first == nil || first[1] < strings.Index(code, m[0]) || risky.MatchString(code) || regexp.MustCompile(`(?m)^(?:\w+ )?\s?`+m[1]+`\b`).MatchString(rest) {
+		first, renamed := word.FindStringIndex(code), "q"+m[1][1:]
+		if first == nil || regexp.MustCompile(`\b`+renamed+`\b`).MatchString(body+rest) || first[1] < strings.Index(code, m[0]) || risky.MatchString(code) || regexp.MustCompile(`(?m)^(?:\w+ )?\s?`+m[1]+`\b`).MatchString(rest) {
 			continue
 		}
 		for _, at := range slices.Backward(word.FindAllStringSubmatchIndex(code, -1)) {
-			body = body[:at[5]] + "Value" + body[at[5]:]
+			body = body[:at[4]] + renamed + body[at[5]:]
 		}
 	}
 	return body
