@@ -55,9 +55,9 @@ func AsTest(ctx context.Context, exec scoring.Exec, ws model.Workspace, c Case) 
 	default:
 		t.facts = worthAsserting(o.Facts, c.Expect)
 	}
-	for i := range max(len(o.values()), o.Results) {
+	for i := range len(o.values()) {
 		name := "result" + strings.TrimPrefix(strconv.Itoa(i+1), "1")
-		t.results = append(t.results, map[bool]string{true: name, false: "_"}[t.mentions(lang.Dialect, name)])
+		t.results = append(t.results, either(t.mentions(lang.Dialect, name), name, "_"))
 	}
 	t.split(parsed)
 	if o.Wrap != "" {

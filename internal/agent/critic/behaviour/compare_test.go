@@ -76,7 +76,7 @@ func keep(t *testing.T, req Request, report Report) {
 		survey, err := scoring.New(box).Survey(t.Context(), tree.With(tests), model.Task{}, time.Minute)
 		failed := slices.DeleteFunc(slices.Clone(survey.Tests), func(r model.TestResult) bool { return r.Status == model.Passed })
 		if err != nil || len(failed) != want || len(survey.Tests) <= len(tests) {
-			t.Errorf("got %d failures, want %d: %v\n%s\n%s", len(failed), want, err, survey.Failure, tests)
+			t.Errorf("got %d failures, want %d: %v\n%s\n%s", len(failed), want, err, survey.Failure, tests.Paths())
 		}
 	}
 }

@@ -108,7 +108,7 @@ func (c *corpus) add(t *trial, keep bool) (near bool) {
 // draw picks a call to vary. Of two, it prefers the more usual, and then the shorter.
 func (c *corpus) draw() *trial {
 	from := c.all
-	if anywhere := map[bool]int{true: 2, false: 6}[c.change.wide]; len(c.places) > 0 && c.random.Intn(anywhere) > 0 {
+	if anywhere := either(c.change.wide, 2, 6); len(c.places) > 0 && c.random.Intn(anywhere) > 0 {
 		places := c.places
 		if len(c.nearest) > 0 && c.random.Intn(3) > 0 {
 			places = c.nearest

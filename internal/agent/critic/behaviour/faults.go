@@ -137,7 +137,7 @@ func (s *search) findFaults(ctx context.Context, edges []trial, garbled map[stri
 				continue
 			}
 			again, err := s.new.call(ctx, []string{t.call}, callSeconds, callSeconds)
-			if err != nil {
+			if err != nil || len(again) == 0 {
 				return err
 			}
 			t.after = again[0]

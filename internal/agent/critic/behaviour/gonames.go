@@ -121,7 +121,7 @@ func instances(parameters *ast.FieldList) []string {
 				case strings.Contains(strings.ToLower(constraint), "float"):
 					chosen[name.Name] = "float64"
 				default:
-					chosen[name.Name] = map[bool]string{true: "string", false: free[0]}[strings.Contains(constraint, "string")]
+					chosen[name.Name] = either(strings.Contains(constraint, "string"), "string", free[0])
 				}
 			}
 		}

@@ -71,7 +71,7 @@ func javascriptTest(ws model.Workspace, t test) (file, text string) {
 	style, modules := frameworkOf(theirs), moduleSyntax().MatchString(cmp.Or(theirs, textOf(ws, t.near)))
 	var lines []string
 	bind := func(what, from string) {
-		lines = append(lines, fmt.Sprintf(map[bool]string{true: "import %s from %q;", false: "const %s = require(%q);"}[modules], what, from))
+		lines = append(lines, fmt.Sprintf(either(modules, "import %s from %q;", "const %s = require(%q);"), what, from))
 	}
 	for _, pair := range style.imports {
 		bind(pair[0], pair[1])
@@ -84,7 +84,7 @@ func javascriptTest(ws model.Workspace, t test) (file, text string) {
 			} else if !strings.Contains(theirs, `.ts"`) && !strings.Contains(theirs, ".ts'") && like != "" {
 				from = strings.NewReplacer(".ts", ".js", ".mts", ".mjs").Replace(from)
 			}
-			bind(map[bool]string{true: parts[1], false: "{ " + parts[1] + " }"}[parts[0] == "default"], strings.Replace(from, "./../", "../", 1))
+			bind(either(parts[0] == "default", parts[1], "{ "+parts[1]+" }"), strings.Replace(from, "./../", "../", 1))
 		}
 	}
 	body := append(slices.Clone(t.setup), t.call)

@@ -86,3 +86,10 @@ func textOf(ws model.Workspace, file string) string {
 	read, _ := ws.Read(file) // a missing file is empty
 	return strings.ReplaceAll(string(read.Data), "\r\n", "\n")
 }
+
+func either[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}

@@ -31,8 +31,6 @@ type observation struct {
 	File  int    `json:"file"`
 	Line  int    `json:"line"`
 	Facts []fact `json:"facts"`
-	// Results is how many values a Go function returns.
-	Results int `json:"results"`
 	// Wrap is the code around the call that got its result, such as "list(%s)" for a generator.
 	Wrap string `json:"wrap"`
 	// Hidden is a hash of the private state of the call's objects.
@@ -150,8 +148,11 @@ func (o observation) describe(d script.Dialect, other observation) string {
 		return resultName().MatchString(f[0]) || head != otherHead && strings.Contains(f[0], "result") && !isSharing(f)
 	})
 	for i, f := range mine[:min(len(mine), maxShownFacts)] {
-		at := slices.IndexFunc(theirs, func(t fact) bool { return t[0] == f[0] })
-		text += map[bool]string{true: ", with ", false: " and "}[i == 0] + f[0] + " == " + clip(f[1], theirs[max(at, 0)][1])
+		against := ""
+		if at := slices.IndexFunc(theirs, func(t fact) bool { return t[0] == f[0] }); at >= 0 {
+			against = theirs[at][1]
+		}
+		text += either(i == 0, ", with ", " and ") + f[0] + " == " + clip(f[1], against)
 	}
 	return text
 }

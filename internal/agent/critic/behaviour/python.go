@@ -65,7 +65,7 @@ func pythonTest(ws model.Workspace, t test) (file, text string) {
 		if strings.Contains(f[0], " is ") || strings.Contains(f[0], " != ") {
 			f[0] = "(" + f[0] + ")"
 		}
-		body = append(body, fmt.Sprintf(map[bool]string{true: "self.assertEqual(%s, %s)", false: "assert %s == %s"}[unittest], f[0], f[1]))
+		body = append(body, fmt.Sprintf(either(unittest, "self.assertEqual(%s, %s)", "assert %s == %s"), f[0], f[1]))
 	}
 	for _, module := range []string{"asyncio", "datetime", "decimal", "fractions", "itertools"} {
 		if strings.Contains(strings.Join(body, " "), module+".") {

@@ -67,6 +67,9 @@ func (r *reader) span(parts []*Node) *Node {
 // Replace returns the script's text with one node replaced.
 func (s Script) Replace(n *Node, text string) string { return s.Text[:n.From] + text + s.Text[n.To:] }
 
+// IsBlank reports whether text has no statement.
+func IsBlank(text string) bool { return strings.Trim(text, " \t\r\n;)]}") == "" }
+
 // Texts returns the text of each node.
 func Texts(nodes []*Node) []string {
 	texts := make([]string, len(nodes))

@@ -79,7 +79,7 @@ func edges(d script.Dialect, value *script.Node, rich bool) []string {
 		texts = []string{d.Bool(strings.ToLower(last.Text) == "false")}
 	case last.Kind == script.Number:
 		n, _ := strconv.ParseFloat(last.Text, 64)
-		for _, edge := range map[bool][]float64{false: {0, 1, -n, n - 1, n + 1}, true: {2, 2 * n, large}}[rich] {
+		for _, edge := range either(rich, []float64{2, 2 * n, large}, []float64{0, 1, -n, n - 1, n + 1}) {
 			texts = append(texts, numberLike(d, last.Text, edge))
 		}
 	case last.Kind == script.String && (d != script.Go || last.Text[0] != '\''):

@@ -87,7 +87,9 @@ func (m *Mutator) Learn(s script.Script, types map[string]string) {
 func (m *Mutator) Offer(optional, members map[string][]string) {
 	for owner, items := range optional {
 		for _, item := range items {
-			m.items.add(owner, item)
+			if !script.IsBlank(item) {
+				m.items.add(owner, item)
+			}
 		}
 	}
 	for kind, items := range members {
@@ -139,7 +141,7 @@ func (m *Mutator) step(s script.Script) (call string, unusual bool) {
 	case choice < 13 && len(found.slots) > 0:
 		slot := pick(m, found.slots)
 		at, text = slot.Node, m.like(slot)
-		unusual = slot.in.call && len(m.values.of(slot.role)) == 0 || !slot.in.call && shape(at) != shape(m.Parse(text).Statements[0])
+		unusual = slot.in.call && len(m.values.of(slot.role)) == 0 || !slot.in.call && !script.IsBlank(text) && shape(at) != shape(m.Parse(text).Statements[0])
 	case choice < 15 && len(found.slots) > 0:
 		slot := pick(m, found.slots)
 		at, text, unusual = slot.Node, m.unlike(slot), true

@@ -121,3 +121,10 @@ func isOpaque(expr *script.Node, at int) bool {
 		return key != "" && unicode.IsLower(rune(key[0])) && !isBool(key)
 	})
 }
+
+func either[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}

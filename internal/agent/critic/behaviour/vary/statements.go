@@ -70,7 +70,7 @@ func (m *Mutator) follow(k Known, object, member string) string {
 // FollowUps returns the script followed by each known use of its objects, or with targeted only by the changed methods.
 // The guessed ones have made-up arguments.
 func (m *Mutator) FollowUps(k Known, targeted bool) (calls, guessed []string) {
-	most := map[bool]int{true: 4, false: 250}[targeted]
+	most := either(targeted, 4, 250)
 	for _, object := range slices.Sorted(maps.Keys(k.Objects)) {
 		follow := func(members []string) (calls []string) {
 			if targeted {

@@ -124,7 +124,7 @@ func (s *scope) describe(results []reflect.Value, last ast.Stmt, seen reply) {
 	for i := range found.facts {
 		found.facts[i][1] = withoutCodeAddresses(found.facts[i][1])
 	}
-	seen["facts"], seen["hidden"], seen["results"], seen["objects"], seen["members"] = found.facts, found.hidden>>12, len(results), objects, members
+	seen["facts"], seen["hidden"], seen["objects"], seen["members"] = found.facts, found.hidden>>12, objects, members
 }
 
 var hexNumber = regexp.MustCompile(`0x[0-9a-f]{5,}`)
@@ -170,7 +170,7 @@ func explain(value any, seen reply) {
 			continue
 		}
 		if seen["outcome"] == "invalid" {
-			seen["outcome"], seen["error"] = map[bool]string{true: "crashed", false: "refused"}[accident], fmt.Sprintf("panic: %.2000v", withoutCodeAddresses(fmt.Sprint(value)))
+			seen["outcome"], seen["error"] = either(accident, "crashed", "refused"), fmt.Sprintf("panic: %.2000v", withoutCodeAddresses(fmt.Sprint(value)))
 		}
 		if at := slices.IndexFunc(pkg.Paths, func(p string) bool { return path.Base(p) == path.Base(frame.File) }); at >= 0 {
 			seen["file"], seen["line"] = at, frame.Line

@@ -184,7 +184,7 @@ func hashWithin(v reflect.Value, budget int) (sum uint64) {
 		}
 		return sum + uint64(v.Len())
 	case reflect.Func:
-		return map[bool]uint64{false: 1}[v.IsNil()]
+		return either[uint64](v.IsNil(), 0, 1)
 	}
 	if c := constantOf(v); c != nil {
 		h := fnv.New64a()
