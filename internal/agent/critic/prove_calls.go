@@ -33,7 +33,7 @@ func (p prover) proveCalls(ctx context.Context, findings []*model.Finding) {
 	onOther := p.call(ctx, p.start.With(p.task.Solution), files, failing)
 	for _, f := range findings {
 		other := onOther[f].status
-		if other != untried && !p.hasReference() && isStub(p.start, files, f) {
+		if other != untried && !p.hasReference() && !p.task.Checks.OwnTests && isStub(p.start, files, f) {
 			other = unrunnable
 		}
 		p.settle(f, onWork[f], other)

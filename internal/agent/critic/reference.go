@@ -20,7 +20,6 @@ const (
 	maxCompared  = 300 // calls in all
 	maxFunctions = 4
 	maxVoted     = 40 // differing calls that the peers are asked
-	maxVoters    = 5
 	quorum       = 2
 )
 
@@ -38,7 +37,7 @@ type Reference struct {
 type trial struct {
 	behaviour.Result // on the work; Expect is the reference's result
 	function         string
-	within           bool
+	within, zero     bool // as in typical.Call
 	tested           bool // a test makes this very call
 	finding          *model.Finding
 	agree, voters    int
@@ -94,7 +93,9 @@ func (t trial) proves() string {
 		return "the input is like those of the task's tests"
 	case t.within && (t.agree > 0 || t.voters < quorum):
 		return "the input is like those of the task's tests, and " + others
-	case t.voters >= quorum && t.agree == t.voters && t.Outcome != behaviour.Refused:
+	case t.voters < quorum || t.Outcome == behaviour.Refused:
+	// Zero is the most common input that tests leave out, but a reference with no result for it does not cover it.
+	case t.agree == t.voters, t.zero && 2*t.agree >= t.voters && t.Expect != "None":
 		return others
 	}
 	return ""
@@ -156,7 +157,7 @@ func (r Reference) choose(review *model.Review) (trials []trial) {
 		if byProber {
 			for _, call := range known.Calls(maxCompared / len(functions)) {
 				if call.Within || !bounds.NoZero && !bounds.NoNegative && !bounds.NoEmpty {
-					add(call.Text, trial{within: call.Within})
+					add(call.Text, trial{within: call.Within, zero: call.Zero})
 				}
 			}
 		}
@@ -172,7 +173,7 @@ func (r Reference) choose(review *model.Review) (trials []trial) {
 
 // rank puts first the calls that matter most, since the later ones are cut if the code hangs on many.
 func rank(t trial) int {
-	return slices.Index([]bool{t.finding != nil, t.tested, t.within, true}, true)
+	return slices.Index([]bool{t.finding != nil, t.tested, t.within, t.zero, true}, true)
 }
 
 func testsCalling(tree model.Workspace, function string) string {

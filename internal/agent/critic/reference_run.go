@@ -65,16 +65,15 @@ func (r Reference) vote(ctx context.Context, trials []trial) ([]trial, error) {
 			steady = append(steady, trials[i])
 		}
 	}
-	seen, voters := map[string]bool{codeOf(r.Work): true, codeOf(r.Task.Solution): true}, 0
+	seen := map[string]bool{codeOf(r.Work): true, codeOf(r.Task.Solution): true}
 	for _, peer := range r.Peers {
-		if len(steady) == 0 || voters == maxVoters || seen[codeOf(peer)] {
+		if len(steady) == 0 || seen[codeOf(peer)] {
 			continue
 		}
 		seen[codeOf(peer)] = true
 		if grade, err := r.Grader.Grade(ctx, r.Start, r.Task, peer, 0); err != nil || !grade.Passed {
 			continue
 		}
-		voters++
 		results, err := r.call(ctx, peer, steady, voterTime)
 		if err != nil {
 			return nil, err

@@ -21,7 +21,7 @@ func TestADifferenceFromTheReferenceNeedsATypicalInputOrPeers(t *testing.T) {
 	}
 	r := Reference{Exec: box, Grader: scoring.New(box), Start: model.Workspace{Files: half("None")[0]}}
 	r.Task = model.Task{Statement: "Halve n, rounding down.", Solution: half("n // 2")[0]}
-	r.Task.Hidden = model.TextFiles(map[string]string{"test_m.py": pythonTest("assert half(4) == 2 and half(20) == 10 and half(9) == 4\n")})
+	r.Task.Hidden = model.TextFiles(map[string]string{"test_m.py": pythonTest("assert half(1) == 0 and half(4) == 2 and half(20) == 10 and half(9) == 4\n")})
 	var err error
 	if r.Task.Checks, err = r.Grader.Validate(t.Context(), r.Start, r.Task, 0); err != nil {
 		t.Fatal(err)
@@ -39,6 +39,7 @@ func TestADifferenceFromTheReferenceNeedsATypicalInputOrPeers(t *testing.T) {
 		"differs on an unusual input": {truncates, nil, "", ""},
 		"the peers agree against it":  {truncates, half("n >> 1", "divmod(n, 2)[0]"), "", "2 of 2 other passing answers"},
 		"copies and failures":         {truncates, half("n >> 1", "n>>1  # again", "n // 2", "n // 2 if n < 0 else 0"), "", ""},
+		"half of the peers, at zero":  {"n // 2 if n else 1", half("n >> 1", "n // 2 if n else 2"), "", "1 of 2 other passing answers"},
 		"a model's call":              {rounds, nil, "half(7)", "like those of the task's tests"},
 	} {
 		review := model.Review{Critic: string(model.Prober), Verdict: model.Pass}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -48,6 +49,11 @@ func (d *domain) contains(v value) bool {
 	known := d.alike(v)
 	keeps := func(property func(value) bool) bool {
 		return property(v) || slices.ContainsFunc(known, func(k value) bool { return !property(k) })
+	}
+	// Sentences that all have the same number of words follow a template.
+	if v.kind == text && len(known) > 2 && len(strings.Fields(known[0].text)) > 2 &&
+		!slices.ContainsFunc(known, func(k value) bool { return len(strings.Fields(k.text)) != len(strings.Fields(known[0].text)) }) {
+		return slices.ContainsFunc(known, func(k value) bool { return withoutDigits(k.text) == withoutDigits(v.text) })
 	}
 	if v.kind == text && isFreeText(known) && (v.text != "" || d.mayBeEmpty) {
 		return hasKnownLetters(strings.ReplaceAll(v.text, " ", ""), known)
@@ -189,3 +195,7 @@ func isFreeText(known []value) bool {
 	slices.Sort(letters)
 	return len(slices.Compact(letters)) >= manyLetters && hasKnownWords("\x00", known)
 }
+
+var digits = regexp.MustCompile(`\d+`)
+
+func withoutDigits(s string) string { return digits.ReplaceAllString(s, "0") }

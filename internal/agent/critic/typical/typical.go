@@ -18,6 +18,8 @@ type Call struct {
 	// Within is set if its arguments have every property that the known ones share: their signs, sizes, characters
 	// and order, and how they compare with each other.
 	Within bool
+	// Zero is set if it is not Within only because a whole number is 0 and not 1.
+	Zero bool
 }
 
 // Known holds the calls of one function that have literal arguments.
@@ -60,9 +62,9 @@ func (k Known) Calls(limit int) []Call {
 			continue
 		}
 		if seen[call] = true; k.arguments.contains(args) {
-			within, pool = append(within, Call{call, true}), append(pool, args)
-		} else if len(others) < limit/4 {
-			others = append(others, Call{call, false})
+			within, pool = append(within, Call{Text: call, Within: true}), append(pool, args)
+		} else if zero := k.arguments.contains(withOnes(args)); len(others) < limit/4 || zero && len(others) < limit/3 {
+			others = append(others, Call{Text: call, Zero: zero})
 		}
 	}
 	shorter := func(a, b Call) int { return len(a.Text) - len(b.Text) }
@@ -72,6 +74,17 @@ func (k Known) Calls(limit int) []Call {
 }
 
 const maxSource = 200
+
+// withOnes returns the arguments with 1 in place of each whole 0.
+func withOnes(args value) value {
+	args.items = slices.Clone(args.items)
+	for i, arg := range args.items {
+		if arg.kind == integer && arg.number == 0 {
+			args.items[i].number = 1
+		}
+	}
+	return args
+}
 
 // Given returns the known calls.
 func (k Known) Given() (calls []string) {

@@ -9,11 +9,12 @@ import (
 
 func TestWithinKeepsWhatTheKnownCallsShare(t *testing.T) {
 	for code, calls := range map[string]map[string]bool{
-		"f(1) f(9) f(30)":                           {"f(12)": true, "f(0)": false, "f(-2)": false, "f(500)": false, "f('a')": false, "f(n)": false},
-		"f([1, 2, 5], 2) f([3, 4, 7, 9], 3)":        {"f([2, 3, 9], 2)": true, "f([5, 2, 1], 2)": false, "f([2, 2, 3], 2)": false, "f([], 2)": false, "f([1, 2], 3)": false},
-		"f([1, 2], [3, 4]) f([5, 1, 1], [6, 2, 2])": {"f([2, 1], [4, 4])": true, "f([2, 1, 5], [4, 4])": false},
-		"f('(())') f('()()()')":                     {"f('()(())')": true, "f('(()')": false, "f('(a)')": false},
-		"f('hello world') f('quick fox')":           {"f(' ox  hole')": true, "f('')": true, "f('x!')": false},
+		"f(1) f(9) f(30)":                                      {"f(12)": true, "f(0)": false, "f(-2)": false, "f(500)": false, "f('a')": false, "f(n)": false},
+		"f([1, 2, 5], 2) f([3, 4, 7, 9], 3)":                   {"f([2, 3, 9], 2)": true, "f([5, 2, 1], 2)": false, "f([2, 2, 3], 2)": false, "f([], 2)": false, "f([1, 2], 3)": false},
+		"f([1, 2], [3, 4]) f([5, 1, 1], [6, 2, 2])":            {"f([2, 1], [4, 4])": true, "f([2, 1, 5], [4, 4])": false},
+		"f('5 big pears') f('12 big pears') f('1 big quince')": {"f('7 big pears')": true, "f('big 5')": false},
+		"f('(())') f('()()()')":                                {"f('()(())')": true, "f('(()')": false, "f('(a)')": false},
+		"f('hello world') f('quick fox')":                      {"f(' ox  hole')": true, "f('')": true, "f('x!')": false},
 	} {
 		known := Read(script.Python, "f", code, false)
 		for call, want := range calls {
