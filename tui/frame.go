@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"agentschool/internal/report/words"
+	"agentschool/tui/internal/keys"
 	"agentschool/tui/internal/look"
 	"agentschool/tui/internal/widget"
 )
@@ -121,7 +122,11 @@ func (r *root) footer(width int) string {
 	default:
 		for _, a := range r.actions() {
 			if a.Key != nil && a.Why == "" && !a.Quiet && (!a.Key.Changes || r.Recording == "") {
-				hints = append(hints, look.Hint(a.Key.Label(), a.Name))
+				at := len(hints)
+				if a.Key == keys.Back && r.Current != r.work { // on a page, the way out must not be crowded out
+					at = min(at, 1)
+				}
+				hints = slices.Insert(hints, at, look.Hint(a.Key.Label(), a.Name))
 			}
 		}
 		hints = append(hints, look.Hint("tab", "next pane"))

@@ -66,8 +66,15 @@ type Running struct {
 }
 
 // Status summarises the students, what is running, what waits for the user and what to do next. It calls no server.
-func (svc *OverviewService) Status(ctx context.Context) (s Status, err error) {
-	if s.Students, err = svc.studentStatuses(ctx); err != nil {
+func (svc *OverviewService) Status(ctx context.Context) (Status, error) { return svc.status(ctx, true) }
+
+// Glance is Status without the comparisons of exams, which take most of its time on a long record.
+func (svc *OverviewService) Glance(ctx context.Context) (Status, error) {
+	return svc.status(ctx, false)
+}
+
+func (svc *OverviewService) status(ctx context.Context, paired bool) (s Status, err error) {
+	if s.Students, err = svc.studentStatuses(ctx, paired); err != nil {
 		return s, err
 	}
 	if s.Running, err = svc.running(ctx); err != nil {
@@ -86,7 +93,7 @@ func (svc *OverviewService) Revision(ctx context.Context) (int64, error) {
 }
 
 // studentStatuses lists the students that have a graded attempt, highest ability first.
-func (svc *OverviewService) studentStatuses(ctx context.Context) ([]StudentStatus, error) {
+func (svc *OverviewService) studentStatuses(ctx context.Context, paired bool) ([]StudentStatus, error) {
 	names, err := svc.StudentSvc.StudentNames(ctx)
 	if err != nil {
 		return nil, err
@@ -107,14 +114,14 @@ func (svc *OverviewService) studentStatuses(ctx context.Context) ([]StudentStatu
 			s.Ability = &s.Interval.Value
 		}
 		s.GrowthDetail = growth.Compare(nil, nil).Difference
-		if spans {
-			paired, err := svc.ExamSvc.PairedGrowth(ctx, ledger, name, since)
+		if spans && paired {
+			grown, err := svc.ExamSvc.PairedGrowth(ctx, ledger, name, since)
 			if err != nil {
 				return nil, err
 			}
-			s.GrowthDetail = paired.Difference
+			s.GrowthDetail = grown.Difference
 		}
-		if s.GrowthDetail.N == 0 {
+		if s.GrowthDetail.N == 0 && paired {
 			if s.LastSitting, err = svc.ExamSvc.LastSitting(ctx, ledger, name); err != nil {
 				return nil, err
 			}

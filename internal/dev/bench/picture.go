@@ -13,7 +13,7 @@ import (
 
 const (
 	pictureFile                 = "docs/dashboard.svg"
-	pictureColumns, pictureRows = 104, 30
+	pictureColumns, pictureRows = 108, 32
 	frameTime                   = 200 * time.Millisecond
 )
 
@@ -53,7 +53,7 @@ func (s *session) takePicture(ctx context.Context) error {
 	return os.WriteFile(pictureFile, []byte(svg), 0o644)
 }
 
-const cellWidth, cellHeight, margin = 8.4, 16.3, 12.0
+const cellWidth, cellHeight, margin = 8.43, 16.3, 12.0
 
 // animate draws each different line of the frames once, and shows it whenever it was on the screen.
 // A viewer that cannot animate shows the last frame.
@@ -97,7 +97,7 @@ var colours = map[string]string{"31": "#f0646e", "32": "#8ccd78", "35": "#c678dd
 // spans draws a styled line. Each piece of text starts at its own column, so that a font's widths cannot add up to a drift.
 func spans(styled string) string {
 	var b strings.Builder
-	column, colour, bold, faint := 0, "", false, false
+	column, colour, bold, faint, tinted := 0, "", false, false, false
 	for i, part := range strings.Split(styled, "\x1b[") {
 		if i > 0 {
 			var codes string
@@ -106,11 +106,15 @@ func spans(styled string) string {
 				if code == "" || code == "0" || code == "39" || colours[code] != "" {
 					colour = colours[code]
 				}
+				tinted = strings.HasPrefix(code, "48") || tinted && code != "" && code != "0" && code != "49"
 				reset := code == "" || code == "0" || code == "22"
 				bold, faint = code == "1" || bold && !reset, code == "2" || faint && !reset
 			}
 		}
 		style := attribute(colour != "", "fill", colour) + attribute(bold, "font-weight", "bold") + attribute(faint, "fill-opacity", ".5")
+		if tinted { // only spaces are
+			part, style = strings.ReplaceAll(part, " ", "█"), attribute(true, "fill-opacity", ".08")
+		}
 		for piece := range strings.SplitAfterSeq(part, "  ") {
 			if text := strings.TrimSpace(piece); text != "" {
 				x := margin + cellWidth*float64(column+len(piece)-len(strings.TrimLeft(piece, " ")))

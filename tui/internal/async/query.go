@@ -1,6 +1,9 @@
 package async
 
-import "context"
+import (
+	"context"
+	"runtime/debug"
+)
 
 // Query is a read that may be asked again before it is answered. Only the
 // latest reply is delivered.
@@ -51,6 +54,10 @@ func InTurn[T any](t Turns, read func(context.Context) (T, error)) func(context.
 		select {
 		case t <- struct{}{}:
 			defer func() { <-t }()
+			defer debug.FreeOSMemory()
+			// Such a read loads tens of megabytes, most of them garbage at once. At the default pace the heap would double,
+			// and the next one would come on top of it.
+			defer debug.SetGCPercent(debug.SetGCPercent(25))
 			return read(ctx)
 		case <-ctx.Done():
 			return none, ctx.Err()

@@ -140,7 +140,7 @@ func (p *Page) Layout(width, height int) widget.Box {
 	case width >= widget.Wide:
 		return widget.Row(widget.Of(&p.left).Sized(min(width*9/20, 72)), widget.Of(&p.right))
 	}
-	return widget.Stack(widget.Of(&p.left).Sized(min(len(p.byID)+2, height*2/5)), widget.Of(&p.right))
+	return widget.Stack(widget.Of(&p.left).Sized(min(len(p.byID)+2, height/2)), widget.Of(&p.right))
 }
 
 // Actions implements shell.Screen.

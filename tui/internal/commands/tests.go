@@ -27,7 +27,7 @@ func (t table) tests() []command {
 		{ID: "assess", Name: "Assess", About: "Find whom to trust with this project's work", Tests: true, Watch: t.assess,
 			Intro:   "Makes tasks from this project, and has the students attempt them until the map is clear. You see the cost before it starts.",
 			Fields:  fields{shell.Text("Students", "names between commas; empty for all of yours"), t.course("this project"), shell.Budget(), tries()},
-			Request: func(values) queue.Request { return queue.Request{Title: "Assessment", Many: true} }},
+			Request: func(values) queue.Request { return queue.Request{Title: "Assessment", Many: true, Measures: true} }},
 		{ID: "run --course", Name: "Practice", About: "Run a course's tasks; sleep learns from them", Tests: true,
 			Fields: fields{t.student(), t.course(""), shell.Number("Limit", "the most tasks; empty for all"), shell.Text("Tasks", "their names; empty for all"),
 				browse.Split(), tries(), shell.Critics(), shell.Budget(), shell.OneOf("Escalate", "no", "every task stays with the student", "yes", "tasks may go up its ladder")},
@@ -38,7 +38,7 @@ func (t table) tests() []command {
 			}},
 		{ID: "exam", Name: "Exam", About: "Measure a student; two exams show growth", Tests: true, Fields: sitting,
 			Intro:   "You see its time, its cost and the smallest gain that it could show before it starts.",
-			Request: titled(func(v values) string { return "Exam of " + v["Student"] }),
+			Request: func(v values) queue.Request { return queue.Request{Title: "Exam of " + v["Student"], Measures: true} },
 			Watch: func(ctx context.Context, v values, sink model.Sink) (string, error) {
 				report, err := t.Exam(ctx, t.examRun(ctx, v), sink)
 				if err != nil {
@@ -58,8 +58,10 @@ func (t table) tests() []command {
 				return compared(c, "the exam before"), err
 			}},
 		{ID: "compare --ablate", Name: "Try with and without", About: "Ablate rules, a role or a file, to see if it helps",
-			Fields:  append(fields{shell.Required("What", "rules, anchor:NAME, role:NAME, or a file such as AGENTS.md")}, sitting...),
-			Request: titled(func(v values) string { return v["Student"] + " with and without " + v["What"] }),
+			Fields: append(fields{shell.Required("What", "rules, anchor:NAME, role:NAME, or a file such as AGENTS.md")}, sitting...),
+			Request: func(v values) queue.Request {
+				return queue.Request{Title: v["Student"] + " with and without " + v["What"], Measures: true}
+			},
 			Watch: func(ctx context.Context, v values, sink model.Sink) (string, error) {
 				report, err := t.Ablate(ctx, exams.AblationRun{ExamRun: t.examRun(ctx, v), Ablate: v.Path("What")}, sink)
 				return look.If(err == nil, compared(report.Comparison, "the run without it")), err

@@ -27,7 +27,7 @@ type Backend interface {
 	FirstRun() bool
 	Survey(ctx context.Context, servers []string) setup.Survey
 	Map(ctx context.Context, course string) (card.Map, error)
-	Status(context.Context) (status.Status, error)
+	Glance(context.Context) (status.Status, error)
 	Conversations(context.Context) ([]records.Conversation, error)
 	EverydayWork(ctx context.Context, limit int) ([]model.Piece, error)
 	WaitingEscalation(ctx context.Context, id int64) (model.Escalation, error)
@@ -104,7 +104,7 @@ func (s *Screen) Refresh() {
 	var firstRun bool
 	async.Load(s.sh.Pool, &s.summing, async.InTurn(s.sh.Fits, func(ctx context.Context) (status.Status, error) {
 		firstRun = s.backend.FirstRun()
-		return s.backend.Status(ctx)
+		return s.backend.Glance(ctx)
 	}), func(overview status.Status) { s.overview, s.firstRun = &overview, firstRun })
 	async.Load(s.sh.Pool, &s.watching, func(ctx context.Context) ([]model.Piece, error) { return s.backend.EverydayWork(ctx, 1) },
 		func(latest []model.Piece) { s.pieces = latest })

@@ -236,9 +236,7 @@ func (s *Screen) drawNow(f *widget.Figures) {
 		if len(st.Trajectory) > 1 {
 			spark = look.Spark(look.Chances(st.Trajectory, st.Weekly, profile.OwnDifficulty(st.Trajectory, st.Tally)), 12)
 		}
-		grew, _ := profile.Grew(st.GrowthDetail, st.LastSitting)
-		note := cmp.Or(map[words.Tone]string{words.Good: look.Good("↑ grew"), words.Bad: look.Bad("↓ got worse")}[grew.Tone],
-			look.Faint(fmt.Sprintf("%d/%d", st.Solved, st.Attempted)))
+		note := look.Faint(fmt.Sprintf("solved %d of %d", st.Solved, st.Attempted))
 		f.Link(st.Student, look.Plain.Cell(look.ShortName(st.Student, names-2), names)+spark+"  "+note, open(func() { s.sh.To.Student(st.Student) })...)
 	}
 }

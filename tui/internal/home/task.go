@@ -100,7 +100,7 @@ func (s *Screen) start(run runs.LiveRun) {
 	}
 	s.deck.Focus = &s.needs
 	s.sh.Watch(queue.Request{
-		Title: cmp.Or(look.Title(run.Text), "Your task"), Thread: &thread.Thread{Statement: run.Text, Review: run.Action == model.ReviewAction},
+		Title: cmp.Or(look.Title(run.Text), "Your task"), Thread: &thread.Thread{Statement: run.Text, Live: true, Review: run.Action == model.ReviewAction},
 		Do: func(ctx context.Context, sink model.Sink) (string, error) {
 			return "", s.backend.RunLive(ctx, run, sink)
 		},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
@@ -19,7 +20,7 @@ type BandPoint struct {
 	Marked, Slept bool
 }
 
-// Chart draws one or two lines on an axis from 0 to 100%.
+// Chart draws one or two lines on an axis of percentages.
 type Chart struct {
 	// Line must have a point. Its interval is shaded, unless there is an Other line.
 	Line, Other []BandPoint
@@ -38,32 +39,28 @@ func Tint(dark bool) Style {
 // View draws the chart in height lines, of which the last two are the x axis and its labels.
 func (c Chart) View(width, height int) string {
 	const margin = 6 // holds the y axis and its labels
-	rows, n := max(height-2, 2), max(width-margin, 2)
+	base, step, rows := scale(slices.Concat(c.Line, c.Other), max(height-2, 2))
+	n := max(width-margin, 2)
+	row := func(share float64) int { return cell((100*share-float64(base))/float64(step*(rows-1)), rows) }
 	columns, cursor := sample(c.Line, n), columnOf(c.Line, c.Cursor, n)
 	var others []BandPoint
 	if len(c.Other) > 0 {
 		others = sample(c.Other, n)
 	}
 	stroke := func(line []BandPoint, x, y int) string {
-		return strokeAt(y, cell(line[max(x-1, 0)].Value, rows), cell(line[x].Value, rows))
+		return strokeAt(y, row(line[max(x-1, 0)].Value), row(line[x].Value))
 	}
 	shade, shaded := Faint, "·"
 	if c.Tint != nil {
 		shade, shaded = c.Tint, " "
 	}
-	labels := map[int]string{}
-	for share := 0.0; share <= 1; share += 0.25 {
-		if rows >= 9 || math.Mod(share, 0.5) == 0 {
-			labels[cell(share, rows)] = fmt.Sprintf("%3.0f%% ┤", 100*share)
-		}
-	}
 	var lines []string
 	for y := rows - 1; y >= 0; y-- {
 		var line runs
-		line.add(&Faint, cmp.Or(labels[y], "     │"))
+		line.add(&Faint, cmp.Or(If(y%2 == 0 || rows < 6, fmt.Sprintf("%3d%% ┤", base+y*step)), "     │"))
 		for x, p := range columns {
 			switch {
-			case x == cursor && y == cell(p.Value, rows):
+			case x == cursor && y == row(p.Value):
 				line.add(&Key, "●")
 			case stroke(columns, x, y) != "":
 				line.add(&Key, stroke(columns, x, y))
@@ -71,7 +68,7 @@ func (c Chart) View(width, height int) string {
 				line.add(&Plain, dashed.Replace(stroke(others, x, y)))
 			case p.Slept:
 				line.add(&Violet, "┊")
-			case others == nil && y >= cell(p.Low, rows) && y <= cell(p.High, rows):
+			case others == nil && y >= row(p.Low) && y <= row(p.High):
 				line.add(&shade, shaded)
 			default:
 				line.add(&Plain, " ")
@@ -80,6 +77,22 @@ func (c Chart) View(width, height int) string {
 		lines = append(lines, line.String())
 	}
 	return strings.Join(append(lines, axis(columns), strings.Repeat(" ", margin)+Spread(Faint.Line(c.From), Faint.Line(c.To), n)), "\n")
+}
+
+// scale returns the finest axis of round percentages that holds some points in at most some rows: its lowest value, its step and its rows.
+func scale(points []BandPoint, most int) (base, step, rows int) {
+	low, high := 100.0, 0.0
+	for _, p := range points {
+		low, high = min(low, 100*p.Value-5), max(high, 100*p.Value+5)
+	}
+	for _, step = range []int{5, 10, 20, 25, 50, 100} { // any finer would make noise look like change
+		rows = min(most, 100/step+1)
+		first, last := int(max(low, 0))/step, int(math.Ceil(min(high, 100)/float64(step)))
+		if spare := rows - 1 - (last - first); spare >= 0 {
+			return step * min(max(first-spare/2, 0), 100/step+1-rows), step, rows
+		}
+	}
+	return 0, step, rows
 }
 
 var dashed = strings.NewReplacer("─", "╌", "│", "╎")

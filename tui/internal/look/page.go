@@ -7,6 +7,7 @@ type Page struct {
 	Width  int
 	lines  []string
 	height int
+	headed int // the height just after the latest heading
 }
 
 // Add appends text that is already drawn.
@@ -35,11 +36,12 @@ func (p *Page) Item(mark string, s Style, text string) {
 func (p *Page) Section(title string) {
 	p.Gap()
 	p.Add(Heading(title, p.Width))
+	p.headed = p.height
 }
 
-// Gap adds an empty line, unless the page is empty or ends with one.
+// Gap adds an empty line, unless the page is empty, or ends with one or with a heading.
 func (p *Page) Gap() {
-	if len(p.lines) > 0 && p.lines[len(p.lines)-1] != "" {
+	if p.height > p.headed && p.lines[len(p.lines)-1] != "" {
 		p.Add("")
 	}
 }

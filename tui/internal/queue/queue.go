@@ -24,6 +24,8 @@ type Request struct {
 	Thread *thread.Thread
 	// Many is set for work on several tasks that does not announce them all at once.
 	Many bool
+	// Measures is set for work that must get no help, such as an exam.
+	Measures bool
 	// Own is set for the user's own work, which takes no turn and opens the editor unasked.
 	Own bool
 	// Do may return a conclusion to show. A core.Shortfall is shown as a bad conclusion, and not as a failure.
@@ -117,6 +119,9 @@ func (q *Queue) begin(r *Run) {
 		if short, ok := errors.AsType[core.Shortfall](err); ok {
 			r.Conclusion, r.Err = words.Line{Tone: words.Bad, Text: cmp.Or(conclusion, string(short))}, nil
 		}
+		if r.declined && r.Total == 0 { // the user said no to starting it, which is no failure
+			r.Conclusion, r.Err = words.Line{Tone: words.Faint, Text: "Nothing was started."}, nil
+		}
 		for _, t := range append([]*thread.Thread{r.Thread}, r.Tasks...) {
 			if t.Running && q.Of(t) == r {
 				t.Stop()
@@ -160,6 +165,7 @@ type Question struct {
 func (q *Question) Reply(yes bool) {
 	if at := slices.Index(q.Run.Questions, q); at >= 0 {
 		q.Run.Questions = slices.Delete(q.Run.Questions, at, at+1)
+		q.Run.declined = !yes
 		q.Answer <- yes
 	}
 }

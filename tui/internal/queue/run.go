@@ -33,6 +33,7 @@ type progress struct {
 	Conclusion words.Line
 	Questions  []*Question
 
+	declined  bool                   // the latest answer was no
 	positions map[int]*thread.Thread // of the batch under way
 	// timed counts the attempts that were seen from start to end, the latest of which ended at last.
 	timed int

@@ -88,7 +88,8 @@ func (p *Player) next(r recording) {
 	if len(r.conversations) > 0 {
 		c := r.conversations[0]
 		r.conversations = r.conversations[1:]
-		t := &thread.Thread{ID: c.ID, Statement: c.Statement, Review: c.Review, Task: c.Turns[0].Attempt.TaskInfo.ID}
+		first := c.Turns[0].Attempt
+		t := &thread.Thread{ID: c.ID, Statement: c.Statement, Review: c.Review, Task: first.TaskInfo.ID, Live: first.Purpose == model.Live}
 		p.turns(t, c.Turns, func() { p.next(r) })
 		p.lead(func() { p.Shell.To.Thread(t) })
 		return

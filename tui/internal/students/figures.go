@@ -34,7 +34,7 @@ func (s *Screen) drawSkills(f *widget.Figures) {
 	row := func(label string, own model.Tally, others []model.Tally) string {
 		drawn := bar(look.Accent, label, own.Solved, own.Attempted, f.Width-2)
 		if at := slices.IndexFunc(others, func(t model.Tally) bool { return t.Group == own.Group }); at >= 0 {
-			return look.Spread(drawn, fmt.Sprintf("against %d/%d", others[at].Solved, others[at].Attempted), f.Width-2)
+			return look.Plain.Cell(label, f.Width/3) + look.Accent(fmt.Sprintf("%4d/%-4d", own.Solved, own.Attempted)) + fmt.Sprintf(" against %d/%d", others[at].Solved, others[at].Attempted)
 		}
 		return drawn + look.If(own.Attempted < 10, look.Faint("  too few"))
 	}
@@ -50,7 +50,6 @@ func (s *Screen) drawSkills(f *widget.Figures) {
 	for _, d := range other.ByDomain {
 		domains = append(domains, d.Tally)
 	}
-	f.Gap()
 	for _, d := range p.ByDomain {
 		if d.Group != "unknown" {
 			f.Link("domain "+d.Group, row(d.Group, d.Tally, domains), s.attempts(" in "+d.Group, model.AttemptFilter{Domain: d.Group}))

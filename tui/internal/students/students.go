@@ -22,6 +22,7 @@ import (
 // Backend is what the screen needs.
 type Backend interface {
 	Status(context.Context) (status.Status, error)
+	Glance(context.Context) (status.Status, error)
 	Profile(ctx context.Context, student string, since time.Time) (profile.Profile, error)
 	CompareStudents(ctx context.Context, student, other string) (model.Comparison, error)
 	Attempts(context.Context, model.AttemptFilter) ([]model.Attempt, error)
@@ -160,7 +161,7 @@ func (s *Screen) Layout(width, height int) widget.Box {
 	if width < widget.Wide || height < 26 {
 		return widget.Stack(top, s.deck.Folded(&s.skills, &s.mistakes, &s.expense).Sized(height*2/5))
 	}
-	return widget.Stack(top, widget.Row(widget.Of(&s.skills), widget.Of(&s.mistakes)).Sized(height/4+1), widget.Of(&s.expense).Sized(height/5+1))
+	return widget.Stack(top, widget.Row(widget.Of(&s.skills), widget.Of(&s.mistakes)).Sized(height/4), widget.Of(&s.expense).Sized(height/5))
 }
 
 // Actions implements shell.Screen.

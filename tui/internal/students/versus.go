@@ -30,7 +30,7 @@ type versus struct {
 // Compare asks whom to compare a student with. An empty name is the selected student.
 func (s *Screen) Compare(name string) {
 	s.Open(name)
-	async.Load(s.sh.Pool, &async.Query{}, async.InTurn(s.sh.Fits, s.backend.Status), func(overview status.Status) {
+	async.Load(s.sh.Pool, &async.Query{}, async.InTurn(s.sh.Fits, s.backend.Glance), func(overview status.Status) {
 		name = cmp.Or(name, s.selected())
 		var options []widget.Option
 		for _, st := range busiest(overview) {

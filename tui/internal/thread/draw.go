@@ -14,8 +14,7 @@ import (
 // Draw draws the conversation. Unless unfolded, each try but the one that counts or is under way takes one line.
 func (t *Thread) Draw(p *look.Page, unfolded bool) {
 	if t.Statement != "" && t.Statement != model.NoStatement {
-		a := t.Attempt()
-		said(p, cmp.Or(look.If(t.Review, "The change"), look.If(a != nil && a.Purpose != model.Live, "Task"), "You"), t.Statement)
+		said(p, cmp.Or(look.If(t.Review, "The change"), look.If(t.Live, "You"), "Task"), t.Statement)
 	}
 	tries := t.tries()
 	counted := t.counted(tries)

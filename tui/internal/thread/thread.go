@@ -20,6 +20,8 @@ type Thread struct {
 	ID int64
 	// Task is the task's id, and Statement what was asked.
 	Task, Statement string
+	// Live is set if the task is the user's own, and not a course's.
+	Live bool
 	// Review is set if the work was made elsewhere and is only reviewed.
 	Review bool
 	Turns  []*Turn
@@ -62,10 +64,7 @@ func (t *Thread) Version() int { return t.version }
 
 // Title names the task in one line.
 func (t *Thread) Title() string {
-	if a := t.Attempt(); t.Task != "" && a != nil && a.Purpose != model.Live {
-		return t.Task
-	}
-	if t.Statement == model.NoStatement {
+	if t.Task != "" && !t.Live || t.Statement == model.NoStatement {
 		return t.Task
 	}
 	return cmp.Or(look.Title(t.Statement), t.Task)
@@ -134,7 +133,7 @@ func (t *Thread) Load(c Stored) {
 		for _, r := range stored.Records {
 			turn.step(r.Step).output = Slim(r.Output)
 		}
-		t.Task, t.Turns = a.TaskInfo.ID, append(t.Turns, turn)
+		t.Task, t.Live, t.Turns = a.TaskInfo.ID, a.Purpose == model.Live, append(t.Turns, turn)
 	}
 	t.version++
 }
@@ -195,7 +194,7 @@ func (t *Thread) Observe(e model.Event) {
 		*turn.step(e.Step) = step{Step: e.Step, output: e.Output}
 	case model.PassedUp, model.PhaseDone, model.AttemptDone:
 		if e.Attempt != nil && !t.Has(e.Attempt.ID) {
-			turn.Attempt, turn.Student = e.Attempt, e.Attempt.Student
+			turn.Attempt, turn.Student, t.Live = e.Attempt, e.Attempt.Student, e.Attempt.Purpose == model.Live
 		}
 		if turn.ended = true; e.Kind == model.AttemptDone {
 			t.Stop()

@@ -27,7 +27,7 @@ func (s *Screen) Layout(width, height int) widget.Box {
 		return widget.Of(&s.talk)
 	}
 	status := widget.Drawn(s.status(width))
-	if r != nil && r.Thread == t && r.Several() {
+	if s.overviews() {
 		s.tasks.Title, s.tasks.Note = r.Title, look.Plain.Line(r.Stage())
 		return widget.Stack(widget.Of(&s.tasks), status)
 	}
@@ -42,6 +42,12 @@ func (s *Screen) Layout(width, height int) widget.Box {
 		parts = append(parts, widget.Of(&s.box.Pane).Sized(s.box.Height(width)))
 	}
 	return widget.Stack(parts...)
+}
+
+// overviews reports whether the shown thread stands for a whole run: one with several tasks, or with none yet.
+func (s *Screen) overviews() bool {
+	t, r := s.shown, s.run()
+	return r != nil && r.Thread == t && (r.Several() || len(t.Turns) == 0 && t.Statement == "" && t.Skipped == "")
 }
 
 func (s *Screen) panes(width, height int) widget.Box {
@@ -148,6 +154,8 @@ func (s *Screen) drawTalk(width int) string {
 	}
 	if text := s.drawn[0].At(width, version, func(p *look.Page) { t.Draw(p, s.unfolded) }); text != "" {
 		p.Add(text)
+	} else if t.Running {
+		p.Text(look.Faint, 0, "A task is checked the first time that it is used: its tests must fail as given, and pass with its answer.")
 	}
 	if r := s.run(); r != nil && r.Thread == t {
 		s.drawRun(p, r)
@@ -189,6 +197,7 @@ func (s *Screen) drawQuestion(p *look.Page) {
 	p.Gap()
 	if !s.shown.Approving() { // the test is drawn above
 		p.Text(look.Plain, 0, look.Clip(q.Detail, look.Long))
+		p.Gap()
 	}
 	p.Item(look.Warn("?"), look.Bold, q.Text)
 }
@@ -199,6 +208,8 @@ func (s *Screen) drawOverview(f *widget.Figures) {
 	r := s.run()
 	if strip := r.Strip(f.Width); strip != "" {
 		f.Add(strip)
+	} else if r.Over() && r.Err == nil && r.Conclusion.Text == "" && len(r.Notices) == 0 {
+		f.Text(look.Plain, 0, "There was nothing to attempt.")
 	}
 	s.drawRun(&f.Page, r)
 	s.drawQuestion(&f.Page)

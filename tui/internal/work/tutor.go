@@ -19,7 +19,7 @@ import (
 // speaks reports whether the shown task can be tried again with help. Exams, trials and reviews cannot.
 func (s *Screen) speaks() bool {
 	t, a, r := s.shown, s.shown.Attempt(), s.run()
-	if t.Review || t.Skipped != "" || r != nil && r.Thread == t && r.Several() {
+	if t.Review || t.Skipped != "" || r != nil && r.Measures || s.overviews() {
 		return false
 	}
 	return a == nil || a.Plan != 0 && (a.Purpose == model.Live || a.Purpose == model.Practice && a.Split == model.PracticeSplit)
