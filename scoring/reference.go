@@ -41,8 +41,10 @@ func (v *validation) reference(ctx context.Context) (run.Report, func() (run.Rep
 		runs.first, runs.elapsed, runs.done = first, v.elapsed, true
 	}
 	v.elapsed = max(v.elapsed, runs.elapsed)
-	return runs.first, func() (run.Report, error) { return runs.second, nil }, nil
+	return runs.first, runs.again, nil
 }
+
+func (r *sharedRuns) again() (run.Report, error) { return r.second, nil }
 
 // isStoredTree reports whether the files laid over a workspace's root change nothing.
 func isStoredTree(ws model.Workspace) bool {

@@ -89,7 +89,7 @@ var (
 	word      = lazy.Regexp(`[\pL\pN_]+(?:\.\d+)?`)
 	token     = lazy.Regexp(`[\pL\pN_]+(?:\.\d+)?|\S`)
 	// value matches, in masked code, a string, a number, a constant or an operator that an expectation is made of.
-	value       = lazy.Regexp(`"+|\b\d[\w.]*|\b(?:[Tt]rue|[Ff]alse|None|nil|null|undefined|not|or)\b|[=!<>]==?|\|\||[<>-]`)
+	value       = lazy.Regexp(`"+|\b\d[\w.]*|\b(?:true|false|True|False|None|nil|null|undefined|not|or)\b|[=!<>]==?|\|\||[<>-]`)
 	importLines = lazy.Regexp(`(?ms)^import \(.*?^\)|^(?:import|from|use)\b[^\n]*|^[^\n]*\brequire\([^\n]*`)
 )
 

@@ -214,7 +214,7 @@ func (v *validation) runs(ctx context.Context) (before run.Report, after *run.Re
 		}
 		after = &report
 		if want := expect(before, after, nil); len(want.Targets) == 0 || v.partial && v.sound(want, before, after) != nil {
-			return before, after, nil
+			return before, after, nil //nolint:nilerr // the caller finds the same flaw, and words it
 		}
 		if err := v.compare(report, again); err != nil {
 			return before, nil, err
