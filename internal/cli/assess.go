@@ -8,7 +8,6 @@ import (
 	"agentschool/internal/app"
 	"agentschool/internal/app/assess"
 	"agentschool/model"
-	"agentschool/scoring/trust"
 )
 
 func (c *cli) assess() *cobra.Command {
@@ -27,7 +26,7 @@ func (c *cli) assess() *cobra.Command {
 				w = newWatcher(&output{stdout: c.out.stderr, stderr: c.out.stderr})
 			}
 			result, err := a.Assess(ctx, run, c.attended(ctx, func(e model.Event) {
-				if e.Kind != model.StepStarted || e.Step.Phase == model.WorkPhase {
+				if e.Kind != model.ToolCalled && (e.Kind != model.StepStarted || e.Step.Phase == model.WorkPhase) {
 					w.show(e)
 				}
 			}))
@@ -61,10 +60,11 @@ func (c *cli) showAssessment(result assess.Assessment) {
 		c.out.result(nil, "")
 	}
 	if result.Advice == nil {
-		c.out.note("No advice yet: it takes models that share %d tasks, and baseline is not a model.", trust.FewestShared)
+		c.out.note("%s", result.NoAdvice)
 		return
 	}
 	c.showAdvice(*result.Advice)
+	c.offerAdvice(*result.Advice)
 }
 
 func (c *cli) reportCard() *cobra.Command {

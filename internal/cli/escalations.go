@@ -25,6 +25,9 @@ func (c *cli) escalations() *cobra.Command {
 				return err
 			}
 			empty := "No task has gone up. Give a student an `escalate_to` in config.yaml, and run live work or `school run --course C --escalate`."
+			if len(e.Weeks)+len(e.Ladders) > 0 {
+				empty = "No task has gone up."
+			}
 			if filter.Waiting {
 				empty = "Nothing waits in your queue."
 			}
@@ -71,9 +74,12 @@ func (c *cli) take() *cobra.Command {
 }
 
 func describeEscalations(e records.Escalations) string {
-	parts := []string{table(e.Weeks, "WEEK OFFERED PASSED-UP RATE", func(r model.EscalationRate) []any {
-		return []any{r.Week, r.Offered, r.Passed, fmt.Sprint(100*r.Passed/r.Offered, "%")}
-	})}
+	var parts []string
+	if len(e.Weeks) > 0 || len(e.Ladders) == 0 {
+		parts = append(parts, table(e.Weeks, "WEEK OFFERED PASSED-UP RATE", func(r model.EscalationRate) []any {
+			return []any{r.Week, r.Offered, r.Passed, fmt.Sprint(100*r.Passed/r.Offered, "%")}
+		}))
+	}
 	for _, ladder := range e.Ladders {
 		parts = append(parts, ladder.String())
 	}

@@ -76,7 +76,9 @@ func (c *cli) advise() *cobra.Command {
 			if apply {
 				err = a.ApplyAdvice(ctx, &advice)
 			}
-			c.showAdvice(advice)
+			if c.showAdvice(advice); err == nil {
+				c.offerAdvice(advice)
+			}
 			return err
 		}),
 	}
@@ -108,9 +110,19 @@ func (c *cli) showAdvice(a card.Advice) {
 		}))
 	}
 	c.out.result(a, "%s", strings.Join(lines, "\n"))
-	if a.Applied {
+}
+
+// offerAdvice says whether live work follows the advice, or how to have it do so.
+func (c *cli) offerAdvice(a card.Advice) {
+	switch {
+	case a.Applied:
 		c.out.note("\nWritten to config.yaml: live work now starts with %s.", a.Ladder[0])
-	} else if !c.out.json && a.Against.SolveRate > 0 {
+	case c.out.json || a.Against.SolveRate == 0:
+	case len(a.Unknown) > 0:
+		c.out.note("\nTo have live work follow this, add %s under `students` in config.yaml, then run `school advise --apply`.", strings.Join(a.Unknown, " and "))
+	case a.InForce:
+		c.out.note("\nLive work follows this already.")
+	default:
 		c.out.note("\n`school advise --apply` has live work follow this.")
 	}
 }

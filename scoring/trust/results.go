@@ -16,6 +16,8 @@ type Results struct {
 	Tasks    []Task
 	Setups   []Setup
 	Students map[string][]Result
+	// PassedTo names the student that each escalated task is on its way to.
+	PassedTo map[int32]string
 
 	// These indexes are built on first use.
 	kinds  map[Kind]int32
@@ -47,6 +49,8 @@ type Result struct {
 	Task, Setup, Day int32
 	Solved, Exam     bool
 	USD, Seconds     float64
+	// HandedUp is set if the student got the task because another failed it.
+	HandedUp bool
 }
 
 // Add adds an attempt if it counts. Attempts come in the order in which they were stored.
@@ -59,6 +63,12 @@ func (r *Results) Add(a model.Attempt) {
 	result := Result{
 		Task: r.task(a.TaskInfo, a.Project), Day: int32(a.At.Unix() / (24 * 60 * 60)), Solved: a.Outcome == model.Solved,
 		Exam: a.Purpose == model.Exam, USD: *cmp.Or(a.CostUSD, new(-1.0)), Seconds: a.Seconds,
+	}
+	if result.HandedUp = !result.Exam && r.PassedTo[result.Task] == a.Student; result.HandedUp {
+		delete(r.PassedTo, result.Task)
+	}
+	if a.PassedTo != "" {
+		r.PassedTo[result.Task] = a.PassedTo
 	}
 	result.Setup = intern(r.setups, &r.Setups, [2]string{a.Student, a.Setup}, Setup{a.Student, a.Setup, a.Plan})
 	r.Students[a.Student] = append(r.Students[a.Student], result)
@@ -110,6 +120,9 @@ func (r *Results) index() {
 	for i, s := range r.Setups {
 		r.setups[[2]string{s.Student, s.Hash}] = int32(i)
 	}
+	if r.PassedTo == nil {
+		r.PassedTo = map[int32]string{}
+	}
 	if r.Students == nil {
 		r.Students = map[string][]Result{}
 	}
@@ -145,6 +158,14 @@ func (s Scope) holds(k Kind) bool {
 
 // Has reports whether any task is in scope.
 func (r *Results) Has(s Scope) bool { return slices.ContainsFunc(r.Kinds, s.holds) }
+
+// HasCourseWork reports whether any task in scope is not a live one.
+func (r *Results) HasCourseWork(s Scope) bool {
+	return slices.ContainsFunc(r.Kinds, func(k Kind) bool { return s.holds(k) && k.Course != model.LiveCourse })
+}
+
+// Attempted counts the tasks in scope on which a student has a result.
+func (r *Results) Attempted(student string, s Scope) int { return len(r.standings(student, s)) }
 
 // Courses lists the courses that have results.
 func (r *Results) Courses() (names []string) {

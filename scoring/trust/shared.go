@@ -33,13 +33,15 @@ func (s taskSet) overlap(other taskSet) (n int) {
 	return n
 }
 
-// Shared tabulates as many of the students as share enough tasks in a scope.
+// Shared tabulates as many of the students as share enough tasks in a scope. Work that was handed up is left out:
+// it would make a ladder's first student share only its failures with the next.
 func (r *Results) Shared(scope Scope, students []string) (t Table) {
 	var names []string
 	var standings [][]standing
 	var sets []taskSet
 	for _, student := range students {
-		own, set := r.standings(student, scope), make(taskSet, len(r.Tasks)/64+1)
+		own := slices.DeleteFunc(r.standings(student, scope), func(s standing) bool { return s.HandedUp })
+		set := make(taskSet, len(r.Tasks)/64+1)
 		for _, s := range own {
 			set[s.Task/64] |= 1 << (s.Task % 64)
 		}

@@ -44,20 +44,14 @@ func (svc *TrustService) Advise(ctx context.Context, req AdviceRequest) (card.Ad
 	if err != nil {
 		return card.Advice{}, err
 	}
+	if req.Course == "" && !v.HasCourseWork(v.scope) {
+		v.coverAll() // students seldom share a live task, so the first one must not hide the results that led to the ladder
+	}
 	// A person and the baseline cannot pass a task on, and the baseline's results on planted bugs mean little.
-	table := v.Shared(v.scope, slices.DeleteFunc(v.students, func(name string) bool {
+	students := slices.DeleteFunc(v.students, func(name string) bool {
 		return config.BuiltIn(name) || name == model.User || len(req.Students) > 0 && !slices.Contains(req.Students, name)
-	}))
-	if table.Tasks < trust.FewestShared {
-		return card.Advice{}, fmt.Errorf("%w: the models share %d tasks in %s, and it takes %d; `school assess` gathers more",
-			ErrTooFew, table.Tasks, v.covers, trust.FewestShared)
-	}
-	for i, e := range table.Students {
-		if e.USD == nil && svc.free(e.Student) {
-			table.Students[i].USD = make([]float64, table.Tasks)
-		}
-	}
-	a := card.Advice{Covers: v.covers, Tasks: table.Tasks, Planted: table.Planted, LeftOut: append([]string{}, table.LeftOut...)}
+	})
+	a := card.Advice{Covers: v.covers}
 	if req.FalsePass != nil {
 		a.FalsePass = *req.FalsePass
 	} else if a.Checker, err = svc.checker(ctx, v); err != nil {
@@ -65,7 +59,22 @@ func (svc *TrustService) Advise(ctx context.Context, req AdviceRequest) (card.Ad
 	} else {
 		a.FalsePass = a.Checker.FalsePass()
 	}
-	a.Choice = trust.Choose(table.Students, a.FalsePass)
+	if a.Advice = v.Advise(v.scope, students, svc.free, a.FalsePass); len(a.Ladder) == 0 {
+		return card.Advice{}, fmt.Errorf("%w: it takes %d tasks that the models share, and they share %d in %s; `school assess` gathers more",
+			ErrTooFew, trust.FewestShared, a.Tasks, v.covers)
+	}
+	s := svc.Settings()
+	a.InForce, a.Unknown = s.Student == a.Ladder[0], []string{}
+	for i, name := range a.Ladder {
+		if _, err := s.Roster.Student(name); err != nil {
+			a.Unknown = append(a.Unknown, name)
+		}
+		next := ""
+		if i+1 < len(a.Ladder) {
+			next = a.Ladder[i+1]
+		}
+		a.InForce = a.InForce && s.Students[name].EscalateTo == next
+	}
 	return a, nil
 }
 

@@ -14,6 +14,7 @@ import (
 	"agentschool/internal/config"
 	"agentschool/internal/report/card"
 	"agentschool/internal/report/profile"
+	"agentschool/internal/text/spell"
 	"agentschool/model"
 	"agentschool/scoring/trust"
 	"agentschool/store"
@@ -57,17 +58,31 @@ func (svc *TrustService) view(ctx context.Context, course string) (v view, err e
 	case course != "":
 		v.scope, v.covers = trust.Scope{Course: course}, "the course "+course
 		if !v.Has(v.scope) {
-			_, err = svc.CourseSvc.Tasks(ctx, course)
+			err = svc.checkCourse(ctx, course, v.Courses())
 		}
 	case v.project != "" && v.Has(trust.Scope{Project: v.project}):
 		v.scope, v.covers = trust.Scope{Project: v.project}, "the repository "+filepath.Base(p.Root)
 	default:
-		v.covers = "all courses"
-		if names := v.Courses(); len(names) > 0 {
-			v.covers = fmt.Sprintf("all courses (%s)", model.ShortList(names))
-		}
+		v.coverAll()
 	}
 	return v, err
+}
+
+func (v *view) coverAll() {
+	v.scope, v.covers = trust.Scope{}, "all courses"
+	if names := v.Courses(); len(names) > 0 {
+		v.covers = fmt.Sprintf("all courses (%s)", model.ShortList(names))
+	}
+}
+
+// checkCourse refuses an unknown course. It suggests those with results, since an imported one has no stored tasks.
+func (svc *TrustService) checkCourse(ctx context.Context, course string, withResults []string) error {
+	tasks, err := svc.Store.Tasks(ctx, course)
+	if err == nil && len(tasks) == 0 && len(withResults) > 0 {
+		return core.Usagef("there is no course %q; %s", course, spell.Hint(course, withResults))
+	}
+	_, err = svc.CourseSvc.Tasks(ctx, course)
+	return err
 }
 
 // results loads all results, except those that a student earned while its name stood for another model.

@@ -47,8 +47,9 @@ type Assessment struct {
 	// Ending says what was spent, why the run stopped, and how to go on.
 	Ending string
 	Map    card.Map
-	// Advice is nil if the students share too few tasks.
-	Advice *card.Advice
+	// Advice is nil if the students share too few tasks. NoAdvice then says so.
+	Advice   *card.Advice
+	NoAdvice string
 }
 
 // Assess grows a course from the current repository while the students attempt it, until the map is settled or the budget
@@ -87,7 +88,10 @@ func (svc *TrustService) Assess(ctx context.Context, run Run, sink model.Sink) (
 	if err == nil {
 		result.Advice = &advice
 	} else if errors.Is(err, ErrTooFew) {
-		err = nil
+		result.NoAdvice, err = fmt.Sprintf("No advice yet: it takes %d tasks that the models share.", trust.FewestShared), nil
+		if slices.Contains(a.run.Students, string(model.Baseline)) {
+			result.NoAdvice += " baseline is not a model, so it is never advised."
+		}
 	}
 	return result, errors.Join(err, a.failure)
 }
@@ -113,6 +117,10 @@ func (a *assessment) prepare(ctx context.Context) (f card.Forecast, err error) {
 	if a.growing {
 		f.ToMake = run.Tasks - len(a.tasks)
 	}
+	results, err := a.results(ctx)
+	if err != nil {
+		return f, err
+	}
 	named := run.Students
 	run.Students = nil
 	for _, name := range named {
@@ -129,6 +137,8 @@ func (a *assessment) prepare(ctx context.Context) (f card.Forecast, err error) {
 		if err != nil {
 			return f, err
 		}
+		expense.Attempted = min(results.Attempted(student.Name, trust.Scope{Course: a.course}), len(a.tasks))
+		a.earlier += expense.Attempted
 		run.Students, f.Students = append(run.Students, student.Name), append(f.Students, expense)
 	}
 	return f, nil

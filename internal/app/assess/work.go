@@ -32,6 +32,8 @@ type assessment struct {
 	// own is set if the course came from the current project, and growing while more tasks may come.
 	own, growing bool
 
+	// earlier counts the attempts of earlier runs, which this one does not repeat.
+	earlier int
 	began   time.Time
 	sitting int64
 	mostUSD float64
@@ -150,9 +152,9 @@ func (a *assessment) work(ctx context.Context) (string, error) {
 
 func (a *assessment) mostAttempts() int {
 	if a.growing {
-		return len(a.plans) * a.run.Tasks
+		return len(a.plans)*a.run.Tasks - a.earlier
 	}
-	return len(a.plans) * len(a.tasks)
+	return len(a.plans)*len(a.tasks) - a.earlier
 }
 
 func (a *assessment) drop(student string, why error) {

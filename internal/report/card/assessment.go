@@ -26,6 +26,8 @@ type StudentForecast struct {
 	Student string   `json:"student"`
 	CostUSD *float64 `json:"cost_usd"`
 	Seconds *float64 `json:"seconds"`
+	// Attempted counts the tasks of the course that the student has done already.
+	Attempted int `json:"attempted"`
 	// Unpriced is set if the student may cost money that the budget cannot count.
 	Unpriced bool `json:"unpriced"`
 }
@@ -35,21 +37,25 @@ func (f Forecast) String() string {
 	if f.ToMake > 0 {
 		lines[0] += fmt.Sprintf(" Up to %d more will be made from this repository.", f.ToMake)
 	}
-	most, known := 0.0, true
+	most, known, every := 0.0, true, "Every task for every student"
 	for _, s := range f.Students {
 		cost := cmp.Or(Money(s.CostUSD), "cost unknown")
 		if s.Unpriced {
 			cost = "it may cost money, but has no `price`, so only the time limit bounds it"
 		}
 		lines = append(lines, fmt.Sprintf("  %s, an attempt: %s; %s", s.Student, cmp.Or(Time(s.Seconds), "time unknown"), cost))
-		most, known = most+*cmp.Or(s.CostUSD, new(0.0))*float64(f.Tasks+f.ToMake), known && s.CostUSD != nil
+		if s.Attempted > 0 {
+			lines[len(lines)-1] += fmt.Sprintf("; %s done", words.Count(s.Attempted, "task"))
+			every = "All remaining attempts"
+		}
+		most, known = most+*cmp.Or(s.CostUSD, new(0.0))*float64(f.Tasks+f.ToMake-s.Attempted), known && s.CostUSD != nil
 	}
 	limit := fmt.Sprintf("It stops after %s or %s, or once the map is settled.", Time(&f.Seconds), Money(&f.CostUSD))
 	switch {
 	case known && most == 0:
 		limit = fmt.Sprintf("It costs no money, and stops after %s, or once the map is settled.", Time(&f.Seconds))
 	case known:
-		limit = fmt.Sprintf("Every task for every student would cost about %s. %s", Money(&most), limit)
+		limit = fmt.Sprintf("%s would cost about %s. %s", every, Money(&most), limit)
 	}
 	return strings.Join(append(lines, limit), "\n")
 }
