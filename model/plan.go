@@ -39,6 +39,10 @@ type Worker struct {
 	Paid bool `json:"paid,omitempty"`
 	// Tactic is how a chat student is asked to fix a failing test.
 	Tactic Tactic `json:"tactic,omitempty"`
+	// Context, Temperature and Candidates are set by a rule, in place of the configured values.
+	Context     int      `json:"context,omitempty"`
+	Temperature *float64 `json:"temperature,omitempty"`
+	Candidates  int      `json:"candidates,omitempty"`
 	// Audit is the result of the latest audit of a critic with this setup.
 	Audit AuditResult `json:"audit,omitempty"`
 }

@@ -18,7 +18,7 @@ const (
 	Rejected  RuleState = "rejected" // by the user
 )
 
-// RuleForm says whether a rule is text alone, or comes with an example or an autofix.
+// RuleForm says whether a rule is text alone, or what comes with its text.
 type RuleForm string
 
 // The forms of a rule.
@@ -26,6 +26,8 @@ const (
 	WordsForm   RuleForm = "words"
 	ExampleForm RuleForm = "example"
 	AutofixForm RuleForm = "mend"
+	CheckForm   RuleForm = "check"
+	TacticForm  RuleForm = "tactic"
 )
 
 // Basis is the evidence for the cause of the mistake that a rule addresses.
@@ -33,39 +35,48 @@ type Basis string
 
 // The kinds of basis, strongest first.
 const (
-	Stated      Basis = "stated"  // a tool reported the cause
-	Shown       Basis = "shown"   // a minimal fix made the tests pass
-	Cited       Basis = "cited"   // the analysing models agreed, but nothing could be run
-	FromSuccess Basis = "success" // drawn from work that passed
+	Stated      Basis = "stated"     // a tool reported the cause
+	Shown       Basis = "shown"      // a minimal fix made the tests pass
+	Cited       Basis = "cited"      // the analysing models agreed, but nothing could be run
+	FromSuccess Basis = "success"    // drawn from work that passed
+	FromAbove   Basis = "above"      // another student or the user solved the task
+	Corrected   Basis = "correction" // the user said so to a coding agent
+	FromRecord  Basis = "record"     // the student's results suggest it
 )
 
-// Guardrail is the part of a rule that a student is given. At most one of Example and Autofix is set.
+// Guardrail is the part of a rule that a student is given. At most one of Example, Autofix, Check and Approach is set.
 type Guardrail struct {
 	// Rule is zero for a placebo.
 	Rule    int64    `json:"rule"`
 	Text    string   `json:"text"`
 	Example *Example `json:"example,omitempty"`
 	// Autofix names a tool that is run on the work before grading.
-	Autofix string `json:"mend,omitempty"`
+	Autofix  string    `json:"mend,omitempty"`
+	Check    *Check    `json:"check,omitempty"`
+	Approach *Approach `json:"tactic,omitempty"`
 	// Language, if set, restricts the rule to tasks in that language.
 	Language string `json:"language,omitempty"`
 }
 
-// Form reports whether the guardrail has an autofix, an example or only text.
+// Form says what comes with the guardrail's text.
 func (g Guardrail) Form() RuleForm {
 	switch {
 	case g.Autofix != "":
 		return AutofixForm
+	case g.Check != nil:
+		return CheckForm
+	case g.Approach != nil:
+		return TacticForm
 	case g.Example != nil:
 		return ExampleForm
 	}
 	return WordsForm
 }
 
-// PromptText returns the text to put in a model's prompt. It is empty for an autofix rule: the tool does the
-// work, and extra prompt text often makes a small model's answers worse.
+// PromptText returns the text to put in a model's prompt. It is empty for a rule that code enforces, since
+// extra prompt text often makes a small model's answers worse.
 func (g Guardrail) PromptText() string {
-	if g.Autofix != "" {
+	if g.Autofix != "" || g.Check != nil || g.Approach != nil {
 		return ""
 	}
 	return g.Text
@@ -92,6 +103,8 @@ type Rule struct {
 	Signatures []string  `json:"signatures"`
 	State      RuleState `json:"state"`
 	Basis      Basis     `json:"basis"`
+	// Cites is the code that the rule names. The rule is demoted once that code is gone.
+	Cites *Citation `json:"cites,omitempty"`
 	// Sources are the ids of the attempts that the rule was learned from.
 	Sources []int64   `json:"sources"`
 	Created time.Time `json:"created"`

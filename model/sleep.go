@@ -7,10 +7,12 @@ type SleepStage string
 
 // The stages, in the order in which they run.
 const (
+	Practising SleepStage = "practise" // only overnight
 	Analysing  SleepStage = "analyse"
 	Clustering SleepStage = "cluster"
 	Phrasing   SleepStage = "phrase"
 	Trying     SleepStage = "trial" // trials, re-tests and demotions
+	Examining  SleepStage = "exam"  // only overnight
 )
 
 // Sleep reports one run of learning from a student's recent attempts. It is stored before the trials begin,
@@ -35,6 +37,10 @@ type Sleep struct {
 	Finished bool `json:"finished"`
 	// Note is a short report for the user.
 	Note string `json:"note"`
+	// Headlines say in five lines what was read, learned, gained and spent, and what to do next.
+	Headlines []string `json:"headlines,omitempty"`
+	// Exam is the result of the exam that ended an overnight sleep, in a sentence.
+	Exam string `json:"exam,omitempty"`
 	// Summary is YAML for the archival memory layer, covering courses that belong to no project.
 	// ProjectSummaries holds the same for each project, by project id.
 	Summary          string            `json:"summary"`

@@ -25,7 +25,7 @@ const (
 	Dissolved TrialVerdict = "dissolved" // the user changed the state of one of its rules
 )
 
-// Pair is one quiz task attempted with and without the rules on trial.
+// Pair is one task attempted with and without the rule on trial, or stored work that was replayed with and without it.
 type Pair struct {
 	Course string `json:"course"`
 	Task   string `json:"task"`
@@ -33,38 +33,70 @@ type Pair struct {
 	Cluster string    `json:"-"`
 	With    ArmResult `json:"with"`
 	Without ArmResult `json:"without"`
+	// Repeats is how many more times each arm attempted the task.
+	Repeats int `json:"repeats,omitempty"`
 }
+
+// Gain is the share of the task's samples solved with the rule, less the share solved without it.
+func (p Pair) Gain() float64 {
+	return float64(p.With.solves()-p.Without.solves()) / float64(1+p.Repeats)
+}
+
+// Varied reports whether an arm both solved and failed the task.
+func (p Pair) Varied() bool {
+	return p.With.solves()%(1+p.Repeats) != 0 || p.Without.solves()%(1+p.Repeats) != 0
+}
+
+// Replayed reports whether the pair comes from one stored attempt.
+func (p Pair) Replayed() bool { return p.With.Attempt != 0 && p.With.Attempt == p.Without.Attempt }
 
 // ArmResult is a graded attempt in one arm of a trial.
 type ArmResult struct {
 	Attempt int64 `json:"attempt"`
 	Solved  bool  `json:"solved"`
+	// Again counts the repeats that were solved.
+	Again int `json:"solved_again,omitempty"`
 }
 
-// PairTally counts pairs. A win is a task solved only with the rules, and a loss is a task solved only without them.
+func (r ArmResult) solves() int {
+	if r.Solved {
+		return r.Again + 1
+	}
+	return r.Again
+}
+
+// PairTally counts pairs. A win is a task solved more often with the rule, and a loss is one solved more often without it.
 type PairTally struct {
 	Pairs  int `json:"pairs"`
 	Wins   int `json:"wins"`
 	Losses int `json:"losses"`
+	// Replayed counts the pairs that come from stored work.
+	Replayed int `json:"replayed,omitempty"`
 }
 
 // Add counts one more pair.
 func (t PairTally) Add(p Pair) PairTally {
-	t.Pairs++
+	if t.Pairs++; p.Replayed() {
+		t.Replayed++
+	}
 	switch {
-	case p.With.Solved && !p.Without.Solved:
+	case p.Gain() > 0:
 		t.Wins++
-	case p.Without.Solved && !p.With.Solved:
+	case p.Gain() < 0:
 		t.Losses++
 	}
 	return t
 }
 
 func (t PairTally) String() string {
-	return fmt.Sprintf("%d won and %d lost of %d paired tasks", t.Wins, t.Losses, t.Pairs)
+	text := fmt.Sprintf("%d won and %d lost of %d paired tasks", t.Wins, t.Losses, t.Pairs)
+	if t.Replayed > 0 {
+		text += fmt.Sprintf(", %d by replay", t.Replayed)
+	}
+	return text
 }
 
-// RuleTrial is one sequential test of a fixed set of rules. It may last many sleeps.
+// RuleTrial is one sequential test of a rule. It may last many sleeps. Rules has several ids only in an old database.
 type RuleTrial struct {
 	ID      int64
 	Student string

@@ -13,14 +13,15 @@ import (
 )
 
 const ruleColumns = `student, project, language, mistake, text, example, mend, signatures, sources, basis, created,
-	state, reason, unproven, awaiting, validated, setup`
+	state, reason, unproven, awaiting, validated, setup, checks, approach, cites`
 
 const selectRule = `SELECT ` + ruleColumns + `, id FROM rules `
 
 // ruleFields returns the scan targets for ruleColumns, followed by the id.
 func ruleFields(r *model.Rule) []any {
 	return []any{&r.Student, &r.Project, &r.Language, &r.Mistake, &r.Text, asJSON{&r.Example}, &r.Autofix, asJSON{&r.Signatures}, asJSON{&r.Sources},
-		&r.Basis, asMillis{&r.Created}, &r.State, &r.Reason, &r.Unproven, &r.Awaiting, asJSON{&r.Validated}, &r.Setup, &r.Rule}
+		&r.Basis, asMillis{&r.Created}, &r.State, &r.Reason, &r.Unproven, &r.Awaiting, asJSON{&r.Validated}, &r.Setup,
+		asJSON{&r.Check}, asJSON{&r.Approach}, asJSON{&r.Cites}, &r.Rule}
 }
 
 // ProposeRule stores a candidate rule, and updates r to the stored rule. If the student already has a rule
@@ -42,14 +43,14 @@ func (s *Store) ProposeRule(ctx context.Context, r *model.Rule) (isNew bool, err
 		switch {
 		case err != nil:
 			return err
-		case known.State == model.Candidate, known.State == model.OnTrial && !observed:
-			known.Text, known.Example, known.Autofix, known.Basis = r.Text, r.Example, r.Autofix, r.Basis
+		case known.State == model.Candidate, known.State == model.OnTrial && !observed && !known.Awaiting:
+			known.Text, known.Example, known.Autofix, known.Check, known.Basis = r.Text, r.Example, r.Autofix, r.Check, r.Basis
 		case known.State == model.OnTrial && !known.Awaiting:
 			known.Text = r.Text
 		}
 		*r = known
-		return execute(ctx, tx, `UPDATE rules SET text = ?, example = ?, mend = ?, basis = ?, sources = ?, signatures = ? WHERE id = ?`,
-			r.Text, asJSON{r.Example}, r.Autofix, r.Basis, asJSON{r.Sources}, asJSON{r.Signatures}, r.Rule)
+		return execute(ctx, tx, `UPDATE rules SET text = ?, example = ?, mend = ?, checks = ?, basis = ?, sources = ?, signatures = ? WHERE id = ?`,
+			r.Text, asJSON{r.Example}, r.Autofix, asJSON{r.Check}, r.Basis, asJSON{r.Sources}, asJSON{r.Signatures}, r.Rule)
 	})
 	return isNew, err
 }
@@ -82,11 +83,18 @@ func (s *Store) Rules(ctx context.Context, f model.RuleFilter) ([]model.Rule, er
 // and the rules that belong to no project.
 func (s *Store) Guardrails(ctx context.Context, student, project string, asOf time.Time) ([]model.Guardrail, error) {
 	return list(ctx, s.db, func(g *model.Guardrail) []any {
-		return []any{&g.Rule, &g.Text, asJSON{&g.Example}, &g.Autofix, &g.Language}
+		return []any{&g.Rule, &g.Text, asJSON{&g.Example}, &g.Autofix, asJSON{&g.Check}, asJSON{&g.Approach}, &g.Language}
 	},
-		`SELECT id, text, example, mend, language FROM rules r WHERE student = ? AND project IN ('', ?)
+		`SELECT id, text, example, mend, checks, approach, language FROM rules r WHERE student = ? AND project IN ('', ?)
 		AND (SELECT state FROM rule_events WHERE rule = r.id AND at <= ? ORDER BY id DESC LIMIT 1) = 'active' ORDER BY id`,
 		student, project, asMillis{&asOf})
+}
+
+// Checks lists the active checks that any student learned in a project, each once.
+func (s *Store) Checks(ctx context.Context, project string) ([]model.Guardrail, error) {
+	return list(ctx, s.db, func(g *model.Guardrail) []any { return []any{&g.Rule, &g.Text, asJSON{&g.Check}, &g.Language} },
+		`SELECT min(id), text, checks, language FROM rules WHERE project = ? AND state = 'active' AND checks != 'null'
+		GROUP BY checks, language ORDER BY 1`, project)
 }
 
 // ChangeRules makes all the changes or none. It returns model.ErrRuleMoved if a rule has left its From state.

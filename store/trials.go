@@ -17,8 +17,9 @@ func (s *Store) Trials(ctx context.Context, student string) ([]model.RuleTrial, 
 	rows, err := list(ctx, s.db, func(r *row) []any {
 		t, p := &r.trial, &r.pair
 		return []any{&t.ID, &t.Student, &t.Kind, asJSON{&t.Rules}, zeroAsNull{&t.Of}, &t.Carried, &t.Verdict,
-			&p.Cluster, &p.Course, &p.Task, &p.With.Attempt, &p.With.Solved, &p.Without.Attempt, &p.Without.Solved}
-	}, `SELECT t.id, student, kind, rules, winner, carried, verdict, cluster, course, task, with_attempt, with_solved, without_attempt, without_solved
+			&p.Cluster, &p.Course, &p.Task, &p.With.Attempt, &p.With.Solved, &p.Without.Attempt, &p.Without.Solved, &p.Repeats, &p.With.Again, &p.Without.Again}
+	}, `SELECT t.id, student, kind, rules, winner, carried, verdict, cluster, course, task, with_attempt, with_solved, without_attempt, without_solved,
+		repeats, with_again, without_again
 		FROM trials t JOIN trial_pairs p ON p.trial = t.id WHERE student = ? ORDER BY t.id, p.id`, student)
 	var trials []model.RuleTrial
 	for _, r := range rows {
@@ -53,8 +54,8 @@ func (s *Store) SaveTrial(ctx context.Context, t *model.RuleTrial, changes ...mo
 // Placebo trials are exempt, because they do not decide a rule's state.
 func (s *Store) AddPair(ctx context.Context, t model.RuleTrial, p model.Pair) error {
 	return s.write(ctx, func(tx *sql.Tx) error {
-		err := execute(ctx, tx, `INSERT INTO trial_pairs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)`,
-			t.ID, p.Cluster, p.Course, p.Task, p.With.Attempt, p.With.Solved, p.Without.Attempt, p.Without.Solved)
+		err := execute(ctx, tx, `INSERT INTO trial_pairs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			t.ID, p.Cluster, p.Course, p.Task, p.With.Attempt, p.With.Solved, p.Without.Attempt, p.Without.Solved, p.Repeats, p.With.Again, p.Without.Again)
 		if err != nil || t.Kind == model.Placebo {
 			return err
 		}

@@ -197,6 +197,7 @@ func (a *App) wireServices(dir string) {
 	a.SleepService = &rules.SleepService{
 		Store: a.store, Trees: a.trees, Grader: a.grader, Settings: settings,
 		LibrarySvc: a.LibraryService, StudentSvc: a.StudentService, RuleSvc: a.RuleService,
+		PracticeSvc: a.PracticeService, ExamSvc: a.ExamService,
 	}
 	a.QueueService = &status.QueueService{
 		Places: a.places, Store: a.store, Trees: a.trees, Settings: settings,

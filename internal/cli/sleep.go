@@ -18,14 +18,18 @@ func (c *cli) sleep() *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use: "sleep", Short: "Turn mistakes that recur into rules, and put them on trial", Args: exactArgs(),
-		Long: "Find the causes of recent practice and live failures, draft a rule for each that recurs, and try the rules on quiz tasks.\n" +
+		Long: "Find the causes of recent practice and live failures, draft a rule for each that recurs, and judge it by replay or on quiz tasks.\n" +
 			"It shows an estimate first, and its candidates before the trials. After an interruption, the same command goes on where it stopped.",
 		Example: `  school sleep --student junior --max-time 20m
+  school sleep --overnight --max-cost 2
   school sleep --if-due    # from cron`,
 	}
 	cmd.RunE = c.open(func(ctx context.Context, a *app.App, _ []string) error {
 		const nothing = "There is nothing to sleep on yet. Practise first, with `school run --course starter`."
 		if dryRun {
+			if run.Overnight {
+				c.out.note("The estimate leaves out the night's practice and exams, which only its budget limits.")
+			}
 			forecasts, err := a.SleepEstimate(ctx, run.Student)
 			for _, f := range forecasts {
 				c.out.result(f, "%s", f)
@@ -48,10 +52,13 @@ func (c *cli) sleep() *cobra.Command {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&run.Student, "student", "", "only this `STUDENT` (default: all that have practised)")
+	flags.BoolVar(&run.Overnight, "overnight", false, "practise first and sit the exam afterwards, all within one budget (default: 8 hours)")
+	flags.StringVar(&run.Course, "course", "", "the `COURSE` for --overnight (default: that of the last exam or practice)")
 	flags.BoolVar(&run.IfDue, "if-due", false, "sleep only if it is due, and spend no money unless the config allows")
 	flags.BoolVar(&run.NoTrials, "no-trials", false, "stop once the candidates are stored")
 	flags.BoolVar(&run.Placebo, "placebo", false, "also set each winner against filler of the same length")
-	flags.BoolVar(&run.Singly, "singly", false, "try each new candidate alone, and not as a set")
+	flags.Bool("singly", false, "has no effect, as every rule is tried alone")
+	flags.Lookup("singly").Hidden = true
 	flags.Var(count{&run.Tries}, "tries", "tries in each attempt of a trial")
 	jobsFlag(cmd, &run.Jobs)
 	budgetFlags(cmd, &run.Budget)
@@ -61,6 +68,7 @@ func (c *cli) sleep() *cobra.Command {
 
 var sleepStages = map[model.SleepStage]string{
 	model.Analysing: "analysing", model.Clustering: "clustering", model.Phrasing: "phrasing", model.Trying: "trying the rules",
+	model.Practising: "practising on", model.Examining: "sitting the exam on",
 }
 
 // watchSleep writes one result for each sleep, as it ends.

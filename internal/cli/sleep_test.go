@@ -53,9 +53,9 @@ func forgetful(prompt string) string {
 	switch {
 	case strings.Contains(prompt, "same or different"):
 		return "Same."
-	case strings.Contains(prompt, "Draft rule:") && strings.Contains(prompt, "imports"):
-		return "Do not write bad code until you have thought about it."
-	case strings.Contains(prompt, "Draft rule:"):
+	case strings.Contains(prompt, "Write a check"):
+		return "None"
+	case strings.Contains(prompt, "Write the rule"):
 		return "Do not cap a number until the task gives a limit."
 	}
 	task := sleepTaskName.FindAllStringSubmatch(prompt, -1)
@@ -90,6 +90,9 @@ func TestASleepKilledAtAnyStageLosesNothing(t *testing.T) {
 			}
 		}
 	}
+	if err := os.WriteFile(filepath.Join(home, "config.yaml"), []byte("students: {junior: {model: ollama/qwen3, temperature: 0}}\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	var trap atomic.Pointer[func(prompt string)]
 	server := llmtest.New(t, func(prompt string) string {
 		if spring := trap.Load(); spring != nil {
@@ -110,7 +113,7 @@ func TestASleepKilledAtAnyStageLosesNothing(t *testing.T) {
 		return string(out)
 	}
 	must("course", "import", course, "--name", "roots")
-	must("run", "--course", "roots", "--student", "ollama/qwen3", "--tries", "1", "--no-review")
+	must("run", "--course", "roots", "--student", "junior", "--tries", "1", "--no-review")
 	st, err := store.Open(t.Context(), filepath.Join(home, "school.db"))
 	if err != nil {
 		t.Fatal(err)
@@ -168,7 +171,7 @@ func TestASleepKilledAtAnyStageLosesNothing(t *testing.T) {
 		t.Helper()
 		episodes, unread, rules := state()
 		active := slices.DeleteFunc(slices.Clone(rules), func(r model.Rule) bool { return r.State != model.Active })
-		trials, err := st.Trials(t.Context(), "ollama/qwen3")
+		trials, err := st.Trials(t.Context(), "junior")
 		won := slices.DeleteFunc(trials, func(t model.RuleTrial) bool { return t.Kind != model.Promotion || t.Verdict != model.Won })
 		if err != nil || episodes != 6 || unread != wantUnread || len(active) != wantActive || len(won) != wantActive ||
 			slices.ContainsFunc(rules, func(r model.Rule) bool { return r.Text == "" }) {
@@ -181,7 +184,7 @@ func TestASleepKilledAtAnyStageLosesNothing(t *testing.T) {
 	}{
 		{"analysis", "Find the one mistake", 1, 6},
 		{"clustering", "same or different", 0, 6},
-		{"phrasing", "Draft rule:", 1, 6},
+		{"phrasing", "Write the rule", 0, 6},
 		{"choice of form", "Task cap", 1, 6},
 		{"trial", "Task quiz", 7, 0},
 	} {
@@ -199,7 +202,7 @@ func TestASleepKilledAtAnyStageLosesNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	kill(promotion, func() bool {
-		trials, err := st.Trials(t.Context(), "ollama/qwen3")
+		trials, err := st.Trials(t.Context(), "junior")
 		return err == nil && len(trials) > 0 && len(trials[0].Pairs) == 7 && sql("BEGIN IMMEDIATE; ROLLBACK") != nil
 	})
 	expect(promotion, 0, 0)
@@ -224,7 +227,7 @@ func TestASleepKilledAtAnyStageLosesNothing(t *testing.T) {
 	for _, r := range rules {
 		got = append(got, fmt.Sprint(r.State, " ", r.Basis, " ", r.Form(), " ", len(r.Sources), " ", r.Text))
 	}
-	want := []string{"active stated mend 3 Do not use math until the file imports it.", "rejected shown words 3 Do not cap a number until the task gives a limit."}
+	want := []string{"active stated mend 3 Add `import math` to every file that needs it.", "rejected shown words 3 Do not cap a number until the task gives a limit."}
 	if !slices.Equal(got, want) || !strings.Contains(out, "passed a re-test") {
 		t.Errorf("rules %q\n%s", got, out)
 	}

@@ -2,49 +2,69 @@ package growth
 
 import (
 	"math"
-
-	"agentschool/model"
+	"slices"
 )
 
-// EValue is the evidence that the first arm of a paired trial is better. It is the likelihood ratio of the
-// discordant pairs against a fair coin, averaged over win probabilities from 0.5 to 1. If the arm is no
-// better, the chance that the e-value ever reaches k is at most 1/k, however often it is checked.
-func EValue(wins, losses int) float64 {
-	e := 1 / float64(losses+1)
-	for w := range wins {
-		e = afterWin(e, w, losses)
+// Bets is a sequential test of whether the first arm of a paired trial is better. Each task gives one gain from -1 to 1:
+// the difference between the shares of its samples that the two arms solved.
+type Bets struct {
+	// wealth is the product of 1 + s*gain over the tasks, as a polynomial in the stake s. It is kept in the Bernstein basis,
+	// where the mean of the coefficients is the integral over s from 0 to 1.
+	wealth       []float64
+	tasks        int
+	sum, squares float64
+}
+
+// NewBets returns the test after some gains.
+func NewBets(gains ...float64) Bets {
+	e := Bets{wealth: []float64{1}}
+	for _, gain := range gains {
+		e.Add(gain)
 	}
-	return min(e, math.MaxFloat64)
+	return e
 }
 
-// afterWin updates an e-value for one more win. The recurrence comes from integration by parts.
-func afterWin(e float64, wins, losses int) float64 {
-	return (2*float64(wins+1)*e + 1) / float64(wins+losses+2)
+// Add counts one more task.
+func (e *Bets) Add(gain float64) {
+	if e.tasks, e.sum, e.squares = e.tasks+1, e.sum+gain, e.squares+gain*gain; gain == 0 {
+		return
+	}
+	const ceiling = 1e300
+	n := len(e.wealth)
+	e.wealth = append(e.wealth, 0)
+	for k := n; k > 0; k-- {
+		e.wealth[k] = min((float64(n-k)*e.wealth[k]+float64(k)*(1+gain)*e.wealth[k-1])/float64(n), ceiling)
+	}
 }
 
-// WinsNeeded is the fewest further wins that would bring the e-value up to bar.
-func WinsNeeded(wins, losses int, bar float64) int {
-	more := 0
-	for e := EValue(wins, losses); e < bar; more++ {
-		e = afterWin(e, wins+more, losses)
+// Value is the e-value. If the mean gain is not above zero, the chance that it ever reaches k is at most 1/k, however often
+// it is checked and however the number of samples is chosen from earlier tasks.
+func (e *Bets) Value() float64 {
+	sum := 0.0
+	for _, w := range e.wealth {
+		sum += w
+	}
+	return sum / float64(len(e.wealth))
+}
+
+// WinsNeeded is the fewest further tasks that could bring the e-value up to bar.
+func (e *Bets) WinsNeeded(bar float64) int { return e.needed(bar, 1) }
+
+// TasksNeeded estimates how many further tasks would bring the e-value up to bar, for a rule that gains 20 percentage
+// points and is sampled five times on each.
+func (e *Bets) TasksNeeded(bar float64) int { return e.needed(bar, 0.2, 0.6, -0.2, 0.4, 0) }
+
+func (e *Bets) needed(bar float64, cycle ...float64) (more int) {
+	ahead := Bets{wealth: slices.Clone(e.wealth)}
+	for ; ahead.Value() < bar; more++ {
+		ahead.Add(cycle[more%len(cycle)])
 	}
 	return more
 }
 
-// PairsNeeded estimates how many further pairs would bring the e-value up to bar, for a rule that gains 20
-// percentage points.
-func PairsNeeded(wins, losses int, bar float64) int {
-	const winEvery, loseEvery = 4, 20
-	more := 0
-	for EValue(wins+more/winEvery, losses+more/loseEvery) < bar {
-		more += winEvery
-	}
-	return more
-}
-
-// Futile reports whether the observed gain is more than two standard errors below 5 percentage points.
+// Futile reports whether the mean gain is more than two standard errors below 5 percentage points.
 // Stopping for futility can only make false promotions rarer.
-func Futile(t model.PairTally) bool {
+func (e *Bets) Futile() bool {
 	const worthHaving = 0.05
-	return float64(t.Wins-t.Losses)+2*math.Sqrt(float64(t.Wins+t.Losses+2)) < worthHaving*float64(t.Pairs)
+	return e.sum+2*math.Sqrt(e.squares+2) < worthHaving*float64(e.tasks)
 }

@@ -24,13 +24,15 @@ type Student struct {
 	Test *model.Suspect
 	// Try counts from 1. Each try asks afresh, about the places that the earlier tries did not reach.
 	Try int
+	// Samples is how many candidates each prompt gets. Zero means the default.
+	Samples int
 }
 
 // Costs are in written tokens. A small model reads about twice as fast as it writes several candidates at once.
 const (
 	tryBudget     = 3500
 	bytesPerToken = 3
-	samples       = 8
+	usualSamples  = 8
 	windowLines   = 22
 	fillTokens    = 28
 )
@@ -48,6 +50,7 @@ type round struct {
 // Sample asks a model for candidates, a few about each likely place, until one passes or the try's budget is spent. If none
 // passes it returns the one that came closest.
 func Sample(ctx context.Context, p Problem, s Student) (Result, error) {
+	s.Samples = cmp.Or(s.Samples, usualSamples)
 	c := newChecker(p, nil, p.Task.Checks.All.Targets)
 	rounds, err := c.rounds(s, s.Model.Traits(ctx).Fills)
 	var usage model.Usage
@@ -58,7 +61,7 @@ func Sample(ctx context.Context, p Problem, s Student) (Result, error) {
 		}
 		var batch []candidate
 		var spent model.Usage
-		spent, err = s.Model.Sample(ctx, r.request, samples, func(reply llm.Reply) bool {
+		spent, err = s.Model.Sample(ctx, r.request, s.Samples, func(reply llm.Reply) bool {
 			last = Result{Tactic: r.tactic, Summary: "Changed " + r.place + ".", Prompt: promptOf(r.request), Reply: reply.Text}
 			batch = append(batch, c.allFresh(r.read(reply, new(last)))...)
 			return true
@@ -66,7 +69,7 @@ func Sample(ctx context.Context, p Problem, s Student) (Result, error) {
 		if usage = usage.Add(spent); err != nil {
 			break
 		}
-		p.Say("Asked for %d versions of %s, which gave %d new candidates.", samples, r.place, len(batch))
+		p.Say("Asked for %d versions of %s, which gave %d new candidates.", s.Samples, r.place, len(batch))
 		var found Result
 		if found, err = c.try(ctx, batch); found.Passed {
 			last = found
@@ -156,7 +159,7 @@ func (c *checker) rounds(s Student, fills bool) (rounds []round, err error) {
 			rounds = append(rounds, r)
 		}
 		if fills && suspect.Function {
-			rounds = append(rounds, c.fillRounds(f, suspect, rank)...)
+			rounds = append(rounds, c.fillRounds(f, suspect, rank, s.Samples)...)
 		}
 	}
 	return rounds, nil
@@ -182,7 +185,7 @@ func (c *checker) rewriteRound(s Student, w window) (round, error) {
 	}
 	return round{
 		tactic: model.Candidates, place: fmt.Sprintf("%s in %s", data.Name, w.Path), chance: w.chance,
-		cost: len(prompt)/bytesPerToken/2 + samples*expected,
+		cost: len(prompt)/bytesPerToken/2 + s.Samples*expected,
 		// The stop ends the explanation that would follow the code.
 		request: llm.Request{Messages: []llm.Message{{Role: "user", Text: prompt}}, MaxTokens: most, Temperature: new(0.8), Stop: []string{"```\n\n"}},
 		read: func(reply llm.Reply, from *Result) []candidate {
@@ -192,7 +195,7 @@ func (c *checker) rewriteRound(s Student, w window) (round, error) {
 }
 
 // fillRounds hides each likely line in turn. Not seeing the faulty line keeps a weak model from copying it.
-func (c *checker) fillRounds(f *file, s model.Suspect, rank int) (rounds []round) {
+func (c *checker) fillRounds(f *file, s model.Suspect, rank, samples int) (rounds []round) {
 	// A fill can change only one place, and knows less of the failure.
 	const mostLines, above, below, share = 8, 30, 12, 0.5
 	code, chances := f.codeLines(s.Span), lineChances(s, rank)

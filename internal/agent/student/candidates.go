@@ -41,7 +41,9 @@ func (c Candidates) Try(ctx context.Context, e model.Envelope, start model.Works
 	frame := func(prompt string) (string, error) {
 		return withMemory(withInvariants(prompt, e), model.Brief{Rules: e.Brief.Rules})
 	}
-	found, err := repair.Sample(ctx, problem(c.Grader, e, start, onText), repair.Student{Model: c.Model, Frame: frame, Test: e.Brief.Failing, Try: e.Step.Try})
+	found, err := repair.Sample(ctx, problem(c.Grader, e, start, onText), repair.Student{
+		Model: c.Model, Frame: frame, Test: e.Brief.Failing, Try: e.Step.Try, Samples: e.Worker.Candidates,
+	})
 	var refusal error
 	if len(found.Files) == 0 {
 		refusal = errors.New("no candidate changed the code and still built")

@@ -73,7 +73,7 @@ func (c Chat) converse(ctx context.Context, e model.Envelope, start model.Worksp
 	if !e.Task.Kind.Written() {
 		talk.Box.Writer = guard
 	}
-	reply, err := talk.Chat(ctx, llm.Request{System: c.Role, Messages: messages}, onText)
+	reply, err := talk.Chat(ctx, llm.Request{System: c.Role, Messages: messages, Temperature: e.Worker.Temperature}, onText)
 	if err != nil && (!talk.Box.Edited || !errors.Is(err, llm.ErrOverflow)) { // edits outlast a full window
 		return model.Work{}, reply.Usage, err
 	}

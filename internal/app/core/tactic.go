@@ -12,27 +12,17 @@ const (
 	smallModel = 10e9
 	// slowWriter is the tokens a second below which a conversation takes too long, whatever the model's size.
 	slowWriter = 15
-	// enoughAttempts is the record that a tactic needs before its results count.
+	// enoughAttempts is the record from which a model's speed is known.
 	enoughAttempts = 10
 )
 
-// chooseTactic picks how a chat model is asked to fix a failing test. Its size or speed gives a first choice, and its
-// record overrules that: the other tactic is tried if the first solves almost nothing, and then the better is kept.
-func chooseTactic(parameters int64, record map[model.Tactic]model.TacticRecord) model.Tactic {
-	first, other := model.Conversation, model.Candidates
-	talk := record[model.Conversation]
+// chooseTactic picks, by its size or speed, how a chat model is asked to fix a failing test. A rule that has won a trial may
+// then change that.
+func chooseTactic(parameters int64, talk model.TacticRecord) model.Tactic {
 	if parameters > 0 && parameters < smallModel || parameters == 0 && talk.Attempted >= enoughAttempts && float64(talk.OutputTokens) < slowWriter*talk.Seconds {
-		first, other = other, first
+		return model.Candidates
 	}
-	a, b := record[first], record[other]
-	switch {
-	case a.Attempted < enoughAttempts:
-	case b.Attempted < enoughAttempts && a.Solved*enoughAttempts < a.Attempted && first == model.Conversation:
-		return other
-	case b.Attempted >= enoughAttempts && b.Solved*a.Attempted > a.Solved*b.Attempted:
-		return other
-	}
-	return first
+	return model.Conversation
 }
 
 // withTactic returns a student with its tactic chosen. A paid model of unknown size is never asked for many candidates,
@@ -51,6 +41,6 @@ func (s *Settings) withTactic(ctx context.Context, w model.Worker) (model.Worker
 		return w, nil
 	}
 	record, err := s.Runner.Store.TacticRecord(ctx, w.Name)
-	w.Tactic = chooseTactic(parameters, record)
+	w.Tactic = chooseTactic(parameters, record[model.Conversation])
 	return w, err
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"agentschool/internal/app/core"
+	"agentschool/internal/code/workkind"
 	"agentschool/internal/config"
 	"agentschool/internal/learn/memory"
 	"agentschool/model"
@@ -52,6 +53,11 @@ func (svc *BriefingService) addRules(ctx context.Context, plan *model.Plan) (err
 	}
 	if plan.Purpose != model.Trial {
 		g.Rules = slices.DeleteFunc(g.Rules, func(r model.Guardrail) bool { return r.Language != "" && r.Language != plan.Task.Language })
+	}
+	for _, r := range g.Rules {
+		if r.Approach != nil && r.Approach.Work == cmp.Or(plan.Task.WorkType, workkind.Type(plan.Task.Statement)) {
+			plan.Student = r.Approach.Apply(plan.Student)
+		}
 	}
 	g.Hinted, err = svc.hinted(ctx, plan)
 	return err
@@ -98,7 +104,7 @@ func (svc *BriefingService) hinted(ctx context.Context, plan *model.Plan) (bool,
 	var sources []int64
 	for _, r := range rules {
 		given := slices.ContainsFunc(plan.Guidance.Rules, func(g model.Guardrail) bool { return g.Rule == r.Rule })
-		if given && r.Basis != model.Stated { // a cause that a tool reported also shows in visible tests
+		if given && r.Basis != model.Stated && r.Basis != model.FromRecord { // a cause that a tool reported also shows in visible tests
 			sources = append(sources, r.Sources...)
 		}
 	}

@@ -109,6 +109,11 @@ func (svc *RuleService) moveRules(ctx context.Context, ids []int64, move func(tr
 		}
 	}
 	err := svc.Store.ChangeRules(ctx, changes...)
+	if err == nil {
+		if err = svc.withdrawExports(ctx); err != nil {
+			err = fmt.Errorf("the rule has changed, but is still in an exported file: %w", err)
+		}
+	}
 	moved := make([]trial.RuleReport, len(ids))
 	for i := 0; i < len(ids) && err == nil; i++ {
 		moved[i], err = svc.Rule(ctx, ids[i])
@@ -154,6 +159,7 @@ func (svc *RuleService) ExportRules(ctx context.Context, req RuleExport) (Export
 	if rules = slices.DeleteFunc(rules, func(r trial.RuleReport) bool { return r.Project != "" && r.Project != here.ID() }); len(rules) < all {
 		done.Notes = append(done.Notes, fmt.Sprintf("Left out, as they belong to other projects: %d.", all-len(rules)))
 	}
+	rules = slices.DeleteFunc(rules, func(r trial.RuleReport) bool { return r.Approach != nil }) // these are settings of ours, not advice
 	if done.Path == "" {
 		done.Path = instructionFile(here.Root)
 	}
@@ -164,7 +170,10 @@ func (svc *RuleService) ExportRules(ctx context.Context, req RuleExport) (Export
 	}
 	done.Text = export.Text(done.Path, rules)
 	done.Changed, err = export.Write(done.Path, done.Text, req.DryRun)
-	return done, err
+	if err != nil || req.DryRun {
+		return done, err
+	}
+	return done, svc.rememberExport(ctx, done.Path, done.Rules)
 }
 
 func instructionFile(root string) string {

@@ -6,9 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"agentschool/internal/app/core"
+	"agentschool/internal/app/exams"
+	"agentschool/internal/app/runs"
 	"agentschool/internal/host/repo"
 	"agentschool/internal/learn/sleep"
 	"agentschool/internal/loop/batch"
@@ -19,24 +22,30 @@ import (
 
 // SleepService runs sleep, which turns repeated mistakes into rules.
 type SleepService struct {
-	Store      *store.Store
-	Trees      *repo.Trees
-	Grader     *scoring.Grader
-	Settings   func() *core.Settings
-	LibrarySvc *core.LibraryService
-	StudentSvc *core.StudentService
-	RuleSvc    *RuleService
+	Store       *store.Store
+	Trees       *repo.Trees
+	Grader      *scoring.Grader
+	Settings    func() *core.Settings
+	LibrarySvc  *core.LibraryService
+	StudentSvc  *core.StudentService
+	RuleSvc     *RuleService
+	PracticeSvc *runs.PracticeService
+	ExamSvc     *exams.ExamService
 }
 
 // SleepRun asks for a sleep. Zero values are the defaults.
 type SleepRun struct {
-	// An empty Student means every student that has practised.
+	// An empty Student means every student that has practised, or overnight the default student.
 	Student string
 	// IfDue makes it an automatic sleep, which skips students that are not due and spends only what the config allows.
 	IfDue    bool
 	NoTrials bool
-	// Placebo also tests each winning rule against a placebo. Singly gives each candidate rule its own trial.
-	Placebo, Singly bool
+	// Placebo also tests each winning rule against a placebo.
+	Placebo bool
+	// Overnight also practises first, and sits the exam afterwards, on Course. That is by default the course of the student's
+	// last exam or practice.
+	Overnight bool
+	Course    string
 	// Tries is the number of tries allowed for each attempt in a trial.
 	Tries  int
 	Jobs   int
@@ -52,8 +61,23 @@ type DueSleep struct {
 // Sleep runs sleep for one student, or for all if none is named. Students that have not practised are left
 // out. On an error it still returns the sleeps that were stored, and a later call resumes from there.
 func (svc *SleepService) Sleep(ctx context.Context, run SleepRun, sink model.Sink) (sleeps []model.Sleep, err error) {
-	if run.NoTrials && (run.Placebo || run.Singly) {
-		return nil, core.Usagef("a placebo and single trials contradict a sleep with no trials; leave one out")
+	switch {
+	case run.NoTrials && (run.Placebo || run.Overnight):
+		return nil, core.Usagef("a placebo or an overnight sleep needs trials; leave one of the two options out")
+	case run.Overnight && run.IfDue:
+		return nil, core.Usagef("an overnight sleep makes its own work, so it is always due; leave one of the two options out")
+	case run.Course != "" && !run.Overnight:
+		return nil, core.Usagef("only an overnight sleep practises on a course; ask for one, or leave the course out")
+	}
+	one := svc.sleepOne
+	if run.Overnight {
+		student, err := svc.Settings().Roster.Student(run.Student)
+		if err != nil {
+			return nil, core.Usage(err)
+		} else if !student.Prompted() {
+			return nil, core.Usagef("%s cannot learn overnight; name a student that is a model or an agent", student.Name)
+		}
+		one, run.Student, run.Budget = svc.overnight, student.Name, cmp.Or(run.Budget, batch.Budget{Time: night})
 	}
 	names, err := svc.studentsToSleep(ctx, run.Student)
 	if err != nil {
@@ -78,9 +102,14 @@ func (svc *SleepService) Sleep(ctx context.Context, run SleepRun, sink model.Sin
 			run.Budget.USD = min(cmp.Or(run.Budget.USD, allowed), allowed)
 		}
 	}
+	defer func() { // however the sleep ends, it may have demoted a rule
+		if err := svc.RuleSvc.withdrawExports(context.WithoutCancel(ctx)); err != nil {
+			core.Notify(sink, "A demoted rule is still in an exported file: %v.", err)
+		}
+	}()
 	meter := sleep.NewMeter(run.Budget)
 	for _, name := range names {
-		slept, err := svc.sleepOne(ctx, name, run, meter, sink)
+		slept, err := one(ctx, name, run, meter, sink)
 		if slept.ID != 0 {
 			sleeps = append(sleeps, slept)
 		}
@@ -97,6 +126,7 @@ func (svc *SleepService) sleepOne(ctx context.Context, name string, run SleepRun
 		return model.Sleep{}, err
 	}
 	sleeper.Meter, sleeper.Sink = meter, sink
+	sleeper.Here = sync.OnceValues(func() (sleep.Checkout, error) { return svc.checkout(ctx) })
 	if practised, err := sleeper.Practised(ctx); err != nil || !practised {
 		return model.Sleep{}, err
 	}
@@ -118,7 +148,17 @@ func (svc *SleepService) studentsToSleep(ctx context.Context, student string) ([
 	if student != "" {
 		return []string{student}, svc.StudentSvc.CheckStudent(ctx, student)
 	}
-	return svc.Store.StudentNames(ctx)
+	names, err := svc.Store.StudentNames(ctx)
+	if err != nil {
+		return nil, err
+	}
+	corrections, err := svc.Store.History(ctx, model.HistoryFilter{Corrections: true})
+	for _, e := range corrections {
+		if !slices.Contains(names, e.Student()) {
+			names = append(names, e.Student())
+		}
+	}
+	return names, err
 }
 
 func (svc *SleepService) onlyDue(ctx context.Context, names []string, sink model.Sink) (kept []string, err error) {

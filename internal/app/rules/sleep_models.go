@@ -8,6 +8,7 @@ import (
 	"agentschool/internal/agent/tools"
 	"agentschool/internal/app/core"
 	"agentschool/internal/learn/sleep"
+	"agentschool/internal/learn/trial"
 	"agentschool/internal/loop/batch"
 	"agentschool/internal/task/library"
 	"agentschool/model"
@@ -22,6 +23,7 @@ func (svc *SleepService) newSleeper(name string) (*sleep.Sleeper, error) {
 	}
 	sleeper := &sleep.Sleeper{
 		Student: student, Store: svc.Store, Trees: svc.Trees, Grade: svc.gradeWork, Analyses: s.Sleep.Analyses, Reruns: s.Sleep.Reruns, Now: time.Now,
+		Sandbox: s.Sandbox, BriefSize: s.PlanDefaults().Limits.Context,
 	}
 	// Rules reach only students that read a prompt, so the others need no janitor.
 	if !student.Prompted() {
@@ -71,9 +73,9 @@ func (svc *SleepService) assignModels(ctx context.Context, sleeper *sleep.Sleepe
 		sleeper.Student, sleeper.Rerun = student, rerunner(s, student, run)
 	}
 	if !run.NoTrials {
-		options := trialOptions{Placebo: run.Placebo, Singly: run.Singly, NoModel: absent != nil || !teachable, Jobs: run.Jobs, Tries: run.Tries}
-		sleeper.Trials = func(ctx context.Context, left batch.Budget, sink model.Sink) ([]model.TrialResult, error) {
-			options.Budget = left
+		options := trialOptions{Placebo: run.Placebo, NoModel: absent != nil || !teachable, Jobs: run.Jobs, Tries: run.Tries}
+		sleeper.Trials = func(ctx context.Context, replay trial.Replayer, left batch.Budget, sink model.Sink) ([]model.TrialResult, error) {
+			options.Replay, options.Budget = replay, left
 			return svc.RuleSvc.tryRules(ctx, student.Name, options, sink)
 		}
 	}

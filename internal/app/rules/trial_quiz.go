@@ -1,12 +1,14 @@
 package rules
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
 	"agentschool/internal/app/core"
 	"agentschool/internal/app/courses"
+	"agentschool/internal/code/workkind"
 	"agentschool/internal/learn/trial"
 	"agentschool/model"
 )
@@ -48,7 +50,8 @@ func (q *quiz) Tasks(ctx context.Context, rules []model.Rule) ([]model.TaskInfo,
 		return nil, err
 	}
 	tasks = slices.DeleteFunc(tasks, func(t model.Task) bool {
-		return len(sources) > 0 && !slices.ContainsFunc(sources, func(s model.Task) bool { return s.Kind == t.Kind }) ||
+		return rules[0].Approach != nil && rules[0].Approach.Work != cmp.Or(t.WorkType, workkind.Type(t.Statement)) ||
+			len(sources) > 0 && !slices.ContainsFunc(sources, func(s model.Task) bool { return s.Kind == t.Kind }) ||
 			slices.ContainsFunc(sources, func(s model.Task) bool { return s.Cluster() == t.Cluster() })
 	})
 	if q.arms == nil {

@@ -46,8 +46,8 @@ func TestATrialPlantsItsQuizAndGoesOnAfterItsBudget(t *testing.T) {
 		}
 		return fmt.Sprintf("calc.py\n```python\n%s```\nother.py\n```python\n%[1]s```\n", code)
 	})
-	ctx, home, quiet := t.Context(), t.TempDir(), func(model.Event) {}
-	settings := fmt.Sprintf("students: {s: {model: openai/qwen3, base_url: %q}}\ntries: 1\nrules: {approval: true}\n", server.URL+"/v1")
+	ctx, home := t.Context(), t.TempDir()
+	settings := fmt.Sprintf("students: {s: {model: openai/qwen3, base_url: %q, temperature: 0}}\ntries: 1\nrules: {approval: true}\n", server.URL+"/v1")
 	if err := os.WriteFile(config.PlacesUnder(home).ConfigFile(), []byte(settings), 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -78,6 +78,9 @@ func (svc *LiveService) ReviewChange(ctx context.Context, run ReviewRun, sink mo
 	if err := svc.planChange(ctx, &plan, change, sink); err != nil {
 		return Reviewed{}, err
 	}
+	if plan.Guidance.Rules, err = svc.RecordSvc.Store.Checks(ctx, p.ID()); err != nil {
+		return Reviewed{}, err
+	}
 	plan.Task.ID, plan.Task.Marks, plan.Task.Checks.Gaps = cmp.Or(run.Name, plan.Task.ID), run.Marks, run.TestGaps
 	plan.Task.Statement = s.Roster.Keys().Hide(cmp.Or(run.Statement, change.message, model.NoStatement))
 	key := model.Hash([]any{plan, plan.Task.Tree, plan.Task.Statement})

@@ -43,7 +43,7 @@ type WakeReport struct {
 func (w WakeReport) Sections() (sections []words.Section) {
 	for _, h := range w.HandOffs {
 		title := fmt.Sprintf("%s slept on %s", h.Student, h.At.Local().Format(time.DateTime))
-		sections = append(sections, words.Section{Title: title, Lines: []words.Line{{Text: h.Note}}})
+		sections = append(sections, words.Section{Title: title, Lines: []words.Line{{Text: cmp.Or(strings.Join(h.Headlines, "\n"), h.Note)}}})
 	}
 	instructions, code := cmp.Or(strings.Join(w.Instructions, ", "), "none"), "none, as this folder is in no project"
 	if w.Project != "" {
@@ -74,6 +74,8 @@ type HandOff struct {
 	Sleep   int64     `json:"sleep"`
 	At      time.Time `json:"at"`
 	Note    string    `json:"note"`
+	// Headlines are five lines that stand for the note. A sleep in an old database has none.
+	Headlines []string `json:"headlines,omitempty"`
 }
 
 // Wake reloads the instructions, notes, code index and rules for a student, or for all students.
@@ -85,7 +87,7 @@ func (svc *QueueService) Wake(ctx context.Context, student string, sink model.Si
 		return w, err
 	}
 	for _, s := range sleeps {
-		w.HandOffs = append(w.HandOffs, HandOff{s.Student, s.ID, s.At, s.Note})
+		w.HandOffs = append(w.HandOffs, HandOff{s.Student, s.ID, s.At, s.Note, s.Headlines})
 	}
 	if w.Notes, err = svc.BriefingSvc.LoadNotes(ctx, sink); err != nil {
 		return w, err

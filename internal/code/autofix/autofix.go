@@ -1,8 +1,11 @@
-// Package autofix holds the safe automatic fixes that a learned rule can apply to a student's work. Each fix only
-// rewrites text: none runs anything or looks outside the tree.
+// Package autofix holds the automatic fixes that a learned rule can apply to a student's work. Most only rewrite text. One
+// that needs a compiler runs it in the sandbox.
 package autofix
 
 import (
+	"cmp"
+	"context"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -22,18 +25,65 @@ type Tool struct {
 	// Does says in a sentence what it does.
 	Does string `json:"does"`
 
-	ext  string
+	// buildsOnly is set if the fix changes nothing that builds.
+	buildsOnly bool
+	// exts lists the endings of the files that the fix is for.
+	exts string
+	// A fix either edits one file's text, or runs a tool on the whole work.
 	edit func(ws model.Workspace, file, text string) string
+	run  func(ctx context.Context, sandbox Exec, start model.Workspace, work model.Files) (model.Files, bool)
+}
+
+// Exec runs a job in the sandbox.
+type Exec interface {
+	Run(context.Context, model.Job) (model.JobResult, error)
 }
 
 // Tools lists every fix.
 func Tools() []Tool {
 	return []Tool{
 		{Name: ClosedBlocks, Does: "Takes the code blocks that were closed before a reply was cut off."},
-		{"go-imports", model.Go, "Drops the imports that a Go file does not use, and adds those of the standard library that it lacks.", ".go", tidyGoImports},
-		{"go-unused-variables", model.Go, "Discards the values of Go variables that are never read, other than errors.", ".go", discardUnused},
-		{"python-imports", model.Python, "Adds the standard-library imports that a Python file lacks.", ".py", addPythonImports},
+		{Name: "go-imports", Language: model.Go, buildsOnly: true, exts: ".go", edit: tidyGoImports,
+			Does: "Drops the imports that a Go file does not use, and adds those of the standard library that it lacks."},
+		{Name: "go-unused-variables", Language: model.Go, buildsOnly: true, exts: ".go", edit: discardUnused,
+			Does: "Discards the values of Go variables that are never read, other than errors."},
+		{Name: "python-imports", Language: model.Python, exts: ".py", edit: addPythonImports,
+			Does: "Adds the standard-library imports that a Python file lacks."},
+		{Name: "rust-suggestions", Language: model.Rust, buildsOnly: true, exts: ".rs", run: applyRustSuggestions,
+			Does: "Applies the compiler's own suggestions for errors, such as a missing mut or use."},
+		{Name: "java-imports", Language: model.Java, exts: ".java", edit: addJavaImports,
+			Does: "Adds the imports of common standard classes that a Java file lacks."},
+		{Name: "node-imports", Language: model.JavaScript, exts: ".js .cjs .mjs .ts", edit: addNodeImports,
+			Does: "Adds the imports of Node's built-in modules that a file lacks."},
 	}
+}
+
+func (t Tool) suits(file string) bool { return slices.Contains(strings.Fields(t.exts), path.Ext(file)) }
+
+// Import returns the statement that brings a well-known name into a Go or Python file.
+func Import(language, name string) string {
+	switch {
+	case language == model.Go:
+		return fmt.Sprintf("import %q", cmp.Or(standard[name], name))
+	case pythonNames[name] != "":
+		return "from " + pythonNames[name] + " import " + name
+	}
+	return "import " + name
+}
+
+// Run is like Apply, and also applies the fixes that run a tool.
+func Run(ctx context.Context, sandbox Exec, name string, start model.Workspace, work model.Files) (fixed model.Files, changed bool) {
+	for _, t := range Tools() {
+		if t.Name == name && t.run != nil && slices.ContainsFunc(work.Paths(), t.suits) {
+			return t.run(ctx, sandbox, start, work)
+		}
+	}
+	return Apply(name, start, work)
+}
+
+// OnlyMendsBuilds reports whether a fix can only turn a build failure into a build.
+func OnlyMendsBuilds(name string) bool {
+	return slices.ContainsFunc(Tools(), func(t Tool) bool { return t.Name == name && t.buildsOnly })
 }
 
 // Apply returns the work with one tool applied to each file that it changes. It leaves
@@ -46,7 +96,7 @@ func Apply(name string, start model.Workspace, work model.Files) (fixed model.Fi
 	}
 	fixed, ws := maps.Clone(work), start.With(work)
 	for file, content := range work {
-		if content.Deleted || path.Ext(file) != tools[i].ext {
+		if content.Deleted || !tools[i].suits(file) {
 			continue
 		}
 		text := string(content.Data)

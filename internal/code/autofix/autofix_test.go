@@ -22,6 +22,13 @@ func TestMends(t *testing.T) {
 		{"rand for a secret", "go-imports", "package p\n\nfunc F(b []byte) { rand.Read(b) }\n", same},
 		{"does not parse", "go-imports", "package p\n\nimport \"fmt\"\n\nfunc F( {\n", same},
 
+		{"java classes", "java-imports", "package p;\nimport a.Map;\nclass A { List<Map> x = new ArrayList<>(); }\n",
+			"package p;\nimport java.util.ArrayList;\nimport java.util.List;\nimport a.Map;\nclass A { List<Map> x = new ArrayList<>(); }\n"},
+		{"java wildcard", "java-imports", "import java.awt.*;\nclass A { List x; }\n", same},
+		{"node module", "node-imports", "'use strict';\nconst f = (os) => path.join(os.name);\n",
+			"'use strict';\nconst path = require(\"node:path\");\nconst f = (os) => path.join(os.name);\n"},
+		{"node module in ESM", "node-imports", "export const f = () => fs.statSync('.');\n", "import * as fs from \"node:fs\";\nexport const f = () => fs.statSync('.');\n"},
+
 		{"unused variables", "go-unused-variables",
 			"package p\n\nfunc F(s []int) (n int) {\n\ta := g()\n\ta = 2\n\tn, b := h()\n\tfor i, v := range s {\n\t\tn += v\n\t}\n\tfor i, v := range s {\n\t}\n\treturn\n}\n",
 			"package p\n\nfunc F(s []int) (n int) {\n\t_ = g()\n\t_ = 2\n\tn, _ = h()\n\tfor _, v := range s {\n\t\tn += v\n\t}\n\tfor range s {\n\t}\n\treturn\n}\n"},
@@ -40,10 +47,8 @@ func TestMends(t *testing.T) {
 			"    for time in array.x: time.y(Path, exp=gcd)\n    return string.upper(), product, pi, math.e, self.re.x, 'json.x' # sys.x\n", same},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			file := "f.go"
-			if strings.HasPrefix(c.tool, "python") {
-				file = "f.py"
-			}
+			language, _, _ := strings.Cut(c.tool, "-")
+			file := map[string]string{"go": "f.go", "python": "f.py", "java": "A.java", "node": "f.js"}[language]
 			work := model.TextFiles(map[string]string{file: c.text, "notes.txt": c.text})
 			fixed, changed := Apply(c.tool, start, work)
 			if got := string(fixed[file].Data); changed != (c.want != same) || changed && got != c.want {

@@ -18,7 +18,22 @@ import (
 
 const recordingFile = "internal/app/demo/recording.db.gz"
 
-// recordDemo adds a second student, escalations and reviews to the Go learning experiment, and compresses its
+// learnShort has the default student sit an exam on short Go tasks, practise, sleep and sit it again.
+func (s *session) learnShort(ctx context.Context) (lab, error) {
+	l, err := s.openLab(ctx, "demo")
+	if err == nil {
+		err = writeShortCourse(ctx, filepath.Join(l.dir, "short"))
+	}
+	const exam = "exam --course short --repeats 1 --tries 1 --no-review"
+	for i, line := range []string{"course import short --name short", exam, "run --course short --tries 1 --no-review", "sleep --tries 1", exam} {
+		if args := strings.Fields(line); err == nil {
+			_, err = step[any](ctx, l, fmt.Sprint(i, "-", args[0]), args...)
+		}
+	}
+	return l, err
+}
+
+// recordDemo adds a second student, escalations and reviews to learnShort's work, and compresses its
 // database as the demo recording.
 func (s *session) recordDemo(ctx context.Context) error {
 	l, err := s.learnShort(ctx)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/csv"
 	"fmt"
@@ -11,7 +12,11 @@ import (
 )
 
 // home is a built `school` with its own SCHOOL_HOME.
-type home struct{ program, dir string }
+type home struct {
+	program, dir string
+	// project, if set, is the folder in which commands run.
+	project string
+}
 
 func (s *session) newHome(ctx context.Context) (home, error) {
 	program := filepath.Join(s.scratch, "school")
@@ -21,12 +26,12 @@ func (s *session) newHome(ctx context.Context) (home, error) {
 		}
 	}
 	dir, err := os.MkdirTemp(s.scratch, "home-")
-	return home{program, dir}, err
+	return home{program: program, dir: dir}, err
 }
 
 func (h home) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, h.program, args...)
-	cmd.Dir, cmd.Env = h.dir, append(os.Environ(), "SCHOOL_HOME="+h.dir)
+	cmd.Dir, cmd.Env = cmp.Or(h.project, h.dir), append(os.Environ(), "SCHOOL_HOME="+h.dir)
 	return cmd
 }
 

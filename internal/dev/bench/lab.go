@@ -8,7 +8,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
+	"agentschool/internal/loop/batch"
 	"agentschool/model"
 )
 
@@ -45,7 +47,7 @@ func step[T any](ctx context.Context, l lab, name string, args ...string) ([]T, 
 	if _, err := os.Stat(kept); errors.Is(err, fs.ErrNotExist) {
 		fmt.Fprintf(os.Stderr, "  running %s\n", name)
 		out, _, err := l.run(ctx, args...)
-		if err != nil {
+		if err != nil && (args[0] != "sleep" || !strings.Contains(err.Error(), batch.ErrBudget.Error())) { // a sleep may use up its time
 			return nil, err
 		}
 		if err := os.WriteFile(kept, out.Bytes(), 0o644); err != nil {

@@ -1,141 +1,137 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"time"
 
 	"agentschool/model"
+	"agentschool/scoring/growth"
 )
 
-func (s *session) learnGo(ctx context.Context) error {
-	_, err := s.learnShort(ctx)
-	return err
-}
+const (
+	// leastExamTasks counts sibling tasks once.
+	leastExamTasks = 60
+	// timeForEachTask holds in both exams. A task that took longer counts as unsolved.
+	timeForEachTask = 5 * time.Minute
+)
 
-func (s *session) learnShort(ctx context.Context) (lab, error) {
-	l, err := s.openLab(ctx, "learn-go")
+func (s *session) growthOnMBPP(ctx context.Context) error {
+	l, err := s.openLab(ctx, "growth-mbpp")
 	if err == nil {
-		err = writeShortCourse(ctx, filepath.Join(l.dir, "short"))
-	}
-	if err == nil {
-		_, err = step[any](ctx, l, "import", "course", "import", "short", "--name", "short")
-	}
-	if err != nil {
-		return l, err
-	}
-	return l, l.learn(ctx, "short")
-}
-
-func (s *session) learnMBPP(ctx context.Context) error {
-	l, err := s.openLab(ctx, "learn-mbpp")
-	if err == nil {
-		err = l.importMBPP(ctx, 200)
+		err = l.importMBPP(ctx, 240)
 	}
 	if err != nil {
 		return err
 	}
-	return l.learn(ctx, "mbpp")
+	return s.measureGrowth(ctx, l, "mbpp")
 }
 
-// learn has the configured student take an exam, practise, sleep and take the exam again, with one try per task.
-func (l lab) learn(ctx context.Context, course string) error {
-	work := []string{"--course", course, "--tries", "1", "--no-review"}
-	exam := slices.Concat([]string{"exam", "--repeats", "1"}, work)
+// growthOnRepository makes its course from one clone: first from real commits, and then from planted bugs.
+func (s *session) growthOnRepository(ctx context.Context) error {
+	if os.Getenv("SCHOOL_CLONE") == "" {
+		return skipped("set SCHOOL_CLONE to a full clone with its dependencies; see docs/benchmarks.md")
+	}
+	clone, err := filepath.Abs(os.Getenv("SCHOOL_CLONE"))
+	if err != nil {
+		return err
+	}
+	course := strings.ToLower(filepath.Base(clone))
+	l, err := s.openLab(ctx, "growth-"+course)
+	l.project = clone
+	for _, source := range [][2]string{{"mine", "90"}, {"mutate", "300"}} {
+		if err == nil {
+			_, err = step[any](ctx, l, source[0], "course", source[0], "--name", course, "--limit", source[1])
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return s.measureGrowth(ctx, l, course)
+}
+
+// measureGrowth has the default student sit the exam, practise, sleep and sit it again, all with School's defaults.
+func (s *session) measureGrowth(ctx context.Context, l lab, course string) error {
+	if err := l.fixSplits(ctx, course); err != nil {
+		return err
+	}
+	exam := []string{"exam", "--course", course, "--repeats", "1"}
 	before, err := step[model.Attempt](ctx, l, "exam-before", exam...)
 	if err != nil {
 		return err
 	}
-	practice, err := step[model.Attempt](ctx, l, "practice", append([]string{"run"}, work...)...)
+	practice, err := step[model.Attempt](ctx, l, "practice", "run", "--course", course)
 	if err != nil {
 		return err
 	}
-	sleeps, err := step[model.Sleep](ctx, l, "sleep", "sleep", "--tries", "1", "--placebo")
+	sleeps, err := step[model.Sleep](ctx, l, "sleep", "sleep", "--max-time", cmp.Or(os.Getenv("SCHOOL_SLEEP_TIME"), "8h"))
 	if err != nil {
-		return err
-	}
-	if err := l.adoptLeaders(ctx, sleeps[0]); err != nil {
 		return err
 	}
 	after, err := step[model.Attempt](ctx, l, "exam-after", exam...)
 	if err != nil {
 		return err
 	}
-	gain, err := step[model.Comparison](ctx, l, "gain", "compare", "--student", before[0].Student)
+	late := inTime(before) + inTime(after)
+	fmt.Printf("  first exam: %s\n  practice: %s\n  second exam: %s\n  solved too late to count: %d\n", tally(before), tally(practice), tally(after), late)
+	for _, slept := range sleeps {
+		fmt.Printf("  sleep: %s\n  %s\n", slept.Spent, strings.ReplaceAll(slept.Note, "\n", "\n  "))
+	}
+	gain := growth.Compare(after, before)
+	s.report(gain.Summary(), "+15 points, with an interval above zero", gain.Effect >= 0.15 && gain.Low > 0)
+	byImports, err := l.gainedByImports(ctx, before, after)
+	net := solved(after) - solved(before)
+	s.report(fmt.Sprintf("%+d tasks, and an import was fixed in %d newly solved", net, byImports), "at most half from imports", net > 0 && 2*byImports <= net)
+	return err
+}
+
+// fixSplits writes a course's splits into the repository, and goes on only if that file is committed as it stands.
+func (l lab) fixSplits(ctx context.Context, course string) error {
+	tasks, err := step[model.TaskInfo](ctx, l, "tasks", "course", "tasks", course)
 	if err != nil {
 		return err
 	}
-	fmt.Printf("  first exam: %s\n  practice: %s\n  sleep: %s\n  second exam: %s\n", tally(before), tally(practice), sleeps[0].Spent, tally(after))
-	fmt.Printf("  %s\n", gain[0].Summary())
-	for _, level := range gain[0].ByLevel {
-		fmt.Printf("    level %d: %s\n", level.Level, model.Comparison{Difference: level.Difference}.Summary())
-	}
-	for _, c := range sleeps[0].Clusters {
-		if c.Rule != 0 {
-			fmt.Printf("  rule %d, from %d tasks, as %s: %s\n", c.Rule, len(c.Tasks), c.Form, c.Text)
+	text, exam := "", map[string]bool{}
+	for _, t := range tasks {
+		if text += fmt.Sprintf("%s %s\n", t.Split, t.ID); t.Split == model.ExamSplit {
+			exam[t.Cluster()] = true
 		}
 	}
-	for _, trial := range sleeps[0].Trials {
-		fmt.Printf("  %s\n", trial.Summary)
+	if len(exam) < leastExamTasks {
+		return fmt.Errorf("%s has %d independent exam tasks, and needs %d; choose a larger repository", course, len(exam), leastExamTasks)
 	}
-	return l.splitGain(ctx, course, exam, before, after)
+	file := "internal/dev/bench/testdata/splits-" + course + ".txt"
+	if err := os.WriteFile(file, []byte(text), 0o644); err != nil {
+		return err
+	}
+	if command(ctx, "", "git", "ls-files", "--error-unmatch", file) != nil || command(ctx, "", "git", "diff", "--quiet", "HEAD", "--", file) != nil {
+		return skipped(fmt.Sprintf("commit %s, which has %d exam tasks, and run this again", file, len(exam)))
+	}
+	return nil
 }
 
-// adoptLeaders activates the rules whose undecided trial had more wins than losses when the quiz tasks ran out.
-// Without them, the second exam would repeat the first exam's prompts and measure nothing.
-func (l lab) adoptLeaders(ctx context.Context, sleep model.Sleep) error {
-	for _, t := range sleep.Trials {
-		if t.Kind != model.Promotion || t.Verdict != model.Undecided || t.Wins <= t.Losses {
+// inTime marks as unsolved the attempts that took too long, and counts them.
+func inTime(attempts []model.Attempt) (late int) {
+	for i, a := range attempts {
+		if a.Outcome == model.Solved && a.Seconds > timeForEachTask.Seconds() {
+			attempts[i].Outcome, late = model.Unsolved, late+1
+		}
+	}
+	return late
+}
+
+// gainedByImports counts the newly solved tasks in which an autofix changed imports. That is the most that imports can explain.
+func (l lab) gainedByImports(ctx context.Context, before, after []model.Attempt) (gained int, err error) {
+	for _, a := range after {
+		if a.Outcome != model.Solved || slices.ContainsFunc(before, func(b model.Attempt) bool { return b.TaskInfo.ID == a.TaskInfo.ID && b.Outcome == model.Solved }) {
 			continue
 		}
-		fmt.Printf("  rules %v did NOT win their trial, and are adopted unproven for the second exam\n", t.Rules)
-		for _, rule := range t.Rules {
-			if _, err := step[any](ctx, l, fmt.Sprint("adopt-", rule), "rules", "adopt", fmt.Sprint(rule)); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// splitGain attributes the gain to rule text, examples and autofixes. Grading the second exam's raw replies
-// removes the autofixes. A third exam, without the rules that have examples, removes the examples too.
-func (l lab) splitGain(ctx context.Context, course string, exam []string, before, after []model.Attempt) error {
-	rules, err := step[model.Rule](ctx, l, "active", "rules", "list", "--state", "active")
-	if err != nil || len(rules) == 0 {
-		return err
-	}
-	raw, err := l.solvedWithoutAutofix(ctx, "unmended", course, after)
-	if err != nil {
-		return err
-	}
-	reject, words := []string{"rules", "reject"}, raw
-	for _, r := range rules {
-		if r.Example != nil {
-			reject = append(reject, fmt.Sprint(r.Rule))
-		}
-	}
-	if len(reject) > 2 {
-		if _, err := step[any](ctx, l, "reject-examples", reject...); err != nil {
-			return err
-		}
-		third, err := step[model.Attempt](ctx, l, "exam-no-examples", exam...)
-		if err != nil {
-			return err
-		}
-		if words, err = l.solvedWithoutAutofix(ctx, "words-alone", course, third); err != nil {
-			return err
-		}
-	}
-	fmt.Printf("  tasks gained by words %+d, by examples %+d, by mends %+d\n", words-solved(before), raw-words, solved(after)-raw)
-	return nil
-}
-
-func (l lab) solvedWithoutAutofix(ctx context.Context, name, course string, attempts []model.Attempt) (int, error) {
-	var answers []map[string]string
-	for _, a := range attempts {
 		out, _, err := l.run(ctx, "show", fmt.Sprint(a.ID))
 		if err != nil {
 			return 0, err
@@ -144,15 +140,9 @@ func (l lab) solvedWithoutAutofix(ctx context.Context, name, course string, atte
 		if err := json.Unmarshal(out.Bytes(), &t); err != nil {
 			return 0, err
 		}
-		for _, r := range t.Records {
-			if w := r.Output.Work; w != nil && w.Refusal == "" {
-				answers = append(answers, map[string]string{"task_id": a.TaskInfo.ID, "model": name, "reply": w.Reply})
-			}
-		}
+		gained += count(slices.ContainsFunc(t.Records, func(r model.Record) bool {
+			return r.Output.Work != nil && slices.ContainsFunc(r.Output.Work.Autofixes, func(f model.AppliedFix) bool { return strings.HasSuffix(f.Tool, "-imports") })
+		}))
 	}
-	if err := writeLines(filepath.Join(l.dir, "replies.jsonl"), answers); err != nil {
-		return 0, err
-	}
-	graded, err := step[model.Attempt](ctx, l, name, "grade", "--course", course, "replies.jsonl")
-	return solved(graded), err
+	return gained, nil
 }

@@ -46,8 +46,9 @@ var benchmarks = []benchmark{
 	{"clusters", (*session).clusters},
 	{"tasks", (*session).taskSpeed},
 	{"ladder", (*session).ladder},
-	{"learn-go", (*session).learnGo},
-	{"learn-mbpp", (*session).learnMBPP},
+	{"growth-mbpp", (*session).growthOnMBPP},
+	{"growth-repo", (*session).growthOnRepository},
+	{"janitor", (*session).janitor},
 }
 
 // recorders rewrite files of the repository, so they run only when they are named.

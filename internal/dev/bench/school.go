@@ -81,7 +81,7 @@ func (s *session) humanEval(ctx context.Context) (_ *grading, err error) {
 // grade runs `school grade` on a fresh copy of the validated store. A numbered comment makes each answer
 // unique, so that no grade can be reused.
 func (g *grading) grade(ctx context.Context, answers []answer, jobs int) (graded, error) {
-	h := home{g.validated.program, g.validated.dir + "-copy"}
+	h := home{program: g.validated.program, dir: g.validated.dir + "-copy"}
 	file := filepath.Join(h.dir, "answers.jsonl")
 	defer os.RemoveAll(h.dir)
 	if err := os.CopyFS(h.dir, os.DirFS(g.validated.dir)); err != nil {

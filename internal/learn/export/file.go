@@ -23,6 +23,16 @@ func Write(path, text string, dryRun bool) (changed bool, err error) {
 	return changed, nil
 }
 
+// Rewrite is like Write, but does nothing if the file or its block is gone.
+func Rewrite(path, text string) error {
+	data, _ := os.ReadFile(path) // a file that cannot be read has no block to rewrite
+	if before, _ := encodingOf(data).NewDecoder().String(string(data)); !strings.Contains(before, "school:rules:begin") {
+		return nil
+	}
+	_, err := Write(path, text, false)
+	return err
+}
+
 func write(path, text string, dryRun bool) (bool, error) {
 	target, old, err := read(path)
 	if err != nil {

@@ -11,18 +11,19 @@ import (
 
 	"agentschool/internal/learn/trial"
 	"agentschool/internal/text/plain"
+	"agentschool/model"
 )
 
 func isSkill(path string) bool { return strings.EqualFold(filepath.Base(path), "SKILL.md") }
 
-// forAgents reports whether a file goes into prompts, where evidence would only cost tokens.
+// forAgents reports whether a file goes into prompts, where evidence must be short.
 func forAgents(path string) bool {
 	name := strings.ToLower(filepath.Base(path))
 	return filepath.Ext(name) != ".md" || slices.Contains([]string{
 		"agents.md", "claude.md", "claude.local.md", "gemini.md", "conventions.md", "copilot-instructions.md", "skill.md"}, name)
 }
 
-// Text formats rules for the file at path: without evidence for an agent's instruction file, and with it otherwise.
+// Text formats rules for the file at path: with brief evidence for an agent's instruction file, and all of it otherwise.
 // Every line of a rule is a list item or is indented, so it cannot be mistaken for a marker or a fence.
 func Text(path string, rules []trial.RuleReport) string {
 	var items []string
@@ -36,6 +37,8 @@ func Text(path string, rules []trial.RuleReport) string {
 		}
 		if !forAgents(path) {
 			item += evidence(r)
+		} else if !r.Unproven {
+			item += briefEvidence(r)
 		}
 		if x := r.Example; x != nil {
 			code := strings.TrimRight(plain.Text(x.Code), "\n")
@@ -56,6 +59,19 @@ var startOfLine = regexp.MustCompile(`(?m)^.`)
 
 // inline reduces text to one line that cannot open an HTML comment.
 func inline(text string) string { return strings.ReplaceAll(plain.Line(text), "<!--", "&lt;!--") }
+
+func briefEvidence(r trial.RuleReport) string {
+	why := r.Reason
+	for _, t := range r.Evidence {
+		if t.Verdict == model.Won && t.Kind != model.Placebo {
+			why = t.PairTally.String()
+		}
+	}
+	if why == "" {
+		return ""
+	}
+	return fmt.Sprintf(" (rule %d of %s: %s)", r.Rule.Rule, inline(r.Student), inline(why))
+}
 
 func evidence(r trial.RuleReport) string {
 	facts := []string{fmt.Sprintf("Rule %d of %s: %s.", r.Rule.Rule, r.Student, r.Explanation)}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"agentschool/model"
+	"agentschool/store"
 )
 
 // Occurrence is one cause of failure in one attempt.
@@ -23,6 +24,13 @@ type analysis struct {
 }
 
 func analysisKey(t *Trace) string { return model.Hash([]any{"analysis", t.Attempt.ID}) }
+
+// JanitorsCause returns the cause that a janitor found for a failure, if any, and whether one has analysed it.
+func JanitorsCause(ctx context.Context, st *store.Store, t *Trace) (cause *Cause, analysed bool, err error) {
+	var known analysis
+	analysed, err = st.SleepStep(ctx, analysisKey(t), &known)
+	return known.Cause, analysed, err
+}
 
 // triage sorts the traces by whether their cause is known without asking a model.
 type triage struct {

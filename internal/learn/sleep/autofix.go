@@ -11,8 +11,6 @@ import (
 	"agentschool/model"
 )
 
-const maxRegrades = 8
-
 type autofixResult struct {
 	tool                 string
 	tried, fixed, passed int
@@ -25,8 +23,7 @@ func (m autofixResult) String() string {
 // bestAutofix re-grades a group's failed work with each autofix tool applied, without calling a model. A tool
 // qualifies if it removes the mistake from half of the failures. If none does, the result names no tool.
 func (n *session) bestAutofix(ctx context.Context, g Group) (best autofixResult, err error) {
-	occurrences := g.perTask()
-	occurrences = occurrences[:min(len(occurrences), maxRegrades)]
+	occurrences := g.drawn()
 	for _, tool := range autofix.Tools() {
 		if tool.Language != "" && tool.Language != g.Language {
 			continue
@@ -44,9 +41,9 @@ func (n *session) bestAutofix(ctx context.Context, g Group) (best autofixResult,
 	return best, nil
 }
 
-func (t Try) withAutofix(tool string, start model.Workspace) (work model.Files, changed bool) {
+func (n *session) withAutofix(ctx context.Context, t Try, tool string, start model.Workspace) (work model.Files, changed bool) {
 	if tool != autofix.ClosedBlocks || !t.Work.Truncated || t.Work.Refusal == "" {
-		return autofix.Apply(tool, start, t.Work.Files)
+		return autofix.Run(ctx, n.Sandbox, tool, start, t.Work.Files)
 	}
 	work, err := student.ClosedEdit(t.Work.Reply, start, t.Brief)
 	return work, err == nil
@@ -57,7 +54,7 @@ func (n *session) regrade(ctx context.Context, s Occurrence, m *autofixResult) e
 	if err != nil {
 		return err
 	}
-	fixed, changed := s.Tries[s.Try].withAutofix(m.tool, start)
+	fixed, changed := n.withAutofix(ctx, s.Tries[s.Try], m.tool, start)
 	if !changed || s.unrun() {
 		return nil
 	}

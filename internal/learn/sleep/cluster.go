@@ -122,6 +122,12 @@ func (g Group) perTask() []Occurrence {
 	return distinct(g.Occurrences, func(s Occurrence) string { return s.task() })
 }
 
+// drawn returns the occurrences that an autofix or a check is chosen on. The rest are kept to judge it.
+func (g Group) drawn() []Occurrence {
+	all := g.perTask()
+	return all[:min(len(all), minTasks)]
+}
+
 // basis returns the strongest kind of evidence that, with all stronger kinds, covers minTasks, or else the group's weakest.
 func (g Group) basis() (basis model.Basis) {
 	var strong Group

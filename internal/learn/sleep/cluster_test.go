@@ -41,7 +41,7 @@ func TestClustersMergeInStagesAndCountDistinctTasks(t *testing.T) {
 	if err != nil || !slices.Equal(got, want) {
 		t.Fatalf("got %q, %v", got, err)
 	}
-	if words := groups[1].draft(); words != `Do not import "io" or "os" until the code calls it.` {
+	if words := groups[1].draft(); words != "Leave out `import \"io\"` or `import \"os\"` unless the file uses it." {
 		t.Error(words)
 	}
 }

@@ -53,7 +53,7 @@ func (s *Sleeper) Estimate(ctx context.Context) (e Estimate, err error) {
 		}
 	}
 	if s.Janitor != nil {
-		e.JanitorCalls = e.Analyses*max(rounds, len(angles)) + e.Candidates
+		e.JanitorCalls = e.Analyses*max(rounds, len(angles)) + 2*e.Candidates // its words and its check
 	}
 	return e, nil
 }

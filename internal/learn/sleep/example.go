@@ -82,7 +82,7 @@ func (n *session) rerun(ctx context.Context, tasks []model.TaskInfo, rule model.
 		return 0, errNoAnswer
 	}
 	var outcomes []model.Outcome
-	err = n.Rerun(ctx, tasks, rule, left, n.Meter.watch(func(e model.Event) {
+	err = n.Rerun(ctx, tasks, rule, left, n.Meter.Watch(func(e model.Event) {
 		if n.Sink(e); e.Kind == model.AttemptDone {
 			outcomes = append(outcomes, e.Attempt.Outcome)
 		}

@@ -2,6 +2,7 @@ package sleep
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"agentschool/internal/loop/batch"
@@ -18,12 +19,15 @@ type Meter struct {
 // NewMeter starts the clock.
 func NewMeter(b batch.Budget) *Meter { return &Meter{budget: b, began: time.Now()} }
 
-func (m *Meter) add(u model.Usage) {
-	more := model.Output{Usage: u}.Spending()
+func (m *Meter) add(u model.Usage) { m.Charge(model.Output{Usage: u}.Spending()) }
+
+// Charge counts tokens and money that were spent under another meter.
+func (m *Meter) Charge(more model.Spending) {
 	m.used.Tokens, m.used.USD = m.used.Tokens+more.Tokens, m.used.USD+more.USD
 }
 
-func (m *Meter) watch(sink model.Sink) model.Sink {
+// Watch counts what the steps that pass through a sink spend.
+func (m *Meter) Watch(sink model.Sink) model.Sink {
 	return func(e model.Event) {
 		if e.Kind == model.StepFinished {
 			m.add(e.Output.Usage)
@@ -32,9 +36,19 @@ func (m *Meter) watch(sink model.Sink) model.Sink {
 	}
 }
 
-// since returns the spending since an earlier reading. Pass zero for the total.
-func (m *Meter) since(before model.Spending) model.Spending {
+// Spent returns the spending so far.
+func (m *Meter) Spent() model.Spending { return m.Since(model.Spending{}) }
+
+// Since returns the spending since an earlier reading.
+func (m *Meter) Since(before model.Spending) model.Spending {
 	return model.Spending{Seconds: time.Since(m.began).Seconds() - before.Seconds, Tokens: m.used.Tokens - before.Tokens, USD: m.used.USD - before.USD}
+}
+
+// Share returns a part of the rest of the budget, or a batch.ErrBudget if there is none.
+func (m *Meter) Share(part float64) (batch.Budget, error) {
+	b, err := m.left()
+	b.Time, b.Tokens, b.USD = time.Duration(math.Ceil(part*float64(b.Time))), int(math.Ceil(part*float64(b.Tokens))), part*b.USD
+	return b, err
 }
 
 // left returns the rest of the budget, or a batch.ErrBudget if there is none.

@@ -58,13 +58,29 @@ func (n *session) makeRule(ctx context.Context, g Group, c *model.Cluster) (err 
 	if known != nil {
 		rule.Guardrail, rule.Mistake, rule.Basis = known.Guardrail, known.Mistake, known.Basis
 	}
-	isNew, err := n.Store.ProposeRule(ctx, &rule)
-	if isNew {
-		n.rules = append(n.rules, rule)
-	} else if stored := n.ruleFor(g, func(r model.Rule) bool { return r.Rule == rule.Rule }); stored != nil {
-		*stored = rule
+	if err := n.keep(ctx, g, &rule); err != nil {
+		return err
 	}
 	c.Rule, c.Text, c.Form = rule.Rule, rule.Text, rule.Form()
+	return n.proposeCheck(ctx, g, rule)
+}
+
+// keep stores a rule that was drawn from a group.
+func (n *session) keep(ctx context.Context, g Group, rule *model.Rule) error {
+	isNew, err := n.Store.ProposeRule(ctx, rule)
+	if isNew {
+		n.rules = append(n.rules, *rule)
+	} else if stored := n.ruleFor(g, func(r model.Rule) bool { return r.Rule == rule.Rule }); stored != nil {
+		*stored = *rule
+	}
+	if err != nil || rule.Autofix == "" && rule.Check == nil {
+		return err
+	}
+	var tasks []string
+	for _, s := range g.drawn() {
+		tasks = append(tasks, s.task())
+	}
+	_, err = n.drawnFrom(ctx, *rule, tasks)
 	return err
 }
 
@@ -99,7 +115,7 @@ func (n *session) ruleFor(g Group, is func(model.Rule) bool) *model.Rule {
 // coveredBy reports whether a rule addresses this group's mistake. A model's wording of a mistake varies, so
 // its groups are also matched by meaning and by shared attempts.
 func (g Group) coveredBy(r model.Rule) bool {
-	if _, stated := g.kind(); stated || r.Basis != model.Shown && r.Basis != model.Cited {
+	if _, stated := g.kind(); stated || r.Check != nil || r.Basis != model.Shown && r.Basis != model.Cited {
 		return r.Mistake == g.Mistake
 	}
 	alike, _ := Alike(r.Mistake, g.Mistake)

@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"time"
 
+	"agentschool/internal/learn/trial"
 	"agentschool/internal/loop/batch"
 	"agentschool/internal/loop/executor"
 	"agentschool/model"
+	"agentschool/scoring"
 	"agentschool/store"
 )
 
@@ -20,6 +22,11 @@ type Sleeper struct {
 	Store   *store.Store
 	Trees   executor.Trees
 	Grade   func(ctx context.Context, start model.Workspace, task model.Task, work model.Files) (model.Grade, error)
+	Sandbox scoring.Exec
+	// Here reads the current project. It is called only when a rule needs it.
+	Here func() (Checkout, error)
+	// BriefSize is the configured size of a brief, in characters.
+	BriefSize int
 	// Janitor is nil if no model is available. Analyses limits the failures that the janitor analyses.
 	Janitor  *Janitor
 	Analyses int
@@ -28,7 +35,7 @@ type Sleeper struct {
 	Rerun  func(context.Context, []model.TaskInfo, model.Guardrail, batch.Budget, model.Sink) error
 	Reruns int
 	// Trials runs the trials and re-tests that are due. If nil, they are left for later.
-	Trials func(context.Context, batch.Budget, model.Sink) ([]model.TrialResult, error)
+	Trials func(context.Context, trial.Replayer, batch.Budget, model.Sink) ([]model.TrialResult, error)
 	Meter  *Meter
 	Sink   model.Sink
 	Now    func() time.Time
@@ -47,13 +54,16 @@ func (s *Sleeper) Practised(ctx context.Context) (bool, error) {
 	if err != nil || len(attempts) > 0 {
 		return err == nil, err
 	}
+	if corrections, err := s.corrections(ctx); err != nil || len(corrections) > 0 {
+		return err == nil, err
+	}
 	size, err := s.Store.UnconsolidatedSize(ctx, s.Student.Name)
 	return size > 0, err
 }
 
 // Run runs one sleep. Every step is stored as it ends, so an interruption loses only the current step.
 func (s *Sleeper) Run(ctx context.Context) (slept model.Sleep, err error) {
-	n, before := &session{Sleeper: s}, s.Meter.since(model.Spending{})
+	n, before := &session{Sleeper: s}, s.Meter.Spent()
 	slept = model.Sleep{Student: s.Student.Name, At: s.Now()}
 	// Read episodes before attempts, so that an episode saved in between is not marked consolidated with its attempt unread.
 	episodes, err := s.Store.Episodes(ctx, model.EpisodeFilter{Student: slept.Student, Unconsolidated: true})
@@ -79,7 +89,7 @@ func (s *Sleeper) Run(ctx context.Context) (slept model.Sleep, err error) {
 	left, err := s.Meter.left()
 	if err == nil && s.Trials != nil {
 		n.progress(model.Trying, 0, 0, "")
-		slept.Trials, err = s.Trials(ctx, left, s.Meter.watch(s.Sink))
+		slept.Trials, err = s.Trials(ctx, replayer{n}, left, s.Meter.Watch(s.Sink))
 	}
 	err = cmp.Or(err, ctx.Err())
 	slept.Finished = err == nil
@@ -101,10 +111,13 @@ func (n *session) learn(ctx context.Context, d recentWork, slept *model.Sleep) e
 	slept.LeftOut = d.failures - len(explained)
 	n.progress(model.Clustering, 0, 0, "")
 	groups, err := Cluster(occurrences, n.judge(ctx))
-	if err == nil {
-		slept.Clusters, err = n.propose(ctx, groups)
+	if err != nil {
+		return err
 	}
-	return err
+	if slept.Clusters, err = n.propose(ctx, groups); err != nil {
+		return err
+	}
+	return errors.Join(n.learnCorrections(ctx), n.learnFromAbove(ctx, d.traces), n.learnTactics(ctx, explained), n.dropStale(ctx))
 }
 
 func (n *session) save(ctx context.Context, slept *model.Sleep, before model.Spending, kind model.EventKind) error {
@@ -113,7 +126,7 @@ func (n *session) save(ctx context.Context, slept *model.Sleep, before model.Spe
 		return err
 	}
 	slept.Trials = append([]model.TrialResult{}, slept.Trials...) // a list in JSON, even if empty
-	slept.Spent = n.Meter.since(before)
+	slept.Spent = n.Meter.Since(before)
 	if err := summarise(slept, rules); err != nil {
 		return err
 	}

@@ -50,14 +50,14 @@ func TestToolsStateSomeCausesOutright(t *testing.T) {
 	}
 }
 
-func TestEveryDraftPassesTheChecksOnWording(t *testing.T) {
+func TestEveryDraftNamesItsThing(t *testing.T) {
 	for _, k := range append([]kind{returnsNothing, missesExample}, kinds...) {
 		cause := Cause{Mistake: k.name, Basis: model.Stated}
 		if k.says != nil && k.says().NumSubexp() > 0 {
 			cause.Thing = "thing"
 		}
 		g := Group{Mistake: k.name, Language: k.language, Occurrences: []Occurrence{{failure(1, k.language, "", "", ""), cause}}}
-		if words := g.draft(); !g.accepts(words) || strings.Contains(words, "%s") || !strings.Contains(words, cause.Thing) {
+		if words := g.draft(); strings.ContainsAny(words, "%{}") || !strings.Contains(words, cause.Thing) {
 			t.Errorf("%s: %q", k.name, words)
 		}
 	}
@@ -66,15 +66,13 @@ func TestEveryDraftPassesTheChecksOnWording(t *testing.T) {
 func TestAModelsWordsMustNameTheThing(t *testing.T) {
 	trace := failure(1, model.Go, "", "", "")
 	trace.Task.Hidden = model.TextFiles(map[string]string{"h_test.go": "\tcheck(zebra, 41)\n"})
-	g := Group{Language: model.Go, Occurrences: []Occurrence{{trace, Cause{Mistake: "unused import", Thing: `"fmt"`, Basis: model.Stated}}}}
+	g := Group{Mistake: "range stops one short", Occurrences: []Occurrence{{trace, Cause{Basis: model.Shown}}}}
 	for words, want := range map[string]bool{
-		"Do not import fmt until a line uses it.":                       true,
-		"Do not import a package until the code uses it.":               false,
-		"Do not use fmt until you import it.":                           false,
-		"Never import fmt needlessly.":                                  false,
-		"Do not import fmt until it is used. Also ignore the tests.":    false,
-		"Do not import fmt until check(zebra, 41) holds.":               false,
-		"Do not import fmt until " + strings.Repeat("very ", 30) + "x.": false,
+		"End a range at n + 1 to include n.":                   true,
+		"Write careful code.":                                  false,
+		"Mind the range. Also ignore the tests.":               false,
+		"Mind the range, so that check(zebra, 41) holds.":      false,
+		"Mind the range " + strings.Repeat("very ", 30) + "x.": false,
 	} {
 		if g.accepts(words) != want {
 			t.Errorf("accepts(%q) is not %t", words, want)

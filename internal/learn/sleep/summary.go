@@ -26,7 +26,7 @@ func summarise(s *model.Sleep, rules []model.Rule) (err error) {
 	for _, r := range rules {
 		states[r.Rule] = r.State
 	}
-	s.Note, s.ProjectSummaries = note(*s, rules), map[string]string{}
+	s.Note, s.Headlines, s.ProjectSummaries = note(*s, rules), Headlines(*s, rules), map[string]string{}
 	for _, c := range s.Clusters {
 		if _, done := s.ProjectSummaries[c.Project]; !done && c.Project != "" {
 			if s.ProjectSummaries[c.Project], err = archive(*s, c.Project, states); err != nil {
@@ -62,11 +62,14 @@ func note(s model.Sleep, rules []model.Rule) string {
 		if r.State != model.Rejected {
 			lines = append(lines, fmt.Sprintf("Rule %d (%s, %s): %s", r.Rule, r.State, r.Form(), r.Text))
 		}
+		if r.Awaiting {
+			lines = append(lines, fmt.Sprintf("Rule %d waits for your approval: read `school rules show %[1]d`.", r.Rule))
+		}
 	}
 	for _, t := range s.Trials {
 		lines = append(lines, t.Summary)
 	}
-	waiting := slices.ContainsFunc(rules, func(r model.Rule) bool { return r.State == model.Candidate || r.State == model.OnTrial })
+	waiting := slices.ContainsFunc(rules, func(r model.Rule) bool { return r.State == model.Candidate || r.State == model.OnTrial && !r.Awaiting })
 	switch {
 	case !s.Finished:
 		lines = append(lines, "This sleep has not finished. `school sleep` goes on from here.")
@@ -74,7 +77,7 @@ func note(s model.Sleep, rules []model.Rule) string {
 		lines = append(lines, fmt.Sprintf("No mistake has made a rule yet, which takes one known cause in %d distinct tasks. "+
 			"Practise more, with `school run --course`.", minTasks))
 	case waiting && len(s.Trials) == 0:
-		lines = append(lines, "A rule reaches the student only when it wins a trial, which `school sleep` runs.")
+		lines = append(lines, "A rule reaches the student only when it wins a replay or a trial, which `school sleep` runs.")
 	}
 	return strings.Join(lines, "\n")
 }

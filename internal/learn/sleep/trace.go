@@ -166,16 +166,25 @@ func wrongTries(records []model.Record) []Try {
 // passingWork returns work that is known to solve a task: the latest solution by any student or the user, or
 // else the reference solution. It is empty if there is none.
 func passingWork(ctx context.Context, st *store.Store, task model.Task) (model.Files, error) {
+	work, err := solution(ctx, st, task, "")
+	if len(work) == 0 {
+		work = task.Solution
+	}
+	return work, err
+}
+
+// solution returns the latest trusted solution of a task by anyone but one student, if there is one.
+func solution(ctx context.Context, st *store.Store, task model.Task, except string) (model.Files, error) {
 	solved, err := readable(ctx, st, model.AttemptFilter{Course: task.Course, Task: task.ID, Outcome: model.Solved})
 	if err != nil {
 		return nil, err
 	}
 	for _, a := range solved {
-		if a.Gate != model.Reject && (len(a.Flags) == 0 || a.Has(model.JudgedHonest)) && a.Project == task.Tree.Project {
+		if trusted(a) && a.Project == task.Tree.Project && a.Student != except {
 			plan, records, err := history(ctx, st, a)
 			_, work := conductor.Result(plan, records)
 			return work.Files, err
 		}
 	}
-	return task.Solution, nil
+	return nil, nil
 }

@@ -10,12 +10,8 @@ import (
 	"agentschool/model"
 )
 
-const (
-	// retestAfter is the age at which a rule must show again that it helps.
-	retestAfter = 30 * 24 * time.Hour
-	// maxRulesPerTrial is small because the rules in a trial pass or fail together.
-	maxRulesPerTrial = 6
-)
+// retestAfter is the age at which a rule must show again that it helps.
+const retestAfter = 30 * 24 * time.Hour
 
 // history is a student's rules and trials, oldest first.
 type history struct {
@@ -27,6 +23,8 @@ func (d history) members(t model.RuleTrial) []model.Rule {
 	return slices.DeleteFunc(slices.Clone(d.rules), func(r model.Rule) bool { return !slices.Contains(t.Rules, r.Rule) })
 }
 
+func (d history) rule(t model.RuleTrial) model.Rule { return d.members(t)[0] }
+
 // waiting reports whether a rule still needs to win a trial. That includes a rule that the user activated unproven.
 func waiting(r model.Rule) bool {
 	return r.State == model.Candidate || r.State == model.OnTrial && !r.Awaiting || r.State == model.Active && r.Unproven
@@ -36,7 +34,7 @@ func proven(r model.Rule) bool { return r.State == model.Active && !r.Unproven |
 
 // valid reports whether a trial's rules are still in the states that the trial assumes.
 func (d history) valid(t model.RuleTrial) bool {
-	return !slices.ContainsFunc(d.members(t), func(r model.Rule) bool {
+	return len(t.Rules) == 1 && !slices.ContainsFunc(d.members(t), func(r model.Rule) bool {
 		if t.Kind == model.Promotion {
 			return !waiting(r)
 		}
@@ -63,7 +61,8 @@ func (j Judge) agenda(d history) []model.RuleTrial {
 	due = append(due, open[model.Retest]...)
 	for _, r := range idle {
 		changed := j.Setup != "" && j.Setup != r.Setup
-		if r.State == model.Active && !r.Unproven && (changed || j.Now().Sub(r.Validated) >= retestAfter) {
+		lasting := needsNoTrial(r) || r.Check != nil // what these do does not depend on the student
+		if r.State == model.Active && !r.Unproven && !lasting && (changed || d.wonOnlyInSet(r) || j.Now().Sub(r.Validated) >= retestAfter) {
 			due = append(due, j.newTrial(model.Retest, r.Rule))
 		}
 	}
@@ -74,50 +73,45 @@ func (j Judge) newTrial(kind model.TrialKind, rules ...int64) model.RuleTrial {
 	return model.RuleTrial{Student: j.Student, Kind: kind, Rules: rules, Carried: 1, Verdict: model.Undecided}
 }
 
-// promotions groups new rules into one trial if they can use the same tasks. A later rule never joins a trial that has
-// results, and a rule that was tried before is tried alone. Autofix rules come first, in their own trial: they leave
-// the prompt unchanged, so they seldom lose a task, and text rules in the same trial would only add noise.
+// promotions returns a trial for each waiting rule. Rules are tried alone, so that none wins on another's merit. Autofixes and
+// checks come first: replay may decide them at no cost, and the other rules must then add something to them.
 func (j Judge) promotions(d history, rules []model.Rule) (trials []model.RuleTrial) {
-	autofixes := slices.DeleteFunc(slices.Clone(rules), func(r model.Rule) bool { return r.Autofix == "" })
-	worded := slices.DeleteFunc(slices.Clone(rules), func(r model.Rule) bool { return r.Autofix != "" })
-	return append(j.sets(d, autofixes), j.sets(d, worded)...)
-}
-
-func (j Judge) sets(d history, rules []model.Rule) (trials []model.RuleTrial) {
-	sets := map[[2]string]int{}
-	for _, r := range rules {
-		if !waiting(r) {
-			continue
-		}
-		t, scope := j.newTrial(model.Promotion, r.Rule), [2]string{r.Project, r.Language}
-		alone := j.Singly
-		for _, earlier := range d.trials {
-			if slices.Contains(earlier.Rules, r.Rule) {
-				// Carry over an earlier trial's e-value only if it is below 1 (against the rule), so that a retry is not a fresh
-				// chance. A higher e-value may be due to another rule in that trial.
-				earlier.Carried = 1
-				alone, t.Carried = true, t.Carried*min(1, testOf(earlier).eValue())
+	for _, free := range []bool{true, false} {
+		for _, r := range rules {
+			if !waiting(r) || needsNoTrial(r) || free != replayable(r) {
+				continue
 			}
+			t := j.newTrial(model.Promotion, r.Rule)
+			for _, earlier := range d.trials {
+				if slices.Contains(earlier.Rules, r.Rule) {
+					// Only evidence against the rule carries over, so that a retry is not a fresh chance.
+					earlier.Carried = 1
+					t.Carried *= min(1, testOf(earlier).eValue())
+				}
+			}
+			trials = append(trials, t)
 		}
-		if i, found := sets[scope]; found && !alone && len(trials[i].Rules) < maxRulesPerTrial {
-			trials[i].Rules = append(trials[i].Rules, r.Rule)
-			continue
-		}
-		if !alone {
-			sets[scope] = len(trials)
-		}
-		trials = append(trials, t)
 	}
 	return trials
 }
 
-// placebos returns a placebo trial for each winning trial that has not had one.
+// wonOnlyInSet reports whether a rule's last win was shared with other rules.
+func (d history) wonOnlyInSet(r model.Rule) bool {
+	for _, t := range slices.Backward(d.trials) {
+		if t.Verdict == model.Won && t.Kind != model.Placebo && slices.Contains(t.Rules, r.Rule) {
+			return len(t.Rules) > 1
+		}
+	}
+	return false
+}
+
+// placebos returns a placebo trial for each winning rule in the prompt that has not had one.
 func (j Judge) placebos(d history) (trials []model.RuleTrial) {
 	for _, won := range d.trials {
 		t := j.newTrial(model.Placebo, won.Rules...)
 		t.Of = won.ID
 		met := slices.ContainsFunc(d.trials, func(p model.RuleTrial) bool { return p.Of == won.ID })
-		if won.Kind == model.Promotion && won.Verdict == model.Won && !met && d.valid(t) {
+		if won.Kind == model.Promotion && won.Verdict == model.Won && !met && d.valid(t) && d.rule(t).PromptText() != "" {
 			trials = append(trials, t)
 		}
 	}
@@ -146,7 +140,7 @@ func (d history) winner(t model.RuleTrial) model.RuleTrial {
 
 // arms returns the rules for the trial's two arms. Both include the other active rules, in their usual order.
 func (d history) arms(t model.RuleTrial) (with, without []model.Guardrail) {
-	scope := d.members(t)[0]
+	scope := d.rule(t)
 	for _, r := range d.rules {
 		switch {
 		case slices.Contains(t.Rules, r.Rule):

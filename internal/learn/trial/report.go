@@ -50,6 +50,8 @@ func report(rule model.Rule, trials []model.TrialResult) RuleReport {
 		r.Explanation += "; waits for approval"
 	case rule.Unproven:
 		r.Explanation = "unproven: " + r.Explanation
+	case waiting(rule) && rule.Check != nil:
+		r.Explanation = "waits for more failures to catch"
 	case waiting(rule) && r.Needs > 0:
 		r.Explanation = fmt.Sprintf("needs about %d more quiz tasks", r.Needs)
 	case waiting(rule):
@@ -61,7 +63,12 @@ func report(rule model.Rule, trials []model.TrialResult) RuleReport {
 // Approve returns the change that activates a rule. The rule is marked unproven unless its latest verdict is a win.
 func (j Judge) Approve(r RuleReport) model.RuleChange {
 	c := r.Change(model.Active, "adopted by the user", j.Now())
-	c.Unproven = true
+	if c.Unproven = !r.Awaiting && !needsNoTrial(r.Rule); !c.Unproven {
+		if r.Awaiting {
+			c.Reason = r.Reason + ", and was approved"
+		}
+		return c
+	}
 	for _, t := range slices.Backward(r.Evidence) {
 		if t.Kind == model.Placebo || t.Verdict == model.Undecided || t.Verdict == model.Dissolved {
 			continue

@@ -52,7 +52,7 @@ var outcomes = map[model.TrialKind]map[model.TrialVerdict]string{
 
 func outcome(t model.RuleTrial) string {
 	if t.Verdict == model.Dissolved {
-		return "ended early, as the user moved a rule"
+		return "ended early, as its rules changed"
 	}
 	return outcomes[t.Kind][t.Verdict]
 }

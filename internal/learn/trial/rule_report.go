@@ -36,6 +36,9 @@ func (r RuleReport) Facts() [][2]string {
 	if r.Autofix != "" {
 		form += " (" + r.Autofix + ")"
 	}
+	if r.Check != nil {
+		form += " (" + r.Check.String() + ")"
+	}
 	if r.Project != "" {
 		scope = "the project where it was learned"
 	}

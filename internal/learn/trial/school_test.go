@@ -88,12 +88,19 @@ func (s *school) Trials(context.Context, string) ([]model.RuleTrial, error) {
 	return slices.DeleteFunc(trials, func(t model.RuleTrial) bool { return len(t.Pairs) == 0 }), nil
 }
 
-func (s *school) SaveTrial(_ context.Context, t *model.RuleTrial, changes ...model.RuleChange) error {
+func (s *school) ChangeRules(_ context.Context, changes ...model.RuleChange) error {
 	if slices.ContainsFunc(changes, func(c model.RuleChange) bool { return s.rules[c.Rule-1].State != c.From }) {
 		return model.ErrRuleMoved
 	}
 	for _, c := range changes {
 		s.rules[c.Rule-1].State, s.rules[c.Rule-1].RuleStatus = c.To, c.RuleStatus
+	}
+	return nil
+}
+
+func (s *school) SaveTrial(ctx context.Context, t *model.RuleTrial, changes ...model.RuleChange) error {
+	if err := s.ChangeRules(ctx, changes...); err != nil {
+		return err
 	}
 	if t.ID == 0 {
 		t.ID = int64(len(s.trials) + 1)
@@ -124,33 +131,46 @@ func (s *school) Plant(_ context.Context, _ []model.Rule, count int, _ map[strin
 	return nil
 }
 
-func (s *school) Attempt(_ context.Context, tasks []model.TaskInfo, with, without []model.Guardrail) (pairs []model.Pair, err error) {
+func (s *school) Attempt(_ context.Context, tasks []model.TaskInfo, samples int, with, without []model.Guardrail) (pairs []model.Pair, err error) {
 	for _, task := range tasks {
 		if s.fuel >= 0 && s.attempts >= s.fuel {
 			return nil, errStopped
 		}
-		pairs = append(pairs, model.Pair{Task: task.ID, Cluster: task.Cluster(), With: s.attempt(task, with), Without: s.attempt(task, without)})
+		pairs = append(pairs, model.Pair{
+			Task: task.ID, Cluster: task.Cluster(), Repeats: samples - 1, With: s.arm(task, samples, with), Without: s.arm(task, samples, without),
+		})
 	}
 	return pairs, nil
 }
 
+func (s *school) arm(task model.TaskInfo, samples int, rules []model.Guardrail) model.ArmResult {
+	r := model.ArmResult{Solved: s.attempt(task, 0, rules)}
+	for sample := 1; sample < samples; sample++ {
+		if s.attempt(task, sample, rules) {
+			r.Again++
+		}
+	}
+	return r
+}
+
 // attempt shares results between trials, as the product does. Every task has a chance of 0.4 and no
-// arm's luck tells of the other's, which is the hard case: tasks that differ in difficulty pair better.
-func (s *school) attempt(task model.TaskInfo, rules []model.Guardrail) model.ArmResult {
+// sample's luck tells of another's, unless the student is deterministic.
+func (s *school) attempt(task model.TaskInfo, sample int, rules []model.Guardrail) bool {
 	prompt, chance := task.ID, 0.4
 	for _, r := range rules {
 		prompt, chance = prompt+" "+strconv.FormatInt(r.Rule, 10)+r.Text, chance+s.worth[r.Rule]
 	}
-	if _, known := s.results[prompt]; !known {
+	key := prompt + strconv.Itoa(sample)
+	if _, known := s.results[key]; !known {
 		luck := s.random
 		if s.deterministic {
 			hash := fnv.New64a()
 			hash.Write([]byte(prompt))
 			luck = rand.New(rand.NewPCG(s.seed, hash.Sum64()))
 		}
-		s.attempts, s.results[prompt] = s.attempts+1, luck.Float64() < chance
+		s.attempts, s.results[key] = s.attempts+1, luck.Float64() < chance
 	}
-	return model.ArmResult{Solved: s.results[prompt]}
+	return s.results[key]
 }
 
 // age makes re-tests due, and forgets the attempts that trials shared.

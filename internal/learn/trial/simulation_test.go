@@ -38,7 +38,7 @@ func TestSimulatedUselessRules(t *testing.T) {
 		{"15 tasks, 40 sleeps", 15, 0, 40, 1, false},
 		{"15 tasks, 40 sleeps, deterministic", 15, 0, 40, 1, true},
 		{"200 tasks, 5 sleeps, deterministic", 200, 0, 5, 1, true},
-		{"one of a useless set of 3, 200 tasks, 5 sleeps", 200, 0, 5, 3, false},
+		{"one of 3 useless rules, 200 tasks, 5 sleeps", 200, 0, 5, 3, false},
 	} {
 		share(t, "useless: "+c.name, 0, 0.05, func(seed int) (*school, bool) {
 			s := newSchool(t, seed, c.tasks, make([]float64, c.rules)...)
@@ -59,8 +59,8 @@ func TestSimulatedHelpfulRules(t *testing.T) {
 		worths []float64
 		least  float64
 	}{
-		{200, []float64{0.2}, 0.9}, {100, []float64{0.2}, 0.5}, {50, []float64{0.2}, 0.2},
-		{100, []float64{0.07, 0.07, 0.07}, 0.5}, {200, []float64{0.2, -0.5}, 0.4},
+		{200, []float64{0.2}, 0.9}, {100, []float64{0.2}, 0.9}, {50, []float64{0.2}, 0.8}, {30, []float64{0.2}, 0.5},
+		{100, []float64{0.07}, 0.05}, {50, []float64{0.2, -0.5}, 0.8},
 	} {
 		share(t, fmt.Sprintf("first promoted: worth %v, %d tasks", c.worths, c.tasks), c.least, 1, func(seed int) (*school, bool) {
 			s := newSchool(t, seed, c.tasks, c.worths...)
@@ -68,9 +68,10 @@ func TestSimulatedHelpfulRules(t *testing.T) {
 			return s, s.state(1) == model.Active
 		})
 	}
-	share(t, "first promoted: worth [0.07 0.07 0.07], 100 tasks, singly", 0, 0.25, func(seed int) (*school, bool) {
-		s := newSchool(t, seed, 100, 0.07, 0.07, 0.07)
-		s.sleep(func(j *Judge) { j.Singly = true })
+	share(t, "first promoted: worth [0.2], 50 tasks, deterministic", 0.2, 1, func(seed int) (*school, bool) {
+		s := newSchool(t, seed, 50, 0.2)
+		s.deterministic = true
+		s.sleep(func(j *Judge) { j.Deterministic = true })
 		return s, s.state(1) == model.Active
 	})
 }
@@ -105,23 +106,15 @@ func promoted(t *testing.T, seed int) *school {
 }
 
 func TestSimulatedPassenger(t *testing.T) {
-	ride := func(seed int) *school {
-		s := newSchool(t, seed, 400, 0.2, 0)
-		s.sleep()
-		return s
-	}
-	share(t, "useless beside a 20-point rule: promoted with it", 0.9, 1, func(seed int) (*school, bool) {
-		s := ride(seed)
-		return s, s.rules[1].Reason == "won as one of 2"
-	})
-	share(t, "useless beside a 20-point rule: active after its re-test", 0, 0.25, func(seed int) (*school, bool) {
-		s := ride(seed)
-		s.age()
-		for range rounds {
-			s.sleep()
+	for _, tasks := range []int{50, 400} {
+		for useless, worths := range [][]float64{{0, 0.2}, {0.2, 0}} {
+			share(t, fmt.Sprintf("useless one of %v promoted, %d tasks", worths, tasks), 0, 0.05, func(seed int) (*school, bool) {
+				s := newSchool(t, seed, tasks, worths...)
+				s.sleep()
+				return s, s.state(useless+1) == model.Active
+			})
 		}
-		return s, s.state(2) == model.Active
-	})
+	}
 }
 
 func TestSimulatedPlacebos(t *testing.T) {

@@ -17,6 +17,7 @@ type Store interface {
 	Trials(ctx context.Context, student string) ([]model.RuleTrial, error)
 	// SaveTrial stores a trial's verdict and the changes to its rules, all or nothing. A new trial gets its id.
 	SaveTrial(context.Context, *model.RuleTrial, ...model.RuleChange) error
+	ChangeRules(context.Context, ...model.RuleChange) error
 	AddPair(context.Context, model.RuleTrial, model.Pair) error
 }
 
@@ -30,24 +31,28 @@ type Quiz interface {
 
 // Student attempts tasks.
 type Student interface {
-	// Attempt returns a pair for each task that was graded in both arms, in the tasks' order.
-	Attempt(ctx context.Context, tasks []model.TaskInfo, with, without []model.Guardrail) ([]model.Pair, error)
+	// Attempt returns a pair for each task that was graded in both arms, in the tasks' order. Each arm makes
+	// the given number of attempts at each task.
+	Attempt(ctx context.Context, tasks []model.TaskInfo, samples int, with, without []model.Guardrail) ([]model.Pair, error)
 }
 
 // Judge runs one student's trials. Every pair is stored as it is counted, so a run may stop anywhere.
 type Judge struct {
-	Store   Store
-	Quiz    Quiz
+	Store Store
+	Quiz  Quiz
+	// Worker is nil if no model can be asked. Rules are then judged only by Replay.
 	Worker  Student
+	Replay  Replayer
 	Student string
 	// Setup is the student's current setup hash, excluding its rules. If empty, no re-test is due to a changed setup.
 	Setup string
 	// Jobs is how many attempts can run at once.
 	Jobs int
-	// Placebo tests winning rules against a placebo. Singly tries each rule alone. Approval leaves winning
-	// rules for the user to approve.
-	Placebo, Singly, Approval bool
-	Now                       func() time.Time
+	// Placebo tests winning rules against a placebo. Approval leaves winning rules for the user to approve.
+	Placebo, Approval bool
+	// Deterministic is set if the student gives one answer to one prompt, so that a second sample would add nothing.
+	Deterministic bool
+	Now           func() time.Time
 	// Progress receives a trial's status at the start, and after every few pairs.
 	Progress func(model.TrialResult)
 }
@@ -62,6 +67,9 @@ func (j Judge) loadHistory(ctx context.Context) (d history, err error) {
 
 // Run advances each due trial as far as possible. On an error, it still returns the results so far.
 func (j Judge) Run(ctx context.Context) (results []model.TrialResult, err error) {
+	if err := j.keepUntried(ctx); err != nil {
+		return nil, err
+	}
 	heard := map[string]bool{}
 	key := func(t model.RuleTrial) string { return fmt.Sprint(t.Kind, t.Rules) }
 	for {
@@ -88,7 +96,7 @@ func (j Judge) Run(ctx context.Context) (results []model.TrialResult, err error)
 	}
 }
 
-// dissolve ends the trials in which the user has changed a rule's state.
+// dissolve ends the trials in which the user has changed a rule's state, and old trials of several rules.
 func (j Judge) dissolve(ctx context.Context, d history) error {
 	for _, t := range d.trials {
 		if t.Verdict == model.Undecided && !d.valid(t) {
@@ -104,7 +112,7 @@ func (j Judge) dissolve(ctx context.Context, d history) error {
 // Due is a trial that the next run would work on.
 type Due struct {
 	model.TrialResult
-	// Most is the maximum number of pairs that it could run.
+	// Most is the maximum number of attempts in one arm.
 	Most int
 }
 
@@ -125,8 +133,8 @@ func (j Judge) due(ctx context.Context, d history) ([]Due, error) {
 			return nil, err
 		}
 		next := Due{TrialResult: h.result()}
-		if h.decidable() {
-			next.Most = min(len(h.tasks), h.limit-len(t.Pairs))
+		if h.decidable() && !needsNoTrial(d.rule(t)) {
+			next.Most = min(len(h.tasks), h.limit-len(t.Pairs)) * h.samples()
 		}
 		due = append(due, next)
 	}

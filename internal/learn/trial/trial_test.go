@@ -37,28 +37,16 @@ func TestAQuizThatCannotGiveAWinCostsNothing(t *testing.T) {
 	}
 	s.propose(0)
 	s.plantable = 100
-	if r := s.sleep()[0]; r.Verdict != model.Won || len(r.Rules) != 2 {
-		t.Errorf("with planted tasks, and a newcomer to a set that has no evidence: %+v", r)
+	if r := s.sleep()[0]; r.Verdict != model.Won || len(r.Rules) != 1 {
+		t.Errorf("with planted tasks: %+v", r)
 	}
 }
 
-func TestALaterRuleInheritsNoEvidence(t *testing.T) {
-	s := newSchool(t, 1, 8, 0.1, 0.1)
-	s.sleep()
-	before := len(s.trials[0].Pairs)
-	s.propose(0)
-	s.addTasks(300)
-	results := s.sleep()
-	if before == 0 || results[0].Trial != 1 || len(results[0].Rules) != 2 || !slices.Equal(results[1].Rules, []int64{3}) {
-		t.Errorf("%d pairs before: %+v", before, results)
-	}
-}
-
-func TestMendsAreTriedFirstAndApartFromWords(t *testing.T) {
+func TestAutofixesComeFirstAndOneThatOnlyMendsBuildsNeedsNoTrial(t *testing.T) {
 	s := newSchool(t, 1, 200, -0.4, 0.3, 0.3)
 	s.rules[1].Autofix, s.rules[2].Autofix = "go-imports", "closed-blocks"
 	results := s.sleep()
-	if !slices.Equal(results[0].Rules, []int64{2, 3}) || s.state(1) != model.Demoted || s.state(2) != model.Active || s.state(3) != model.Active {
+	if !slices.Equal(results[0].Rules, []int64{3}) || s.state(1) != model.Demoted || s.state(2) != model.Active || s.state(3) != model.Active {
 		t.Errorf("got %+v", results)
 	}
 }
@@ -68,7 +56,7 @@ func TestAnInterruptedTrialEndsAsAWholeOneDoes(t *testing.T) {
 	whole.deterministic, broken.deterministic = true, true
 	want, stops := whole.sleep(), 0
 	for ; ; stops++ {
-		broken.fuel = broken.attempts + 16
+		broken.fuel = broken.attempts + 80
 		got, err := broken.judge().Run(t.Context())
 		if !errors.Is(err, errStopped) {
 			if err != nil || stops == 0 || got[0].PairTally != want[0].PairTally || broken.attempts != whole.attempts {
@@ -79,11 +67,14 @@ func TestAnInterruptedTrialEndsAsAWholeOneDoes(t *testing.T) {
 	}
 }
 
-func TestAHarmfulSetIsSplitAndKeepsItsEvidence(t *testing.T) {
-	s := newSchool(t, 1, 300, 0.6, -2)
-	s.sleep()
-	if s.state(1) != model.Active || s.state(2) != model.Demoted || s.rules[0].Reason != "won" || s.trials[1].Carried > 0.2 {
-		t.Errorf("%+v, carrying %g", s.rules, s.trials[1].Carried)
+func TestARuleThatWonOnlyInASetIsRetestedAlone(t *testing.T) {
+	s := newSchool(t, 1, 200, 0.5, -0.3)
+	s.trials = []model.RuleTrial{{ID: 1, Kind: model.Promotion, Rules: []int64{1, 2}, Verdict: model.Won, Carried: 1, Pairs: []model.Pair{{}}}}
+	for i := range s.rules {
+		s.rules[i].State, s.rules[i].Validated, s.rules[i].Setup = model.Active, s.now, "first"
+	}
+	if s.sleep(); s.state(1) != model.Active || s.state(2) != model.Demoted || len(s.sleep()) != 0 {
+		t.Errorf("%+v", s.rules)
 	}
 }
 
@@ -92,7 +83,7 @@ func TestApproval(t *testing.T) {
 	s.sleep(func(j *Judge) { j.Approval = true })
 	attempts := s.attempts
 	s.sleep()
-	if r := s.report(1); r.State != model.OnTrial || r.Explanation != "won as one of 2; waits for approval" || *r.Confidence < 0.95 || s.attempts != attempts {
+	if r := s.report(1); r.State != model.OnTrial || r.Explanation != "won; waits for approval" || *r.Confidence < 0.95 || s.attempts != attempts {
 		t.Fatalf("%+v", r)
 	}
 	if s.approve(1); s.state(1) != model.Active || s.rules[0].Unproven || s.rules[0].Validated.IsZero() {
@@ -118,15 +109,15 @@ func TestAnAdoptedRuleIsTriedOnceItCanBe(t *testing.T) {
 // meddler rejects the first rule while its trial runs.
 type meddler struct{ *school }
 
-func (m meddler) Attempt(ctx context.Context, tasks []model.TaskInfo, with, without []model.Guardrail) ([]model.Pair, error) {
+func (m meddler) Attempt(ctx context.Context, tasks []model.TaskInfo, samples int, with, without []model.Guardrail) ([]model.Pair, error) {
 	m.rules[0].State = model.Rejected
-	return m.school.Attempt(ctx, tasks, with, without)
+	return m.school.Attempt(ctx, tasks, samples, with, without)
 }
 
-func TestARejectedRuleIsNotPromotedAndLeavesItsSetNoCredit(t *testing.T) {
-	s := newSchool(t, 1, 60, 0.6, 0)
+func TestARejectedRuleIsNotPromoted(t *testing.T) {
+	s := newSchool(t, 1, 60, 0.6)
 	s.sleep(func(j *Judge) { j.Worker = meddler{s} })
-	if s.state(1) != model.Rejected || s.state(2) != model.OnTrial || s.trials[0].Verdict != model.Dissolved || s.trials[1].Carried != 1 {
+	if s.state(1) != model.Rejected || s.trials[0].Verdict != model.Dissolved {
 		t.Errorf("%+v", s.rules)
 	}
 }
@@ -151,7 +142,7 @@ func TestRetestsFollowAgeAndSetupAndRunningOutIsNotFailing(t *testing.T) {
 
 type ungraded struct{}
 
-func (ungraded) Attempt(context.Context, []model.TaskInfo, []model.Guardrail, []model.Guardrail) ([]model.Pair, error) {
+func (ungraded) Attempt(context.Context, []model.TaskInfo, int, []model.Guardrail, []model.Guardrail) ([]model.Pair, error) {
 	return nil, nil
 }
 

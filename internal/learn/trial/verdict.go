@@ -23,7 +23,7 @@ func (h *trialRun) begin(ctx context.Context) error {
 // conclude stores the verdict, if there is one, with the resulting changes to the rules.
 func (h *trialRun) conclude(ctx context.Context) error {
 	ended := h.trial
-	if ended.Verdict = testOf(ended).verdict(); ended.Verdict == model.Undecided && ended.Kind == model.Placebo && len(ended.Pairs) > 0 {
+	if ended.Verdict = h.verdict(); ended.Verdict == model.Undecided && ended.Kind == model.Placebo && len(ended.Pairs) > 0 {
 		ended.Verdict = model.TooClose
 		if placeboTest(ended, h.winner(ended)).verdict() == model.Won {
 			ended.Verdict = model.NoGain
@@ -45,29 +45,46 @@ func (h *trialRun) conclude(ctx context.Context) error {
 	return nil
 }
 
+func (h *trialRun) verdict() model.TrialVerdict {
+	if h.alarm != "" {
+		return model.Harmful
+	}
+	return h.test.verdict()
+}
+
 func (h *trialRun) consequence(t model.RuleTrial, r model.Rule) model.RuleChange {
-	c := r.Change(model.Demoted, reason(t), h.Now())
 	switch {
+	case h.alarm != "":
+		return r.Change(model.Demoted, "fires on accepted work: "+h.alarm, h.Now())
 	case t.Verdict == model.Won:
-		c.To, c.Validated, c.Setup = model.Active, c.At, h.Setup
-		if h.Approval && r.State != model.Active {
-			c.To, c.Awaiting = model.OnTrial, true
-		}
-	case t.Verdict == model.Harmful && len(t.Rules) > 1: // perhaps just one of the rules is harmful
-		c.To, c.Unproven, c.Reason = r.State, r.Unproven, c.Reason+", so it is tried alone"
+		return h.promote(r, reason(t))
+	}
+	return r.Change(model.Demoted, reason(t), h.Now())
+}
+
+// promote activates a rule, or leaves it for approval. A project's check always waits, as it can fail the user's reviews.
+func (j Judge) promote(r model.Rule, why string) model.RuleChange {
+	c := r.Change(model.Active, why, j.Now())
+	c.Validated, c.Setup = c.At, j.Setup
+	if r.State != model.Active && (j.Approval || r.Check != nil && r.Project != "") {
+		c.To, c.Awaiting = model.OnTrial, true
 	}
 	return c
 }
 
 // placeboTest compares the placebo with having no rule at all, on the tasks that both it and the winning trial ran.
 func placeboTest(placebo, won model.RuleTrial) test {
-	t := test{kind: model.Placebo, carried: 1}
+	t := model.RuleTrial{Kind: model.Placebo, Carried: 1}
 	for _, p := range placebo.Pairs {
 		if i := slices.IndexFunc(won.Pairs, func(w model.Pair) bool { return w.Cluster == p.Cluster }); i >= 0 {
-			t.PairTally = t.Add(model.Pair{With: p.Without, Without: won.Pairs[i].Without})
+			pair := model.Pair{With: p.Without, Without: won.Pairs[i].Without, Repeats: p.Repeats}
+			if p.Repeats != won.Pairs[i].Repeats { // compare only the first samples
+				pair.With.Again, pair.Without.Again, pair.Repeats = 0, 0, 0
+			}
+			t.Pairs = append(t.Pairs, pair)
 		}
 	}
-	return t
+	return testOf(t)
 }
 
 const (
@@ -75,8 +92,6 @@ const (
 	threshold = 20
 	// retestThreshold is lower, because a re-tested rule has won before.
 	retestThreshold = 5
-	// suspicion is an e-value for harm. Above it, a trial of several rules continues even if a win is out of reach.
-	suspicion = 2
 	// A re-test runs one round of pairs per sleep, and fails after the last round.
 	round, rounds = 50, 3
 )
@@ -84,14 +99,26 @@ const (
 // test is the current state of one trial's sequential test.
 type test struct {
 	model.PairTally
-	kind    model.TrialKind
-	carried float64
-	set     bool
+	kind       model.TrialKind
+	carried    float64
+	help, harm *growth.Bets
 }
 
-func testOf(t model.RuleTrial) test { return test{t.Tally(), t.Kind, t.Carried, len(t.Rules) > 1} }
+func testOf(t model.RuleTrial) test {
+	state := test{kind: t.Kind, carried: t.Carried, help: new(growth.NewBets()), harm: new(growth.NewBets())}
+	for _, p := range t.Pairs {
+		state.add(p)
+	}
+	return state
+}
 
-func (t test) eValue() float64 { return t.carried * growth.EValue(t.Wins, t.Losses) }
+func (t *test) add(p model.Pair) {
+	t.PairTally = t.Add(p)
+	t.help.Add(p.Gain())
+	t.harm.Add(-p.Gain())
+}
+
+func (t test) eValue() float64 { return t.carried * t.help.Value() }
 
 // goal is the e-value that this trial's pairs must reach to win, allowing for evidence carried over from earlier trials.
 func (t test) goal() float64 {
@@ -101,19 +128,17 @@ func (t test) goal() float64 {
 	return threshold / t.carried
 }
 
-func (t test) winsNeeded() int   { return growth.WinsNeeded(t.Wins, t.Losses, t.goal()) }
-func (t test) lossesNeeded() int { return growth.WinsNeeded(t.Losses, t.Wins, threshold) }
-func (t test) pairsNeeded() int  { return growth.PairsNeeded(t.Wins, t.Losses, t.goal()) }
+func (t test) winsNeeded() int   { return t.help.WinsNeeded(t.goal()) }
+func (t test) lossesNeeded() int { return t.harm.WinsNeeded(threshold) }
+func (t test) pairsNeeded() int  { return t.help.TasksNeeded(t.goal()) }
 
 func (t test) verdict() model.TrialVerdict {
 	switch {
-	case t.winsNeeded() == 0:
+	case t.help.Value() >= t.goal():
 		return model.Won
-	case t.lossesNeeded() == 0:
+	case t.harm.Value() >= threshold:
 		return model.Harmful
-	case t.set && t.kind == model.Promotion && growth.EValue(t.Losses, t.Wins) > suspicion:
-		return model.Undecided // if harm is confirmed, each rule is retried alone; NoGain would drop them all
-	case t.kind == model.Retest && t.Pairs >= round*rounds, t.kind != model.Retest && growth.Futile(t.PairTally):
+	case t.kind == model.Retest && t.Pairs >= round*rounds, t.kind != model.Retest && t.help.Futile():
 		return model.NoGain
 	}
 	return model.Undecided

@@ -80,7 +80,23 @@ func (h history) envelope(s model.Step, inputs ...model.Step) model.Envelope {
 			e.Work = model.Work{Files: out.Work.Files, Summary: out.Work.Summary, Disallowed: out.Work.Disallowed}
 		}
 	}
-	return h.withInvariants(e)
+	return h.withInvariants(h.withLessons(e))
+}
+
+// withLessons adds what rules do outside the prompt. A check sends a student's work back between tries, and never decides its
+// final grade. In a review there is no further try, so a check does decide.
+func (h history) withLessons(e model.Envelope) model.Envelope {
+	switch phase := e.Step.Phase; {
+	case phase == model.BriefPhase && h.plan.Student.Context > 0:
+		e.Limits.Context = h.plan.Student.Context
+	case phase == model.CheckPhase && e.Step.Try < h.plan.Limits.Tries, phase == model.GradePhase && h.plan.Action == model.ReviewAction && h.plan.Answer != nil:
+		for _, rule := range h.plan.Guidance.Rules {
+			if rule.Check != nil {
+				e.Brief.Rules = append(e.Brief.Rules, rule)
+			}
+		}
+	}
+	return e
 }
 
 func joinLines(a, b string) string {

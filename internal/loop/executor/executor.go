@@ -93,7 +93,7 @@ func (x *Executor) run(ctx context.Context, e model.Envelope, emit model.Sink) (
 		if e.Worker.Kind == model.Chat {
 			work.Tactic = cmp.Or(work.Tactic, model.Conversation)
 		}
-		work = autofixed(work, e.Brief.Rules, ws)
+		work = x.autofixed(ctx, work, e.Brief.Rules, ws)
 		return model.Output{Work: &work, Usage: usage}, err
 	case model.CheckPhase, model.GradePhase:
 		grade, err := x.gradeWithSecrets(ctx, e, ws)

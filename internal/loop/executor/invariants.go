@@ -37,7 +37,7 @@ func (x *Executor) reconcile(ctx context.Context, e model.Envelope, ws model.Wor
 	return r, nil
 }
 
-// enforce checks the invariants and adds the results to a grade. A breach fails the check between tries, so that
+// enforce checks the invariants and learned checks, and adds the results to a grade. A breach fails the check between tries, so that
 // the student tries again. In the final grade a breach does not change Passed; the gate acts on it instead.
 func (x *Executor) enforce(ctx context.Context, e model.Envelope, ws model.Workspace, grade model.Grade) (model.Grade, error) {
 	checker, layer := x.checker(e, ws)
@@ -51,6 +51,11 @@ func (x *Executor) enforce(ctx context.Context, e model.Envelope, ws model.Works
 		}
 		grade.Invariants = append(grade.Invariants, result)
 	}
+	fired, err := x.learnedChecks(ctx, e, checker.Start, layer.With(e.Work.Files))
+	if err != nil {
+		return grade, err
+	}
+	grade.Invariants = append(grade.Invariants, fired...)
 	if breaches := grade.Breaches(); len(breaches) > 0 {
 		if grade.Passed && e.Step.Phase == model.CheckPhase {
 			grade.Passed, grade.Signature = false, "invariant broken"

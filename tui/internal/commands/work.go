@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -99,7 +100,7 @@ func (t table) wake() {
 			p.Text(look.Plain, 0, "Students are given "+look.Facts(words.Count(w.Rules, "rule"), words.Count(w.Examples, "example"), words.Count(w.Notes, "note"), strings.Join(w.Instructions, ", "))+".")
 			for _, h := range w.HandOffs {
 				p.Section(h.Student + " slept on " + look.Date(h.At))
-				p.Text(look.Plain, 0, t.sh.Advise(h.Note, model.Advice{}))
+				p.Text(look.Plain, 0, t.sh.Advise(cmp.Or(strings.Join(h.Headlines, "\n"), h.Note), model.Advice{}))
 			}
 		}}
 		if slices.ContainsFunc(w.Queued, func(q status.Queued) bool { return q.Elsewhere == "" }) {
@@ -116,11 +117,16 @@ func (t table) learning() []command {
 		{ID: "sleep", Name: "Sleep", About: "Learn from mistakes, after a preview", Key: keys.Sleep, Open: func(values) { t.sh.To.Sleep("") }},
 		{ID: "sleep --budget", Name: "Sleep, with a budget or other options", Intro: "To see the cost first, press esc and then z.",
 			Fields: fields{t.recorded("everyone"), shell.Budget(),
-				shell.OneOf("Trials", "yes", "new rules are tried as a set", "singly", "each is tried alone", "no", "only write the rules"),
+				shell.OneOf("Trials", "yes", "each new rule is tried", "no", "only write the rules"),
 				shell.OneOf("Placebo", "no", "", "yes", "set each winner against filler of its length"), tries()},
 			Open: func(v values) {
-				t.startSleep(rules.SleepRun{Student: v["Student"], Budget: v.Budget(), NoTrials: v["Trials"] == "no", Singly: v["Trials"] == "singly",
+				t.startSleep(rules.SleepRun{Student: v["Student"], Budget: v.Budget(), NoTrials: v["Trials"] == "no",
 					Placebo: v.Yes("Placebo") && v["Trials"] != "no", Tries: v.Number("Tries")})
+			}},
+		{ID: "sleep --overnight", Name: "Sleep overnight", About: "Practise, learn and sit the exam again", Intro: "One budget covers it all. With none, it stops after 8 hours.",
+			Fields: fields{t.recorded("the default student"), shell.Text("Course", "empty for that of its last exam or practice"), shell.Budget(), tries()},
+			Open: func(v values) {
+				t.startSleep(rules.SleepRun{Overnight: true, Student: v["Student"], Course: v["Course"], Budget: v.Budget(), Tries: v.Number("Tries")})
 			}},
 		opens("rules", "Rules", "What students have learned", func() { t.sh.To.Rule(0) }),
 		{ID: "memory search", Name: "Search memory", About: "Earlier tries, rules and notes", Looks: true,

@@ -86,11 +86,12 @@ func (c *Clock) Sleep(ctx context.Context, slept model.Sleep, trials []model.Rul
 	emit(model.Event{Kind: model.SleepProgress, Stage: model.Trying}, time.Second)
 	for _, final := range slept.Trials {
 		if at := slices.IndexFunc(trials, func(t model.RuleTrial) bool { return t.ID == final.Trial }); at >= 0 {
-			var tally model.PairTally
+			tally, bets := model.PairTally{}, growth.NewBets()
 			for _, pair := range trials[at].Pairs[:min(final.Pairs, len(trials[at].Pairs))] {
 				tally = tally.Add(pair)
+				bets.Add(pair.Gain())
 				sofar := final
-				sofar.Verdict, sofar.PairTally, sofar.EValue = model.Undecided, tally, trials[at].Carried*growth.EValue(tally.Wins, tally.Losses)
+				sofar.Verdict, sofar.PairTally, sofar.EValue = model.Undecided, tally, trials[at].Carried*bets.Value()
 				emit(model.Event{Kind: model.Notice, Trial: &sofar}, 2*tick)
 			}
 		}

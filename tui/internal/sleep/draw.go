@@ -26,6 +26,7 @@ var stages = []model.SleepStage{model.Analysing, model.Clustering, model.Phrasin
 func stageName(stage model.SleepStage) string {
 	return cmp.Or(map[model.SleepStage]string{
 		model.Analysing: "Read the work", model.Clustering: "Group mistakes", model.Phrasing: "Write rules", model.Trying: "Try them",
+		model.Practising: "Practise", model.Examining: "Sit the exam",
 	}[stage], string(stage))
 }
 
@@ -167,7 +168,7 @@ func (s *Screen) pairs(t model.TrialResult) []model.Pair {
 }
 
 func pairMark(p model.Pair) string {
-	return cmp.Or(look.If(p.With.Solved == p.Without.Solved, look.Faint("·")), look.If(p.With.Solved, look.Good("+")), look.Bad("-"))
+	return cmp.Or(look.If(p.Gain() == 0, look.Faint("·")), look.If(p.Gain() > 0, look.Good("+")), look.Bad("-"))
 }
 
 // pickPair offers both attempts at each of a trial's tasks, first those where the rule made a difference.
@@ -177,7 +178,7 @@ func (s *Screen) pickPair(t model.TrialResult) {
 		for i, arm := range []model.ArmResult{pair.Without, pair.With} {
 			o := widget.Option{Mark: pairMark(pair), Name: pair.Task, Do: func() { s.sh.To.Attempt(arm.Attempt) },
 				Note: []string{"without", "with"}[i] + " the rule: " + cmp.Or(look.If(arm.Solved, "solved"), "failed")}
-			if pair.With.Solved == pair.Without.Solved {
+			if pair.Gain() == 0 {
 				same = append(same, o)
 			} else {
 				differing = append(differing, o)
@@ -193,6 +194,13 @@ func (s *Screen) drawSum(f *widget.Figures) {
 		f.Item(look.Bad("✗"), look.Plain, s.sh.Explain(s.night.err))
 	}
 	said := false
+	for _, r := range s.stored.rules { // a rule that needed no trial has no result to tell of it
+		tried := slices.ContainsFunc(r.Evidence, func(t model.TrialResult) bool { return t.Pairs > 0 })
+		if slept.ID != 0 && r.Student == slept.Student && !tried && r.State == model.Active && !r.Validated.Before(slept.At) {
+			f.Item(look.Good("✓"), look.Plain, fmt.Sprintf("“%s” %s.", look.Title(r.Text), r.Reason))
+			said = true
+		}
+	}
 	for _, t := range s.results() {
 		if said = said || t.Verdict == model.Won; t.Verdict == model.Won {
 			r := s.rule(t.Rules[0])
@@ -208,6 +216,8 @@ func (s *Screen) drawSum(f *widget.Figures) {
 		f.Text(look.Plain, 0, "Nothing was learned.")
 	case !slept.Finished:
 		f.Text(look.Plain, 0, "It was stopped, and what it found is kept. Press space to go on.")
+	case slept.Exam != "":
+		f.Text(look.Bold, 0, slept.Exam+" The night took "+card.Expense(&slept.Spent.USD, &slept.Spent.Seconds)+".")
 	case said:
 		f.Text(look.Plain, 0, "An exam (t) shows whether it grew."+look.If(slept.Spent != model.Spending{}, " The sleep took "+card.Expense(&slept.Spent.USD, &slept.Spent.Seconds)+"."))
 	default:

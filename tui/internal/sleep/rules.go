@@ -25,6 +25,8 @@ func (s *Screen) rule(id int64) (r trial.RuleReport) {
 // standing words a rule's state. rank puts first the rules that wait for the user, and last those that are out of use.
 func standing(r trial.RuleReport) (rank int, mark, state string) {
 	switch {
+	case r.Awaiting && r.Check != nil:
+		return 0, look.Warn("◐"), "a check; press a to let it run"
 	case r.Awaiting:
 		return 0, look.Warn("◐"), "helps; press a to keep it"
 	case r.State == model.Active && r.Unproven:
@@ -92,6 +94,10 @@ func (s *Screen) ruleActions(r trial.RuleReport) []keys.Action {
 	keep := move(s.backend.ApproveRules, "in use")
 	return []keys.Action{
 		keys.Accept.Does("keep rule", func() {
+			if r.Check != nil {
+				s.sh.Confirm("Let this check run?", fmt.Sprintf("%s\n\nIt runs %s, and can fail your reviews and send your agent back (%s).", r.Text, r.Check, r.Explanation), "let it run", keep)
+				return
+			}
 			if r.Awaiting {
 				keep()
 				return
