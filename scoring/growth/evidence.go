@@ -55,7 +55,10 @@ func (e *Evidence) Add(a model.Attempt) {
 	if int(r.Cluster) == len(k.Levels) {
 		k.Levels = append(k.Levels, 0)
 	}
-	k.Levels[r.Cluster] = max(k.Levels[r.Cluster], int32(a.Level))
+	// A live task's level comes from the student's diff, and a small wrong diff does not make the task easy.
+	if a.Course != model.LiveCourse || r.Solved {
+		k.Levels[r.Cluster] = max(k.Levels[r.Cluster], int32(a.Level))
+	}
 	if k.Results == nil {
 		k.Results = map[string][]result{}
 	}

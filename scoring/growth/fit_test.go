@@ -167,6 +167,20 @@ func TestLaterPracticeAndHelpedWorkDoNotCount(t *testing.T) {
 	}
 }
 
+func TestAFailedLiveAttemptDoesNotMakeItsTaskLookEasier(t *testing.T) {
+	var attempts []model.Attempt
+	for task := range 100 {
+		attempts = append(attempts, resultOf("cheap", task, 3, task < 55), resultOf("mid", task, 3, task < 75))
+	}
+	failed := resultOf("cheap", 0, 1, false)
+	failed.Course, failed.Purpose = model.LiveCourse, model.Live
+	task := model.TaskInfo{Course: model.LiveCourse, ID: failed.TaskInfo.ID}
+	before := fitOf(attempts).Estimates("mid").Chance(task)
+	if after := fitOf(attempts, []model.Attempt{failed}).Estimates("mid").Chance(task); after >= before {
+		t.Errorf("the next student's chance went from %.2f to %.2f", before, after)
+	}
+}
+
 func TestHarderTasksCountForMore(t *testing.T) {
 	var attempts []model.Attempt
 	for task := range 20 {

@@ -15,7 +15,7 @@ import (
 
 const (
 	// format is the ledger's version. Increase it when a ledger's fields or counting change, so that saved ledgers are rebuilt.
-	format = 6
+	format = 7
 	// saveAfter is how many new attempts trigger a save. Reading that many costs about as much as saving the ledger.
 	saveAfter = 500
 )
