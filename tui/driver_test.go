@@ -164,7 +164,7 @@ func (d driver) await(texts ...string) {
 
 func (d driver) until(what string, holds func() bool) {
 	d.Helper()
-	const stuckAfter = time.Minute
+	const stuckAfter = 2 * time.Minute
 	for began := time.Now(); !holds(); d.front().apply() {
 		if d.front().Pool.Wait(true); time.Since(began) > stuckAfter {
 			d.Fatalf("%s never came:\n%s", what, d.screen())

@@ -52,6 +52,11 @@ func TestATaskIsHintedAppliedUndoneAndFoundAfterARestart(t *testing.T) {
 	d.press("p", "large", "enter")
 	d.await("large · try 3")
 	d.idle()
+	d.press("d")
+	d.await("Dropped")
+	d.press("1")
+	d.await("Needs you", "over time")
+	d.misses("Stuck", "Read it first", "Your decision")
 	d.command("Plans")
 	d.await("Audit: clean")
 }
@@ -140,4 +145,24 @@ func TestFilesAreCompletedAndTextsRecalled(t *testing.T) {
 	d.await("[2 Work]", "fix test_clamp.py")
 	d.press("n", "up")
 	d.await("› fix @test_clamp.py")
+}
+
+func TestALaterTurnReplacesTheChangeThatWasApplied(t *testing.T) {
+	d := open(t, project(t, nil))
+	d.give()
+	d.await("Do not apply")
+	d.idle()
+	d.press("a")
+	d.await("Apply it anyway?")
+	d.press("enter")
+	d.await("Applied")
+	d.press("i", "Return the upper bound.", "enter")
+	d.await("Read it first")
+	d.idle()
+	d.press("a")
+	d.await("taken out first")
+	d.press("enter")
+	if d.await("Applied"); !d.fixed() {
+		t.Error("the later change is not in the file")
+	}
 }

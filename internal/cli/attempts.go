@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agentschool/internal/app"
+	"agentschool/internal/loop/conductor"
 	"agentschool/internal/report/words"
 	"agentschool/model"
 )
@@ -49,18 +50,18 @@ func (c *cli) show() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "show ATTEMPT", Short: "Show an attempt: its briefs, tries, diff, tests, reviews and gate", Args: exactArgs("ATTEMPT"),
 		RunE: c.onID("attempt", func(ctx context.Context, a *app.App, id int64, _ []string) error {
-			t, err := a.Transcript(ctx, id)
+			t, plan, err := a.TranscriptAndPlan(ctx, id)
 			return c.out.report(err, struct {
 				model.Attempt
 				model.Transcript
-			}{t.Attempt, t}, "%s", describeTranscript(t, full))
+			}{t.Attempt, t}, "%s", describeTranscript(t, plan, full))
 		}),
 	}
 	cmd.Flags().BoolVar(&full, "full", false, "also show each prompt and reply")
 	return cmd
 }
 
-func describeTranscript(t model.Transcript, full bool) string {
+func describeTranscript(t model.Transcript, plan model.Plan, full bool) string {
 	a := t.Attempt
 	sections := []string{
 		fmt.Sprintf("Attempt %d: %s/%s by %s\n  %s, score %s, rating %s, verdict %s, gate %s\n  tries %d, %.1f s, tokens in %s, out %s",
@@ -70,6 +71,8 @@ func describeTranscript(t model.Transcript, full bool) string {
 	}
 	if a.Plan == 0 {
 		sections[1] = "This result was imported, so it has no transcript."
+	} else if plan.Action != model.ReviewAction {
+		sections[0] += "\n" + words.Decision(a, len(words.Doubts(conductor.Case(plan, t.Records).Panel))).Text
 	}
 	if t.Hint != "" {
 		sections = append(sections, "Hint, so this attempt does not count toward ability\n"+indent(t.Hint))

@@ -169,7 +169,7 @@ func (w *watcher) finishLive(err error) error {
 	if w.Patch != nil && len(w.Patch.Flags) > 0 {
 		w.out.note("Attempt %d was flagged, so its pass may be faked. Read it with `school show %[1]d` before you apply it.", w.Patch.ID)
 	} else if w.Patch != nil {
-		w.out.note("`school apply %d` writes that attempt into your files.", w.Patch.ID)
+		w.out.note("%s\n`school apply %d` writes that attempt into your files.", words.Decision(*w.Patch, words.Uncounted).Text, w.Patch.ID)
 	}
 	return w.CheckLive()
 }

@@ -17,6 +17,9 @@ func Doubts(panel model.Panel) (doubts []model.Finding) {
 	return doubts
 }
 
+// Uncounted stands for the number of doubts where an attempt's records have not been read. Its rating then tells whether it has any.
+const Uncounted = -1
+
 // Decision says in one sentence what an attempt came to and, for a patch to the user's project, whether to apply it.
 // Its label is the same in two or three words. doubts counts the findings that are open.
 func Decision(a model.Attempt, doubts int) Line {
@@ -34,7 +37,7 @@ func Decision(a model.Attempt, doubts int) Line {
 // Reviewed is Decision for a change that the user has already, such as their own or a coding agent's.
 func Reviewed(a model.Attempt, doubts int) Line {
 	tone, fact := finding(a, doubts)
-	if a.Outcome == model.Ungraded && a.Gate != model.Reject && !a.Has(model.SuspectedFake) && doubts == 0 && len(a.Flags) == 0 {
+	if a.Outcome == model.Ungraded && a.Gate != model.Reject && !a.Has(model.SuspectedFake) && doubts <= 0 && len(a.Flags) == 0 {
 		fact = "nothing was seen to break, but no test shows what the change does"
 	}
 	label := map[Tone]string{Good: "Nothing failed", Warn: "Worth a look", Bad: "Needs fixing"}[tone]
@@ -69,6 +72,8 @@ func finding(a model.Attempt, doubts int) (Tone, string) {
 		return Bad, passed + ", but a critic proved a bug"
 	case a.Gate == model.Reject:
 		return Bad, passed + ", but it breaks one of your constraints"
+	case doubts == Uncounted && a.Rating != nil && a.Score != nil && *a.Rating < *a.Score:
+		return Warn, passed + ", but a critic has doubts"
 	case doubts == 1:
 		return Warn, passed + ", but one doubt is open"
 	case doubts > 1:

@@ -94,7 +94,7 @@ func (s *Screen) storedNeeds() (needs []need) {
 				continue // a later turn of its task has taken its place
 			}
 			if n.mark, n.label = look.Warn("◐"), "Your decision"; latest {
-				d := words.Decision(c.Turns[0].Attempt, doubtsIn(c.Turns[0].Attempt))
+				d := words.Decision(c.Turns[0].Attempt, words.Uncounted)
 				n.mark, n.label, n.more = look.Mark(d.Tone), d.Label, strings.TrimPrefix(d.Text, d.Label+": ")
 			}
 		case status.TodoSuspect:
@@ -116,14 +116,6 @@ func (s *Screen) storedNeeds() (needs []need) {
 		needs = append(needs, n)
 	}
 	return needs
-}
-
-// doubtsIn is 1 if findings lowered an attempt's rating. Only its records tell how many there are.
-func doubtsIn(a model.Attempt) int {
-	if a.Rating != nil && a.Score != nil && *a.Rating < *a.Score {
-		return 1
-	}
-	return 0
 }
 
 // conversation finds one by its latest attempt.

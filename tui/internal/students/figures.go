@@ -8,9 +8,13 @@ import (
 	"strings"
 	"time"
 
+	"charm.land/lipgloss/v2"
+	"charm.land/lipgloss/v2/table"
+
 	"agentschool/internal/report/card"
 	"agentschool/internal/report/profile"
 	"agentschool/internal/report/words"
+	"agentschool/internal/text/plain"
 	"agentschool/model"
 	"agentschool/tui/internal/keys"
 	"agentschool/tui/internal/look"
@@ -126,4 +130,28 @@ func next(p profile.Profile) string {
 		return fmt.Sprintf("Its main mistake is “%s”. Practice (t) gives sleep (z) more to learn from.", p.Errors[0].Signature)
 	}
 	return "Press n to give it a task of your own."
+}
+
+// showReport shows all that `school profile` prints.
+func (s *Screen) showReport() {
+	report := profile.Report(s.profile)
+	s.sh.Open(&widget.Message{Title: s.profile.Student, Draw: func(p *look.Page) {
+		for _, section := range report {
+			p.Section(section.Title)
+			p.Text(look.Plain, 0, s.sh.Advise(strings.Join(section.Lines, "\n"), model.Advice{}))
+			if len(section.Rows) == 0 {
+				continue
+			}
+			t := table.New().Border(lipgloss.HiddenBorder()).BorderTop(false).BorderBottom(false).BorderLeft(false).BorderHeader(false).
+				Width(p.Width).Headers(section.Columns...)
+			for _, row := range section.Rows {
+				var cells []string
+				for _, cell := range row {
+					cells = append(cells, plain.Line(fmt.Sprint(cell)))
+				}
+				t.Row(cells...)
+			}
+			p.Add(t.String())
+		}
+	}})
 }

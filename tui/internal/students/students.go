@@ -22,6 +22,7 @@ import (
 // Backend is what the screen needs.
 type Backend interface {
 	Status(context.Context) (status.Status, error)
+	StudentNames(context.Context) ([]string, error)
 	Glance(context.Context) (status.Status, error)
 	Profile(ctx context.Context, student string, since time.Time) (profile.Profile, error)
 	CompareStudents(ctx context.Context, student, other string) (model.Comparison, error)
@@ -100,13 +101,7 @@ func (s *Screen) Open(name string) {
 
 // Refresh implements shell.Screen.
 func (s *Screen) Refresh() {
-	async.Load(s.sh.Pool, &s.listing, async.InTurn(s.sh.Fits, s.backend.Status), func(overview status.Status) {
-		all := busiest(overview)
-		for _, w := range s.sh.Place.Students {
-			if s.sh.Recording == "" && !slices.ContainsFunc(all, func(st status.StudentStatus) bool { return st.Student == w.Name }) {
-				all = append(all, status.StudentStatus{Student: w.Name})
-			}
-		}
+	async.Load(s.sh.Pool, &s.listing, async.InTurn(s.sh.Fits, s.readRoll), func(all []status.StudentStatus) {
 		items := make([]widget.Item, len(all))
 		for i, st := range all {
 			items[i] = widget.Item{ID: st.Student, Words: st.Student, Draw: func(width int) string { return drawRow(st, width) }}
@@ -116,6 +111,22 @@ func (s *Screen) Refresh() {
 	s.read()
 }
 
+// readRoll lists the students that have graded work, and then the others.
+func (s *Screen) readRoll(ctx context.Context) ([]status.StudentStatus, error) {
+	overview, err := s.backend.Status(ctx)
+	if err != nil {
+		return nil, err
+	}
+	all := busiest(overview)
+	names, err := s.backend.StudentNames(ctx)
+	for _, name := range names {
+		if !slices.ContainsFunc(all, func(st status.StudentStatus) bool { return st.Student == name }) {
+			all = append(all, status.StudentStatus{Student: name})
+		}
+	}
+	return all, err
+}
+
 func busiest(overview status.Status) []status.StudentStatus {
 	return slices.SortedStableFunc(slices.Values(overview.Students), func(a, b status.StudentStatus) int { return b.Attempted - a.Attempted })
 }
@@ -123,7 +134,7 @@ func busiest(overview status.Status) []status.StudentStatus {
 func drawRow(st status.StudentStatus, width int) string {
 	record := fmt.Sprintf("%d%%", 100*st.Solved/max(st.Attempted, 1))
 	if st.Attempted < 10 {
-		record = look.Faint(cmp.Or(look.If(st.Attempted == 0, "new"), fmt.Sprintf("%d/%d", st.Solved, st.Attempted)))
+		record = look.Faint(cmp.Or(look.If(st.Attempted == 0, "-"), fmt.Sprintf("%d/%d", st.Solved, st.Attempted)))
 	}
 	grew, _ := profile.Grew(st.GrowthDetail, st.LastSitting)
 	record += cmp.Or(map[words.Tone]string{words.Good: look.Good(" ↑"), words.Bad: look.Bad(" ↓")}[grew.Tone], "  ")
@@ -158,6 +169,9 @@ func (s *Screen) Layout(width, height int) widget.Box {
 		s.mistakes.Title, s.expense.Title = "Tasks that only one solved", "Side by side"
 	}
 	top := widget.Row(widget.Of(&s.roll).Sized(min(max(width/4, 22), 36)), widget.Of(&s.growth))
+	if s.profile.Student == s.selected() && s.profile.Attempted == 0 {
+		return top
+	}
 	if width < widget.Wide || height < 26 {
 		return widget.Stack(top, s.deck.Folded(&s.skills, &s.mistakes, &s.expense).Sized(height*2/5))
 	}
@@ -185,7 +199,7 @@ func (s *Screen) Actions() []keys.Action {
 		keys.Previous.Does("longer period", turn(1)).Unless(s.period == len(periods)-1, "That is the longest period.").QuietIf(true),
 		keys.Next.Does("shorter period", turn(-1)).Unless(s.period == 0, "That is the shortest period.").QuietIf(true),
 		keys.Named("Judge growth from a date", s.askSince),
-		keys.Named("Show every figure of this student", func() { s.sh.Confirm(name, profile.Markdown(s.profile), "", nil) }),
+		keys.Named("Show every figure of this student", s.showReport),
 		keys.Named("Export this student's report card", func() {
 			s.sh.Begin(s.sh.Command("profile --report"), shell.Values{"Student": name, "Since": s.from().Format(time.DateOnly)})
 		}),

@@ -64,7 +64,10 @@ func (t *Thread) Version() int { return t.version }
 
 // Title names the task in one line.
 func (t *Thread) Title() string {
-	if t.Task != "" && !t.Live || t.Statement == model.NoStatement {
+	if t.Statement == model.NoStatement {
+		return "A change by " + t.Last().Student
+	}
+	if t.Task != "" && !t.Live {
 		return t.Task
 	}
 	return cmp.Or(look.Title(t.Statement), t.Task)

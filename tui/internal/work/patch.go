@@ -41,7 +41,7 @@ func (s *Screen) patchActions() []keys.Action {
 		keys.Accept.Does("apply", s.askToApply).Unless(turn.Applied, "It is in your files already. Press u to take it out.").
 			Unless(t.Diff() == "", "This attempt changed no file. Press i to give a hint, or e to do it yourself.").QuietIf(a.Gate == model.Reject),
 		keys.Undo.Does("undo", func() { s.undo(undone) }).Unless(!undone.Applied && !undone.Dropped, "Nothing has been applied or dropped."),
-		keys.Drop.Does("drop", func() { s.drop(a.ID) }).Unless(turn.Applied, "It is in your files. Press u to take it out.").Unless(turn.Dropped, "It is dropped already."),
+		keys.Drop.Does("drop", func() { s.drop(t) }).Unless(turn.Applied, "It is in your files. Press u to take it out.").Unless(turn.Dropped, "It is dropped already."),
 	}
 	for i, action := range actions {
 		actions[i] = action.Unless(t.Running, "Wait for the work to end.").Unless(s.changing.Running(), "Your files are being changed. Wait a moment.")
@@ -49,18 +49,35 @@ func (s *Screen) patchActions() []keys.Action {
 	return actions
 }
 
-// askToApply asks first while a doubt is open.
+// askToApply asks first while a doubt is open, or if an earlier turn's change is in the way.
 func (s *Screen) askToApply() {
 	a, doubts := s.patch(), s.shown.Doubts()
-	if len(doubts) == 0 || a.Gate == model.Reject || len(a.Flags) > 0 { // Apply itself asks about those
-		s.apply(a.ID, false)
+	var questions []string
+	var earlier int64
+	if at := slices.IndexFunc(s.shown.Turns, func(turn *thread.Turn) bool { return turn.Applied }); at >= 0 {
+		earlier, questions = s.shown.Turns[at].Attempt.ID, []string{"The change that you applied earlier is taken out first."}
+	}
+	if a.Gate == model.Reject || len(a.Flags) > 0 { // Apply itself asks about those
+		doubts = nil
+	}
+	for _, f := range doubts {
+		questions = append(questions, "- "+f.Gap)
+	}
+	apply := func() {
+		s.change(false, func(ctx context.Context) (runs.Applied, error) {
+			if earlier != 0 {
+				if undone, err := s.backend.Undo(ctx, earlier); err != nil {
+					return undone, err
+				}
+			}
+			return s.backend.Apply(ctx, a.ID, false)
+		})
+	}
+	if len(questions) == 0 {
+		apply()
 		return
 	}
-	text := ""
-	for _, f := range doubts {
-		text += "- " + f.Gap + "\n"
-	}
-	s.sh.Confirm("Apply it with "+words.Count(len(doubts), "open doubt")+"?", text, "apply", func() { s.apply(a.ID, false) })
+	s.sh.Confirm("Apply it"+look.If(len(doubts) > 0, " with "+words.Count(len(doubts), "open doubt"))+"?", strings.Join(questions, "\n"), "apply", apply)
 }
 
 func (s *Screen) apply(id int64, undo bool) {
@@ -101,9 +118,20 @@ func (s *Screen) settle(attempt int64, applied, dropped bool) {
 	}
 }
 
-func (s *Screen) drop(id int64) {
-	s.changing = shell.Do(s.sh, "Dropping", func(ctx context.Context) (model.Attempt, error) { return s.backend.Discard(ctx, id) },
-		func(model.Attempt) { s.settle(id, false, true) })
+// drop drops every turn that is not applied, so that none of them waits for the user any longer.
+func (s *Screen) drop(t *thread.Thread) {
+	var open []int64
+	for _, turn := range t.Turns {
+		if turn.Attempt != nil && !turn.Applied && !turn.Dropped {
+			open = append(open, turn.Attempt.ID)
+		}
+	}
+	s.changing = shell.Do(s.sh, "Dropping", func(ctx context.Context) (_ any, err error) {
+		for i := 0; i < len(open) && err == nil; i++ {
+			_, err = s.backend.Discard(ctx, open[i])
+		}
+		return nil, err
+	}, func(any) { s.settle(open[len(open)-1], false, true) })
 }
 
 func (s *Screen) undo(turn *thread.Turn) {
