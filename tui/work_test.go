@@ -55,7 +55,7 @@ func TestATaskIsHintedAppliedUndoneAndFoundAfterARestart(t *testing.T) {
 	d.press("d")
 	d.await("Dropped")
 	d.press("1")
-	d.await("Needs you", "over time")
+	d.await("Needs you", "solved 1 of 1") // by large, so Home has been read since
 	d.misses("Stuck", "Read it first", "Your decision")
 	d.command("Plans")
 	d.await("Audit: clean")
