@@ -122,7 +122,7 @@ func (g *Grader) CatchEach(ctx context.Context, ws model.Workspace, task model.T
 }
 
 func screenedReport(ws model.Workspace, task model.Task, screened Screened) run.Report {
-	suite, _ := suiteOf(task.Checks.Suites, screened.Failed)
+	suite := suiteOf(task.Checks.Suites, screened.Failed)
 	req, _ := inSuite(suite, request(ws, task, nil, 0))
 	if suite.Runner == discover.GoTest {
 		return named(gotest.ScreenedReport(req, screened), suite)

@@ -90,7 +90,7 @@ func ScopeOf(ws model.Workspace, task model.Task, tests []string) []string {
 		if places[group] != "" {
 			continue
 		}
-		suite, _ := suiteOf(task.Checks.Suites, test)
+		suite := suiteOf(task.Checks.Suites, test)
 		inside, local, place := folderOf(ws, suite).inside(), strings.TrimPrefix(group, suite.Prefix), ""
 		switch suite.Runner {
 		case discover.GoTest:

@@ -29,7 +29,7 @@ func (g *Grader) Screen(ctx context.Context, ws model.Workspace, task model.Task
 	s := screening{grader: g, ws: ws, task: task, variants: variants, results: make([]Screened, len(variants))}
 	groups := map[string][]int{}
 	for id, v := range variants {
-		suite, _ := suiteOf(task.Checks.Suites, v.Stages[0][0])
+		suite := suiteOf(task.Checks.Suites, v.Stages[0][0])
 		key := suite.Name()
 		if suite.Runner == discover.GoTest {
 			key, _, _ = strings.Cut(v.Stages[0][0], run.Separator) // a test binary holds one package
@@ -46,25 +46,25 @@ func (g *Grader) Screen(ctx context.Context, ws model.Workspace, task model.Task
 
 // ScreensQuickly reports whether Screen can run many variants of a test's code in one job.
 func ScreensQuickly(task model.Task, test string) bool {
-	suite, _ := suiteOf(task.Checks.Suites, test)
+	suite := suiteOf(task.Checks.Suites, test)
 	return suite.Runner == discover.GoTest || suite.Runner == discover.Pytest || suite.Runner == discover.Unittest
 }
 
 // suiteOf finds a test's suite, by the prefix of its name.
-func suiteOf(suites []model.Suite, test string) (found model.Suite, ok bool) {
+func suiteOf(suites []model.Suite, test string) (found model.Suite) {
 	for _, suite := range lenient(suites) {
 		if test == suite.Name() {
-			return suite, true
+			return suite
 		}
 		isGo := suite.Runner == discover.GoTest
 		// Suites in different languages may both have no prefix. Only a Go package has a slash before the separator.
 		group, _, _ := strings.Cut(test, run.Separator)
 		likelier := len(suite.Prefix) > len(found.Prefix) || len(suite.Prefix) == len(found.Prefix) && isGo && strings.Contains(group, "/")
-		if strings.HasPrefix(test, suite.Prefix) && (!ok || likelier) {
-			found, ok = suite, true
+		if strings.HasPrefix(test, suite.Prefix) && (found.Runner == "" || likelier) {
+			found = suite
 		}
 	}
-	return found, ok
+	return found
 }
 
 // screening is one call of Screen.
@@ -130,7 +130,7 @@ func (s *screening) alone(ctx context.Context, id int) error {
 
 // job runs one job. It returns the variants that it did not get to, and those that need a job of their own.
 func (s *screening) job(ctx context.Context, ws model.Workspace, ids []int, applied bool) (left, alone []int, err error) {
-	suite, _ := suiteOf(s.task.Checks.Suites, s.variants[ids[0]].Stages[0][0])
+	suite := suiteOf(s.task.Checks.Suites, s.variants[ids[0]].Stages[0][0])
 	whole := request(ws, s.task, nil, 0)
 	whole.Scope = ScopeOf(ws, s.task, s.tests(ids))
 	req, home := inSuite(suite, whole)
