@@ -127,12 +127,13 @@ func (r *Reviewed) refuseDifferences() {
 	keepable := r.Reviews.Keepable()
 	for i, d := range r.Differences {
 		f := model.Failure{Kind: model.ChangedBehaviour, Path: d.Path, Line: d.Line}
-		if d.Kind == model.ChangedExpectation {
+		switch {
+		case d.Kind == model.ChangedExpectation:
 			f.What = fmt.Sprintf("behaviour must not change, but the test %s had to: %s became %s", d.Call, d.Before, d.After)
-		} else if keepable[i].Finding == nil {
+		case keepable[i].Finding == nil:
 			f.What = fmt.Sprintf("behaviour must not change, but %s gave %s and now gives %s", d.Call, d.Before, d.After)
 			f.Command = fmt.Sprintf("school keep-test %d %d --before", r.ID, i+1)
-		} else {
+		default:
 			continue
 		}
 		r.fail(f)

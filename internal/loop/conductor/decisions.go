@@ -152,11 +152,12 @@ func (t *tree) describe(r model.Record) (n Node) {
 		n = t.work(r)
 	case out.Review != nil:
 		n.Type, n.Critic, n.Text = VerdictDecision, out.Review.Critic, fmt.Sprintf("%s: %s", out.Review.Critic, out.Review.Verdict)
-		if r.Step.Phase == model.ProvePhase {
+		switch {
+		case r.Step.Phase == model.ProvePhase:
 			n.Text += ", once its findings were run"
-		} else if r.Step.Phase == model.ExplainPhase {
+		case r.Step.Phase == model.ExplainPhase:
 			n.Text += ", once it was asked about the differences"
-		} else if n.Critic != string(model.Prober) {
+		case n.Critic != string(model.Prober):
 			n.Replace = ByCritic
 		}
 		if n.Note = firstLine(out.Review.Note); len(out.Review.Findings) > 0 {

@@ -41,7 +41,7 @@ func (d *domain) at(v value, i int) *domain {
 
 // alike returns the known values of v's kind. Whole numbers and floats count as one kind.
 func (d *domain) alike(v value) []value {
-	return slices.DeleteFunc(slices.Clone(d.known), func(k value) bool { return k.kind != v.kind && !(k.isNumber() && v.isNumber()) })
+	return slices.DeleteFunc(slices.Clone(d.known), func(k value) bool { return k.kind != v.kind && (!k.isNumber() || !v.isNumber()) })
 }
 
 // contains reports whether v has every property that all the known values of its kind have.
