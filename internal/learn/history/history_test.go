@@ -123,6 +123,9 @@ func TestOlderCodexRowsAreRead(t *testing.T) {
 func TestOnlyCommandsThatRunTestsCount(t *testing.T) {
 	for script, want := range map[string]string{
 		"cd a && CI=1 .venv/bin/python -m pytest -q": "passed", "npm run test:unit": "passed", "./gradlew :app:test": "passed",
+		"python test.py": "passed", "python3 -u tests/test_a.py -v": "passed", "./run_tests.sh": "passed", "bash scripts/test.sh": "passed",
+		"node a.test.js": "passed", "coverage run -m pytest test.py": "passed", "python setup.py test": "passed",
+		"cat test.py": "", "python latest.py": "", "python -m flake8 test.py": "", "python -c test.py": "",
 		"go test ./... | grep x": "unknown", "go test; echo $?": "unknown",
 		"git commit -m 'x\ngo test'": "", "cat <<E\npytest\nE": "", "pip install pytest": "", "make build": "", "go test '": "",
 	} {

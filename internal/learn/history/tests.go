@@ -13,7 +13,9 @@ import (
 var (
 	testRunner = lazy.Regexp(`^(?:(?:timeout \S+|time|env(?: \w+=\S*)*|npx|bunx|(?:uv|poetry|pipenv|hatch|pdm) run|(?:bundle|pnpm|mise) exec(?: --)?) )*` +
 		`(?:(?:go|cargo|deno|dotnet|mix|swift|bazel) test|cargo nextest|gotestsum|py\.?test|tox|nox|jest|vitest|mocha|rspec|phpunit|ctest|node --test|` +
-		`python[\d.]*(?: -[A-Za-ln-z]\S*)* (?:-m (?:pytest|unittest)|\S*manage\.py test)|(?:npm|pnpm|yarn|bun|mise)(?: run)? test\S*|` +
+		`python[\d.]*(?: -[A-Za-ln-z]\S*)* (?:-m (?:pytest|unittest)|\S*(?:manage|setup)\.py test)|` +
+		`coverage run(?: --\S+)* -m (?:pytest|unittest)|` +
+		`(?:(?:python[\d.]*|node|bash|sh|coverage run)(?: -[A-Za-bd-ln-z]\S*)* (?:\S*/)?)?(?:(?:run[-_]?)?tests?|test_\w+|\w+[_.]test)\.(?:py|sh|[cm]?js)|(?:npm|pnpm|yarn|bun|mise)(?: run)? test\S*|` +
 		`(?:make|just|task|mvnw?|gradlew?|rake)(?: \S+)*? \S*(?:test\S*|check|verify))(?: |$)`)
 	failureLine = lazy.Regexp(`^\s*(?:--- FAIL|FAIL(?:ED)?\b|ERROR:? |panic: |not ok |E {3}|\w*(?:Error|Exception)\b.*: |error(?:\[\w+\])?: |\S+\.go:\d+(?::\d+)?: )`)
 	failed      = lazy.Regexp(`(?m)^(?:\[[\w:-]+\] )?\s*(?:--- FAIL|FAIL(?:ED)?\b|panic: |not ok |# fail [1-9]|test result: FAILED|BUILD FAIL)|\b[1-9]\d* (?:failed|failing)\b`)
