@@ -54,6 +54,9 @@ func (c *changeRuns) grade(ctx context.Context) (model.Grade, model.Checks, erro
 func (c *changeRuns) usable() (judged []outcome, unrun []model.SkippedSuite) {
 	unrun = slices.Clone(c.changed.unrun)
 	for _, o := range c.now {
+		if o.err != nil && testFileOf(c.ws.With(c.files()), o.suite) == "" && testFileOf(c.ws, o.suite) != "" {
+			continue // the change deletes the suite's last test file, which is a removal and no fault of this machine
+		}
 		why := whyUnrun(c.ws.With(c.files()), o)
 		earlier, known := outcomeOf(c.old, o.suite)
 		switch {
