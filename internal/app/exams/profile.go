@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"time"
 
+	"agentschool/internal/agent/connect"
 	"agentschool/internal/app/core"
 	"agentschool/internal/report/profile"
 	"agentschool/model"
@@ -23,7 +25,8 @@ func (svc *ExamService) Profile(ctx context.Context, student string, since time.
 		since = LastWeek()
 	}
 	everyday, err := svc.Store.TallyPieces(ctx, student)
-	if err == nil && len(everyday) == 0 {
+	connectable := slices.Contains(connect.Agents(), student) // such an agent need not be a student
+	if err == nil && len(everyday) == 0 && !connectable {
 		err = svc.StudentSvc.CheckStudent(ctx, student)
 	}
 	if err != nil {
@@ -51,6 +54,9 @@ func (svc *ExamService) Profile(ctx context.Context, student string, since time.
 	profile.MarkSleeps(p.Trajectory, sleeps)
 	p.Escalations, p.EscalationRate = rates, profile.EscalationRate(rates)
 	p.Growth, p.GrowthDetail, p.NextStep = string(paired.Verdict), paired, due.String()
+	if connectable && len(everyday) == 0 && p.Attempted == 0 {
+		p.NextStep = fmt.Sprintf("No everyday work is recorded yet. After `school connect %s`, it appears here once the agent has changed a file and stopped.", student)
+	}
 	if paired.N > 0 {
 		p.AbilityChange = nil
 	} else if growthErr == nil {
