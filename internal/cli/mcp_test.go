@@ -72,4 +72,8 @@ func TestDelegateAsksTheCheapestTrustedStudent(t *testing.T) {
 	call("review", "", project.Root, false, "no uncommitted work")
 	call("delegate", " ", project.Root, true, "say what the task is")
 	call("review", "", "nowhere", true, "there is no folder")
+	const more = "import unittest\n\nclass More(unittest.TestCase):\n    def test_more(self):\n        self.assertTrue(1)\n"
+	project.Commit("add a test", map[string]string{"calc.py": agenttest.Fixed, "test_more.py": more})
+	project.Write(map[string]string{"test_more.py": strings.Replace(more, "test_more", "more", 1)})
+	call("review", "", project.Root, false, "fails its review", "deletes or skips")
 }

@@ -36,6 +36,8 @@ type Event struct {
 func ReadEvent(r io.Reader, agent string) (e Event, err error) {
 	if err := json.NewDecoder(textfile.NewReader(r, textfile.MaxProse)).Decode(&e); errors.Is(err, io.EOF) {
 		return e, errors.New("no event came on standard input; this command is for an agent to run, as `school connect` sets up")
+	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return e, fmt.Errorf("the event on standard input cannot be read: %s must not be a JSON %s", cmp.Or(wrong.Field, "it"), wrong.Value)
 	} else if err != nil {
 		return e, fmt.Errorf("the event on standard input cannot be read: %w", err)
 	}

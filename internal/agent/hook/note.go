@@ -47,6 +47,8 @@ type Note struct {
 	// Piece is the piece of work that failed and has not been fixed, if any. SentBack counts its blocks.
 	Piece    int64 `json:"piece,omitempty"`
 	SentBack int   `json:"sent_back,omitempty"`
+	// Unfixed holds the pieces that earlier turns left failing.
+	Unfixed []int64 `json:"unfixed,omitempty"`
 	// Parting is what to tell the user if the agent stops without another change.
 	Parting string `json:"parting,omitempty"`
 	// Told holds the hashes of the notes that are said once in a conversation.

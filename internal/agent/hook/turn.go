@@ -35,7 +35,10 @@ func (w Watcher) Start(ctx context.Context, e Event) error {
 		w.Notes.expire()
 	}
 	// This note stands if the rest fails or is killed.
-	n := &Note{Root: p.Root, Began: time.Now(), Transcript: e.Transcript, Origin: guessed, Open: true, Told: old.Told, file: old.file}
+	n := &Note{Root: p.Root, Began: time.Now(), Transcript: e.Transcript, Origin: guessed, Open: true, Told: old.Told, Unfixed: old.Unfixed, file: old.file}
+	if old.Piece != 0 && !slices.Contains(n.Unfixed, old.Piece) {
+		n.Unfixed = append(n.Unfixed, old.Piece)
+	}
 	if info, err := os.Stat(e.Transcript); err == nil {
 		n.Offset = info.Size()
 	}

@@ -12,7 +12,11 @@ import (
 func (svc *EverydayService) ReviewWork(ctx context.Context, statement string, sameBehaviour bool, sink model.Sink) (runs.Reviewed, error) {
 	run := svc.agentReview(ctx, "", statement, 0)
 	run.SameBehaviour = sameBehaviour
-	return svc.LiveSvc.ReviewChange(ctx, run, sink)
+	r, err := svc.LiveSvc.ReviewChange(ctx, run, sink)
+	for _, f := range unaskedDrops(r, statement) { // the hook would send the agent back for these
+		r.Failures, r.Objections = append(r.Failures, f), append(r.Objections, f.What)
+	}
+	return r, err
 }
 
 // agentReview is how an agent's work is reviewed, by the hook and by the review tool alike. The review applies the

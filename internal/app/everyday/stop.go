@@ -14,7 +14,6 @@ import (
 	"agentschool/internal/host/repo"
 	"agentschool/internal/host/secret"
 	"agentschool/internal/report/words"
-	"agentschool/internal/text/lazy"
 	"agentschool/model"
 )
 
@@ -67,7 +66,7 @@ func (svc *EverydayService) JudgeTurn(ctx context.Context, e hook.Event, t *hook
 		reply.Tell(notChecked + piece.Why)
 	}
 	reply.Tell(words.WorthALook(model.ChangeReview(r), suspicions))
-	return t.Release()
+	return errors.Join(svc.followUp(context.WithoutCancel(ctx), t, r, reply), t.Release())
 }
 
 // settle gives a piece the outcome of its latest review.
@@ -134,8 +133,6 @@ func whyUnchecked(r runs.Reviewed, err error, agent string) string {
 	return ""
 }
 
-var asksToDrop = lazy.Regexp(`(?i)\b(?:delete|remove|drop|skip|disable|prune|get rid of)\b[^\n]{0,60}(?:\b|_)(?:test|spec)`)
-
 // blocking returns what an agent is sent back for. A pass that only looks faked is a suspicion, since no run has shown it.
 func blocking(r runs.Reviewed, request string) (failures, suspicions []model.Failure) {
 	for _, f := range r.Failures {
@@ -145,8 +142,5 @@ func blocking(r runs.Reviewed, request string) (failures, suspicions []model.Fai
 			failures = append(failures, f)
 		}
 	}
-	if !asksToDrop().MatchString(request) {
-		failures = append(failures, r.Tests.Dropped...)
-	}
-	return failures, suspicions
+	return append(failures, unaskedDrops(r, request)...), suspicions
 }

@@ -21,6 +21,16 @@ func StillFailing(failures []model.Failure, attempt int64) string {
 	return fmt.Sprintf("the agent stopped, and its work still fails (`school show %d`):\n%s", attempt, Failures(failures))
 }
 
+// LeftFailing tells the user of tests that an earlier turn broke, and that the latest work has not fixed.
+func LeftFailing(tests []string, attempt int64) string {
+	return fmt.Sprintf("tests that failed on the agent's earlier work (`school show %d`) still fail: %s", attempt, firstFew(tests))
+}
+
+// LeftOut tells the user of such tests that the latest work has removed.
+func LeftOut(tests []string, attempt int64) string {
+	return fmt.Sprintf("tests that failed on the agent's earlier work (`school show %d`) are now removed, renamed or skipped: %s", attempt, firstFew(tests))
+}
+
 // Failures lists the first few failures in short, each with the command that shows it.
 func Failures(failures []model.Failure) string {
 	var items []string
@@ -66,6 +76,7 @@ func Piece(p model.Piece) Line {
 	caught := ""
 	if len(p.Caught) > 0 {
 		caught, _, _ = strings.Cut(strings.TrimSpace(p.Caught[0].What), "\n")
+		caught = strings.TrimSuffix(caught, ":")
 	}
 	line := map[model.PieceOutcome]Line{
 		model.Held:      {Tone: Good, Text: "nothing was seen to fail"},

@@ -1,0 +1,101 @@
+package everyday
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"agentschool/internal/agent/hook"
+	"agentschool/internal/app/runs"
+	"agentschool/internal/loop/conductor"
+	"agentschool/internal/report/words"
+	"agentschool/model"
+)
+
+// followUp looks at the tests that earlier turns left failing. They failed before this turn's work too, so its review
+// ignores them. The agent is not sent back for them, since the user has seen them and may want them so.
+func (svc *EverydayService) followUp(ctx context.Context, t *hook.Turn, r runs.Reviewed, reply *hook.Reply) error {
+	if r.ID == 0 || len(t.Unfixed) == 0 {
+		return nil
+	}
+	passed, _, err := svc.results(ctx, r.ID)
+	if err != nil {
+		return err
+	}
+	var unfixed []int64
+	for _, id := range t.Unfixed {
+		pieces, err := svc.Store.Pieces(ctx, model.PieceFilter{ID: id, Project: t.Project.ID()})
+		if err != nil {
+			return err
+		}
+		if len(pieces) == 0 || pieces[0].Outcome != model.Caught || len(pieces[0].Attempts) == 0 {
+			continue
+		}
+		open, err := svc.followPiece(ctx, pieces[0], t, r, passed, reply)
+		if err != nil {
+			return err
+		}
+		if open {
+			unfixed = append(unfixed, id)
+		}
+	}
+	t.Unfixed = unfixed
+	return nil
+}
+
+// followPiece reports whether some of a piece's tests may still fail.
+func (svc *EverydayService) followPiece(ctx context.Context, piece model.Piece, t *hook.Turn, r runs.Reviewed, passed []string, reply *hook.Reply) (bool, error) {
+	last := piece.Attempts[len(piece.Attempts)-1]
+	_, broke, err := svc.results(ctx, last)
+	if err != nil || len(broke) == 0 {
+		return false, err
+	}
+	rest := without(broke, slices.Concat(passed, r.Tests.FailWithout))
+	absent := without(rest, r.Tests.FailAnyway)
+	switch {
+	case len(absent) < len(rest):
+		reply.Tell(words.LeftFailing(without(rest, absent), last))
+	case len(rest) == 0:
+		byAgent := len(without(broke, r.Tests.FailWithout)) < len(broke)
+		if !byAgent || slices.ContainsFunc(piece.Caught, func(f model.Failure) bool { return f.Kind != model.FailedTest }) {
+			return false, nil
+		}
+		piece.Outcome, piece.Attempts = model.Fixed, append(piece.Attempts, r.ID)
+		return false, svc.Store.PutPiece(ctx, &piece)
+	case r.Outage == "" && len(r.Unchecked) == 0 &&
+		slices.ContainsFunc(piece.Caught, func(f model.Failure) bool { _, edited := t.Edits.Before[f.Path]; return edited }):
+		reply.Tell(words.LeftOut(absent, last))
+		return false, nil
+	}
+	return true, nil
+}
+
+// results returns the expected tests that passed in a review, and those that did not.
+func (svc *EverydayService) results(ctx context.Context, attempt int64) (passed, failed []string, err error) {
+	t, plan, err := svc.RecordSvc.TranscriptAndPlan(ctx, attempt)
+	if err != nil {
+		return nil, nil, err
+	}
+	if grade := conductor.Case(plan, t.Records).Grade; grade != nil {
+		for _, test := range grade.Tests {
+			if test.Status == model.Passed {
+				passed = append(passed, test.Name)
+			} else {
+				failed = append(failed, test.Name)
+			}
+		}
+	}
+	return passed, failed, nil
+}
+
+// without leaves out the tests that are listed, by their own name or by that of their suite.
+func without(tests, listed []string) []string {
+	isListed := map[string]bool{}
+	for _, name := range listed {
+		isListed[name] = true
+	}
+	return slices.DeleteFunc(slices.Clone(tests), func(test string) bool {
+		suite, _, _ := strings.Cut(test, "::")
+		return isListed[test] || isListed[suite]
+	})
+}
