@@ -67,7 +67,13 @@ func (c *changeRuns) compareTests(now run.Report, tests *model.ChangeTests) {
 
 // explainsRemoval reports whether the change adds a test, as a rename does, or removes code that tests may have been for.
 func (c *changeRuns) explainsRemoval(old, now run.Report) bool {
-	return slices.ContainsFunc(passing(now), func(name string) bool { return !isCheck(name) && !old.Passed(name) }) ||
+	without := merge(c.without)
+	isNew := func(name string) bool {
+		// The old run may have left out the tests that are far from the change. So did the run without its code.
+		_, near := without.Tests[name]
+		return !isCheck(name) && !old.Passed(name) && (c.scope == nil || near || inBroken(without, name) || without.Fatal != nil)
+	}
+	return slices.ContainsFunc(passing(now), isNew) ||
 		slices.ContainsFunc(c.Code.Paths(), func(file string) bool {
 			return c.Code[file].Deleted ||
 				slices.ContainsFunc(source.Parse(file, run.Text(c.ws, file)).Symbols, func(s source.Symbol) bool { return s.Name != "" && c.isGone(s.Name) })
