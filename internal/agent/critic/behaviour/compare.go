@@ -76,13 +76,10 @@ func newSearch(ctx context.Context, exec scoring.Exec, req Request, paths []stri
 	c, lang := readChange(req, paths), languageOf(paths[0])
 	s := &search{
 		req: req, lang: lang, change: c, mutator: vary.New(lang.Dialect, c.changedText, c.nearbyText), report: report,
-		seconds: searchSeconds, vary: isolates(ctx, exec), until: time.Now().Add(searchTime),
+		seconds: searchSeconds, vary: isolates(ctx, exec),
 		tried: map[string]bool{}, suspects: map[string][]suspect{},
 	}
 	s.corpus = &corpus{change: c, random: s.mutator, reaching: map[place][]*trial{}, seen: map[place]int{}, paths: map[uint64]bool{}, shown: map[string]bool{}}
-	if deadline, ok := ctx.Deadline(); ok && deadline.Add(-concludeTime).Before(s.until) {
-		s.until = deadline.Add(-concludeTime)
-	}
 	if !s.vary {
 		report.Skipped = append(report.Skipped, "calls were not varied, since code runs unconfined here and a made-up argument could name one of your files")
 	}

@@ -27,8 +27,8 @@ const (
 	maxEdges    = 300
 	batchSize   = 400
 	maxCallText = 4000
-	// searchTime ends a search whose calls wait rather than compute.
-	searchTime = 40 * time.Second
+	// searchTime ends a search whose calls wait rather than compute. It is long, so that a busy machine does not.
+	searchTime = 3 * time.Minute
 )
 
 // search compares the two versions of one unit's files.
@@ -43,7 +43,6 @@ type search struct {
 	// seconds is the budget. Without vary, only the tests' and examples' own calls are made.
 	seconds float64
 	vary    bool
-	until   time.Time
 
 	report   *Report
 	tried    map[string]bool
@@ -186,7 +185,15 @@ func (s *search) uses(t *trial, changed bool) (trials []trial) {
 
 // explore makes random variants until the budget is spent. The more functions have a difference, the less of it is used.
 func (s *search) explore(ctx context.Context) error {
-	for stale := 0; len(s.corpus.all) > 0 && stale < 3 && time.Now().Before(s.until); {
+	began := time.Now()
+	for stale := 0; len(s.corpus.all) > 0 && stale < 3; {
+		if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) < concludeTime {
+			return nil // Compare lists the files as unchecked
+		}
+		if time.Since(began) > searchTime {
+			s.report.Skipped = append(s.report.Skipped, s.change.new[0].path+": the search was cut after "+searchTime.String())
+			return nil
+		}
 		share := 1 - 0.75*min(float64(len(s.corpus.shown))/float64(max(len(s.change.functions()), 1)), 1)
 		left := share*s.seconds - max(s.old.cpu, s.new.cpu)
 		if left <= 0 || float64(len(s.tried)) >= share*maxCalls {

@@ -21,7 +21,7 @@ import (
 // Workers limit calls by CPU time, so that a busy machine does not make one look hung. These catch a stuck worker.
 const (
 	startTime   = 3 * time.Minute // it may have to compile
-	silenceTime = 30 * time.Second
+	silenceTime = 90 * time.Second
 	lifeTime    = 15 * time.Minute
 	maxLine     = 8 << 20
 	maxStarts   = 8

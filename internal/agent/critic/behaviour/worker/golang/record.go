@@ -50,7 +50,7 @@ var rec = recorder{made: map[identity]string{}, stories: map[string]map[int]stri
 func record(seconds float64) {
 	Recording = true
 	go func() {
-		for began := time.Now(); cpu() < seconds/2 && time.Since(began).Seconds() < 3*seconds; {
+		for began := time.Now(); cpu() < seconds/2 && time.Since(began).Seconds() < 20*seconds; {
 			time.Sleep(50 * time.Millisecond)
 		}
 		sending.Lock()

@@ -92,8 +92,8 @@ func supervise(tests bool) {
 		case strings.Contains(text, "fatal error: "), strings.Contains(text, "panic: "):
 			died = "crashed"
 		}
-		_, _ = os.Stdout.WriteString("\n") // a process that was killed may have left half a line
-		send(reply{"end": true, "died": died, "cpu": max(state.UserTime()+state.SystemTime(), time.Since(began)/(4*patience)).Seconds()})
+		_, _ = os.Stdout.WriteString("\n")                                                                                       // a process that was killed may have left half a line
+		send(reply{"end": true, "died": died, "cpu": max(state.UserTime()+state.SystemTime(), time.Since(began)/100).Seconds()}) // waiting costs a little too
 	}
 }
 

@@ -36,7 +36,7 @@ async function serve(request) {
     send(await call(text, request.each, described));
     if (cpu() - used > request.total || Date.now() - began > 1000 * PATIENCE) break;
   }
-  send({ end: true, cpu: Math.max(cpu() - used, (Date.now() - began) / 4000 / PATIENCE) });
+  send({ end: true, cpu: Math.max(cpu() - used, (Date.now() - began) / 1000 / 100) }); // Waiting costs a little too.
 }
 
 async function main() {

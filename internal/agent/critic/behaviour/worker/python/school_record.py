@@ -213,7 +213,7 @@ def record(scope: Scope, order: dict[str, Any], seconds: float, send: Any) -> No
     signal.signal(signal.SIGPROF, check)
     signal.signal(signal.SIGALRM, check)
     signal.setitimer(signal.ITIMER_PROF, 0.2, 0.2)
-    signal.alarm(int(6 * seconds))
+    signal.alarm(int(20 * seconds))
     tests = [path for path in order["tests"] or [] if TEST_FILE.search(path)]
     sys.settrace(recorder.trace)
     run_doctests(scope)

@@ -75,7 +75,7 @@ def main() -> None:
         _, status, usage = os.wait4(pid, 0)
         code = os.waitstatus_to_exitcode(status)
         died = "" if code == 0 else "hung" if -code in (signal.SIGVTALRM, signal.SIGKILL) else "crashed"
-        cpu = max(usage.ru_utime + usage.ru_stime, (time.monotonic() - began) / (4 * PATIENCE))
+        cpu = max(usage.ru_utime + usage.ru_stime, (time.monotonic() - began) / 100)  # Waiting costs a little too.
         replies.write("\n")  # A process that was killed may have left half a line.
         send({"end": True, "died": died, "cpu": cpu})
     # Threads that the code started must not keep the job alive.
