@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -126,7 +127,8 @@ func (s *search) both(ctx context.Context, trials []trial, each, total float64) 
 // try makes the calls that are new, learns from them, and returns those that ran a changed function.
 func (s *search) try(ctx context.Context, trials []trial, each, total float64, keep bool) (near []trial, err error) {
 	trials = slices.DeleteFunc(trials, func(t trial) bool {
-		again := s.tried[t.call] || len(t.call) > maxCallText || script.IsBlank(t.call)
+		// A call that names the tree reads files that differ between the versions, as does their order in a folder.
+		again := s.tried[t.call] || strings.Contains(t.call, treePath) || len(t.call) > maxCallText || script.IsBlank(t.call)
 		s.tried[t.call] = true
 		return again
 	})

@@ -27,6 +27,9 @@ const (
 	maxStarts   = 8
 )
 
+// treePath is where a job finds its tree, or how that path ends.
+const treePath = "/school/work"
+
 // ended is the error of a call that ended the process, as a stack overflow does in Go.
 const ended = "the end of the program"
 
@@ -135,7 +138,7 @@ func (w *worker) start(ctx context.Context) error {
 			return w.stop()
 		}
 		if r.Ready {
-			w.root, w.tests = []byte(strings.TrimSuffix(r.Root, "/school/work")), r.Tests
+			w.root, w.tests = []byte(strings.TrimSuffix(r.Root, treePath)), r.Tests
 			return nil
 		}
 	}
