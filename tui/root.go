@@ -99,11 +99,10 @@ func (r *root) ended(run *queue.Run) {
 	}
 }
 
-// apply runs the updates from background work, and reports whether there were any.
-func (r *root) apply() bool {
-	applied := r.Pool.Apply()
+// apply runs the updates from background work.
+func (r *root) apply() {
+	r.Pool.Apply()
 	r.settle()
-	return applied
 }
 
 // settle follows every update and key.
