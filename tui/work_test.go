@@ -73,6 +73,9 @@ func TestWhatIsTypedWhileTheStudentWorksGoesInNext(t *testing.T) {
 	d.await("goes in when this attempt ends")
 	close(hold)
 	d.await("your hint ── try 2 ✓", "Read it first")
+	if scenes, err := d.app.Highlights(t.Context()); len(scenes) != 1 || len(scenes[0].Turns) != 2 || scenes[0].Turns[1].Said != "Return the upper bound." {
+		t.Errorf("a demo would replay %d conversations, and not this one with its hint: %v", len(scenes), err)
+	}
 }
 
 func TestStoppingAndQuittingAskAndTheWorkIsFoundAgain(t *testing.T) {
