@@ -105,7 +105,7 @@ func (s *search) keep(found suspect) {
 	near := slices.DeleteFunc(slices.Clone(found.after.Hits), func(h hit) bool { weight, _ := s.corpus.weight(place{h, false}); return weight < 2 })
 	slices.Sort(near)
 	key := fmt.Sprint(found.kind, s.sort(found.trial), found.path, function, near)
-	alike := append(s.suspects[key], found)
+	alike := append(slices.Clip(s.suspects[key]), found)
 	slices.SortStableFunc(alike, better)
 	s.suspects[key] = alike[:min(len(alike), maxAlike)]
 }

@@ -45,10 +45,10 @@ func (r *reader) list(separators string) []*Node {
 			parts = append(parts, t)
 		case strings.Contains(separators, t.Text):
 			flush()
-		case strings.Contains("([{", t.Text):
+		case strings.ContainsAny(t.Text, "([{"):
 			kids := r.list(",")
 			parts = append(parts, &Node{Kind: Group, Text: r.text[t.From:r.end], From: t.From, To: r.end, Kids: kids})
-		case strings.Contains(")]}", t.Text):
+		case strings.ContainsAny(t.Text, ")]}"):
 			flush()
 			return items
 		case t.Text != "\n":

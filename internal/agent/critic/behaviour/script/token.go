@@ -66,7 +66,7 @@ func (d Dialect) Tokens(text string) []*Node {
 		kind, length := d.token(text[at:], afterValue)
 		token := &Node{Kind: kind, Text: text[at : at+length], From: at, To: at + length}
 		tokens, at = append(tokens, token), token.To
-		afterValue = kind != Mark && token.Text != "return" || kind == Mark && strings.Contains(")]}", token.Text)
+		afterValue = kind != Mark && token.Text != "return" || kind == Mark && strings.ContainsAny(token.Text, ")]}")
 	}
 	return tokens
 }
