@@ -24,18 +24,18 @@ func (svc *RecordService) Highlights(ctx context.Context) ([]Conversation, error
 			return nil, err
 		}
 		objected := slices.ContainsFunc(c.Turns, func(t Turn) bool { return t.Attempt.Verdict == model.Fail })
-		scene, merit := 0, len(c.Turns)
+		scene, merit, last := 0, len(c.Turns), c.Turns[len(c.Turns)-1].Attempt
 		switch {
 		case c.Review:
 			scene, merit = 1, 100
 			if objected {
 				merit++
 			}
-		case j.Purpose == model.Live && j.Outcome == model.Solved:
+		case last.Purpose == model.Live && last.Outcome == model.Solved:
 			merit += 100
 		case objected:
 			scene = 1
-		case j.Outcome != model.Solved:
+		case last.Outcome != model.Solved:
 			continue
 		}
 		if merit > best[scene] {
