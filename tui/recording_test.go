@@ -44,6 +44,11 @@ func TestATrialIsToldAsHelpedAndHurt(t *testing.T) {
 	d.misses("wins", "evidence")
 	d.press("enter")
 	d.await("without the rule: failed", "with the rule: solved")
+	d.press("esc")
+	d.command("Rules")
+	d.press("enter")
+	d.await("Evidence", "needed")
+	d.misses("20 wins")
 }
 
 func TestASleepIsDrawnFromItsEvents(t *testing.T) {
@@ -60,6 +65,8 @@ func TestASleepIsDrawnFromItsEvents(t *testing.T) {
 		}
 	}, nil)
 	d.press("4")
+	events <- model.Event{Kind: model.SleepProgress, Student: "small", Stage: model.Practising}
+	d.await("• Practise", "· Read the work")
 	events <- model.Event{Kind: model.SleepProgress, Student: "small", Stage: model.Analysing, Position: 2, Total: 9}
 	d.await("• Read the work", "2 of 9", "small is asleep")
 	events <- model.Event{Kind: model.SleepProgress, Student: "small", Stage: "replay"}

@@ -31,9 +31,12 @@ func (s *Shell) Explain(err error) string { return s.Advise(err.Error(), core.Ad
 
 var commandLine = regexp.MustCompile("`school ([^`]+)`")
 
+// winningBar matches how a trial's summary states the evidence that it needs, which reads like a count of wins.
+var winningBar = regexp.MustCompile(`, where (\d+) wins`)
+
 // Advise adds a next step to a text, and words each command line in it that the dashboard has another way to do.
 func (s *Shell) Advise(text string, advice model.Advice) string {
-	text = commandLine.ReplaceAllStringFunc(text, func(quoted string) string {
+	text = commandLine.ReplaceAllStringFunc(winningBar.ReplaceAllString(text, " of the $1 needed"), func(quoted string) string {
 		return cmp.Or(s.way(commandLine.FindStringSubmatch(quoted)[1]), quoted)
 	})
 	step := advisedKeys[advice.Kind]

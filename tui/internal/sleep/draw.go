@@ -43,11 +43,13 @@ func (s *Screen) drawStages(f *widget.Figures) {
 		}
 	}
 	now := slices.Index(all, model.Trying)
-	if slept.Finished {
+	if slept.Finished && !s.running() { // an overnight exam follows a sleep that has finished
 		now = len(all)
 	} else if s.live() {
 		e := s.night.latest
-		if e.Stage != "" && !slices.Contains(all, e.Stage) {
+		if e.Stage == model.Practising {
+			all = append([]model.SleepStage{e.Stage}, all...)
+		} else if e.Stage != "" && !slices.Contains(all, e.Stage) {
 			all = append(slices.Clone(all), e.Stage)
 		}
 		if now = max(slices.Index(all, e.Stage), 0); e.Total > 0 {
@@ -69,7 +71,7 @@ func (s *Screen) drawStages(f *widget.Figures) {
 		top += look.Pad(name+" "+look.Rule(each-look.Width(name)-2), each)
 		below += "  " + look.Plain.Cell(results[stage], each-2)
 	}
-	f.Add(top+cmp.Or(look.If(slept.Finished, look.Good("✓ ")+last), look.Faint("· "+last)), below)
+	f.Add(top+cmp.Or(look.If(now == len(all), look.Good("✓ ")+last), look.Faint("· "+last)), below)
 }
 
 func (s *Screen) drawMistakes(f *widget.Figures) {

@@ -66,6 +66,10 @@ func (s *Screen) drawRules(f *widget.Figures) {
 }
 
 func (s *Screen) explain(r trial.RuleReport) {
+	r.Evidence = slices.Clone(r.Evidence)
+	for i, t := range r.Evidence {
+		r.Evidence[i].Summary = s.sh.Advise(t.Summary, model.Advice{})
+	}
 	m := &widget.Message{Title: fmt.Sprintf("Rule %d of %s", r.Rule.Rule, r.Student), Draw: func(p *look.Page) {
 		p.Text(look.Bold, 0, r.Text)
 		p.Gap()
