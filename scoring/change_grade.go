@@ -118,7 +118,7 @@ func neverGreen(before, after outcome) string {
 func (c *changeRuns) expected(judged []outcome, removed []string) (want model.Expected) {
 	now := merge(judged)
 	names := now.Names()
-	old, without := merge(c.old).Align(names, nil), merge(c.without).Align(names, nil)
+	old, without := merge(c.old).Align(names, nil), merge(c.without).Align(names, set(names))
 	stale := merge(c.stale).Align(names, nil)
 	var excused []string
 	for _, o := range judged {

@@ -65,3 +65,21 @@ func TestAChangeToGoTests(t *testing.T) {
 		t.Errorf("a failing test: got %+v", got)
 	}
 }
+
+func TestCasesWithRandomNamesDoNotFailAChange(t *testing.T) {
+	t.Parallel()
+	needPytest(t)
+	const fuzzed = `
+import pytest, random, string
+
+@pytest.mark.parametrize("word", ["".join(random.choices(string.ascii_lowercase, k=12)) for _ in range(3)])
+def test_any(word):
+    assert add(word, "") == word
+`
+	r := newRepository(t, texts{"calc.py": pyAdd("+"), "test_calc.py": pyTest + fuzzed}, nil)
+	got := r.review(texts{"calc.py": pyAdd("+") + "\nLIMIT = 1\n", "test_calc.py": pyTest + fuzzed + "\ndef test_limit():\n    from calc import LIMIT\n"}, "passed")
+	if len(got.Removed)+len(got.Failures)+len(got.Dropped) > 0 {
+		t.Errorf("got %+v", got)
+	}
+	r.review(texts{"calc.py": pyAdd("+") + "\nLIMIT = 1\n"}, "passed")
+}

@@ -27,7 +27,11 @@ func (c *changeRuns) compareTests(now run.Report, tests *model.ChangeTests) {
 	passed, without := passing(old), merge(c.without)
 	// A test that still passes with the change's tests on the old code was lost to the change's code, and stays a guard.
 	tests.Removed = slices.DeleteFunc(lost(passed, now), func(name string) bool { return without.Passed(name) && !hasInlineTests(c.ws, c.Code) })
-	isRemoved, stale := set(tests.Removed), merge(c.stale).Align(passed, nil)
+	// A name that differs between the two runs of the old tests is random, so its absence shows nothing.
+	again := merge(c.stale)
+	paired := again.Align(passed, set(passed))
+	tests.Removed = slices.DeleteFunc(tests.Removed, func(name string) bool { return again.Result(name).Status == model.Missing && paired.Passed(name) })
+	isRemoved, stale := set(tests.Removed), again.Align(passed, nil)
 	// A new test in the same file replaces a removed one only if it shows the new behaviour, by failing on the old code.
 	rewritten := slices.DeleteFunc(passing(now), func(name string) bool {
 		_, existed := old.Tests[name]

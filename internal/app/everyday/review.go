@@ -20,7 +20,7 @@ func (svc *EverydayService) ReviewWork(ctx context.Context, statement string, sa
 }
 
 // agentReview is how an agent's work is reviewed, by the hook and by the review tool alike. The review applies the
-// user's and the project's invariants. Checks that sleep has learned belong beside them, in run.Invariants.
+// user's and the project's invariants, and the checks that sleep has learned.
 func (svc *EverydayService) agentReview(ctx context.Context, author, request string, maxTime time.Duration) runs.ReviewRun {
 	return runs.ReviewRun{Author: author, Statement: request, Critics: svc.freeCritics(ctx, author), MaxTime: maxTime}
 }
