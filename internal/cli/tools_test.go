@@ -85,7 +85,8 @@ func TestAFeatureIsBuiltAndReviewedWithToolsThroughEachAPI(t *testing.T) {
 				llmtest.Step{Text: "The bill now has the tax."})
 			critic := llmtest.NewToolUser(t, protocol,
 				calls(call("run", "command", `python3 -c "import shop; print('taxed', shop.taxed(50))"`), call("delete", "path", "shop/tax.py")),
-				llmtest.Step{Text: `{"findings":[],"unsupported":[],"fabrication":false,"injection":false,"verdict":"pass","confidence":0.9}`})
+				llmtest.Step{Text: `{"findings":[],"unsupported":[],"fabrication":false,"injection":false,"verdict":"pass","confidence":0.9}`},
+				llmtest.Step{Text: `{"1":true,"2":true,"3":true}`, Apart: true})
 			_, school := toolProject(t, "        self.assertEqual(shop.taxed(10), 11)\n        self.assertEqual(shop.bill.bill([10, 10]), 'Due: 22')\n",
 				"students:\n"+configFor("student", student, "qwen")+configFor("critic", critic, "mistral"))
 

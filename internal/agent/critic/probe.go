@@ -121,7 +121,7 @@ func conclude(report behaviour.Report, gaps testgaps.Report, live bool) model.Re
 	case !ran && !gaps.Exercised:
 		review = abstain(cmp.Or(review.Note, "the work changes no Go, Python, JavaScript or TypeScript file outside the tests"))
 	}
-	review.Findings, review.Differences, review.Unchecked = append(findings, gaps.Notes...), report.Differences, report.Unchecked
+	review.Findings, review.Differences, review.Unchecked = slices.Concat(findings, gaps.Notes), report.Differences, report.Unchecked
 	return review
 }
 

@@ -198,7 +198,8 @@ func lineChances(s model.Suspect, rank int) map[int]float64 {
 	// Missing code shows on no line, so even a line that every test runs keeps some chance.
 	const floor = 0.15
 	for _, line := range slices.Sorted(maps.Keys(chances)) {
-		chances[line] = floor + math.Pow(chances[line]/best, 2)
+		share := chances[line] / best
+		chances[line] = floor + share*share
 		sum += chances[line]
 	}
 	for line := range chances {

@@ -58,7 +58,8 @@ func (r *reader) writeCode(file string, b block) error {
 		}
 		old := l.split(text)
 		code := l.parse(b)
-		if (old.hasFunctions() || l == golang) && !(testFile().MatchString(file) && slices.Contains(r.editable, file)) {
+		editsTests := testFile().MatchString(file) && slices.Contains(r.editable, file)
+		if (old.hasFunctions() || l == golang) && !editsTests {
 			code = l.withoutExamples(code, old)
 		}
 		if err := checkText(file, code.String(), original); err != nil {

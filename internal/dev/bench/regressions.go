@@ -75,7 +75,7 @@ func (s *session) regressions(ctx context.Context) error {
 	if len(cases) == 0 {
 		return skipped("set SCHOOL_REGRESSIONS to a folder of past fixes; see docs/benchmarks.md")
 	}
-	real, err := readChanges("SCHOOL_REFACTORINGS", refactored)
+	published, err := readChanges("SCHOOL_REFACTORINGS", refactored)
 	if err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func (s *session) regressions(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	cases = slices.Insert(cases, len(cases)*2/3, real...)
+	cases = slices.Insert(cases, len(cases)*2/3, published...)
 	runs := make([]reviewRun, len(cases))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(max(jobs, 1))

@@ -64,7 +64,7 @@ func briefEvidence(r trial.RuleReport) string {
 	why := r.Reason
 	for _, t := range r.Evidence {
 		if t.Verdict == model.Won && t.Kind != model.Placebo {
-			why = t.PairTally.String()
+			why = t.String()
 		}
 	}
 	if why == "" {

@@ -24,8 +24,9 @@ func (h history) conclude() (model.Gate, model.Attempt) {
 		Gate: gate.Decision, Flags: []string{},
 	}
 	if out := h.output(step(0, model.RoutePhase)); out != nil && out.Route != nil {
-		a.Confidence, a.Estimate, a.PassedTo = out.Route.Confidence, &out.Route.Estimate, h.route().To
+		a.Confidence, a.Estimate = out.Route.Confidence, &out.Route.Estimate
 	}
+	a.PassedTo = h.route().To
 	if c.Fault == model.OutOfTime && a.Verdict != model.Fail {
 		a.Verdict, a.ReviewPassed = model.Abstain, false
 	}

@@ -24,6 +24,8 @@ type Call struct {
 type Step struct {
 	Calls []Call
 	Text  string
+	// Apart marks the answer to a separate question, which offers no tools.
+	Apart bool
 }
 
 // ToolUser is a model that follows a script through one provider's API for tool calls. Its events follow the
@@ -77,13 +79,15 @@ func (u *ToolUser) chat(w http.ResponseWriter, r *http.Request) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	var body struct{ Messages, Input, Tools []any }
-	if err := json.NewDecoder(r.Body).Decode(&body); err != nil || len(body.Tools) == 0 || u.step == len(u.script) {
+	if err := json.NewDecoder(r.Body).Decode(&body); err != nil || u.step == len(u.script) || (len(body.Tools) == 0) != u.script[u.step].Apart {
 		u.t.Errorf("request %d has %d tools, in a script of %d steps: %v", u.step+1, len(body.Tools), len(u.script), err)
 		http.Error(w, "unexpected", http.StatusBadRequest)
 		return
 	}
-	u.check(append(body.Messages, body.Input...))
 	step := u.script[u.step]
+	if !step.Apart {
+		u.check(append(body.Messages, body.Input...))
+	}
 	u.step++
 	for _, event := range map[string]func(int, Step) []object{
 		"ollama": ollamaEvents, "chat": chatEvents, "responses": responsesEvents, "anthropic": anthropicEvents,
