@@ -89,7 +89,9 @@ func write(t *testing.T, path, text string) {
 func open(t *testing.T, home string) driver {
 	t.Helper()
 	a, err := app.Open(t.Context(), config.PlacesUnder(home))
-	return drive(t, a, err)
+	d := drive(t, a, err)
+	d.until("the list of students", func() bool { return len(d.own.Place.Students) > 0 }) // a test types sooner than a person could
+	return d
 }
 
 // recording opens the demo, paused before its first scene has taken the screen.

@@ -37,7 +37,8 @@ func TestTheWelcomeStaysUntilAModelIsConnected(t *testing.T) {
 	choose("gemma3", "Critic")
 	d.press("1")
 	d.await("Not tested yet")
-	if d.misses("Watch a recording"); !strings.HasSuffix(d.own.Place.Students[0].Name, "/qwen2") || !strings.HasSuffix(fmt.Sprint(d.own.Place.Critics), "/gemma3]") {
+	d.until("the new critic", func() bool { return strings.HasSuffix(fmt.Sprint(d.own.Place.Critics), "/gemma3]") })
+	if d.misses("Watch a recording"); !strings.HasSuffix(d.own.Place.Students[0].Name, "/qwen2") {
 		t.Errorf("the set-up is %+v", d.own.Place)
 	}
 }

@@ -49,7 +49,10 @@ func TestATaskIsHintedAppliedUndoneAndFoundAfterARestart(t *testing.T) {
 	}
 	d.press("u")
 	d.await("Read it first")
-	d.press("p", "large", "enter")
+	d.idle()
+	d.press("p")
+	d.await("Pass it up to")
+	d.press("large", "enter")
 	d.await("large · try 3")
 	d.idle()
 	d.press("d")
