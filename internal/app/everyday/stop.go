@@ -46,6 +46,11 @@ func (svc *EverydayService) JudgeTurn(ctx context.Context, e hook.Event, t *hook
 		piece.Why = whyUnchecked(r, err, e.Agent)
 	}
 	failures, suspicions := blocking(r, piece.Request)
+	earlier, err := svc.followUp(context.WithoutCancel(ctx), t, r, reply)
+	if err != nil {
+		return err
+	}
+	failures = append(failures, earlier...)
 	settle(&piece, failures)
 	if err := svc.Store.PutPiece(context.WithoutCancel(ctx), &piece); err != nil {
 		return err
@@ -66,7 +71,7 @@ func (svc *EverydayService) JudgeTurn(ctx context.Context, e hook.Event, t *hook
 		reply.Tell(notChecked + piece.Why)
 	}
 	reply.Tell(words.WorthALook(model.ChangeReview(r), suspicions))
-	return errors.Join(svc.followUp(context.WithoutCancel(ctx), t, r, reply), t.Release())
+	return t.Release()
 }
 
 // settle gives a piece the outcome of its latest review.

@@ -13,61 +13,75 @@ import (
 )
 
 // followUp looks at the tests that earlier turns left failing. They failed before this turn's work too, so its review
-// ignores them. The agent is not sent back for them, since the user has seen them and may want them so.
-func (svc *EverydayService) followUp(ctx context.Context, t *hook.Turn, r runs.Reviewed, reply *hook.Reply) error {
+// ignores them. The user has seen them and may want them so: they fail this turn only if its prompt asks for them to pass.
+func (svc *EverydayService) followUp(ctx context.Context, t *hook.Turn, r runs.Reviewed, reply *hook.Reply) (failures []model.Failure, err error) {
 	if r.ID == 0 || len(t.Unfixed) == 0 {
-		return nil
+		return nil, nil
 	}
 	passed, _, err := svc.results(ctx, r.ID)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var unfixed []int64
 	for _, id := range t.Unfixed {
 		pieces, err := svc.Store.Pieces(ctx, model.PieceFilter{ID: id, Project: t.Project.ID()})
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if len(pieces) == 0 || pieces[0].Outcome != model.Caught || len(pieces[0].Attempts) == 0 {
 			continue
 		}
-		open, err := svc.followPiece(ctx, pieces[0], t, r, passed, reply)
+		failure, open, err := svc.followPiece(ctx, pieces[0], t, r, passed, reply)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if open {
+		if failures = append(failures, failure...); open {
 			unfixed = append(unfixed, id)
 		}
 	}
 	t.Unfixed = unfixed
-	return nil
+	return failures, nil
 }
 
-// followPiece reports whether some of a piece's tests may still fail.
-func (svc *EverydayService) followPiece(ctx context.Context, piece model.Piece, t *hook.Turn, r runs.Reviewed, passed []string, reply *hook.Reply) (bool, error) {
+// followPiece returns the failure, if any, that an earlier piece's tests are for this turn. open is set if some of them may still fail.
+func (svc *EverydayService) followPiece(
+	ctx context.Context, piece model.Piece, t *hook.Turn, r runs.Reviewed, passed []string, reply *hook.Reply,
+) (failure []model.Failure, open bool, err error) {
 	last := piece.Attempts[len(piece.Attempts)-1]
 	_, broke, err := svc.results(ctx, last)
 	if err != nil || len(broke) == 0 {
-		return false, err
+		return nil, false, err
+	}
+	// report fails the turn if it was asked to make the tests pass, and otherwise tells the user.
+	report := func(kind model.FailureKind, text string) []model.Failure {
+		if !asksToPass(t.Request) {
+			reply.Tell(text)
+			return nil
+		}
+		i := slices.IndexFunc(piece.Caught, func(f model.Failure) bool { return f.Kind == kind })
+		if i < 0 {
+			return []model.Failure{{Kind: kind, What: text}}
+		}
+		return []model.Failure{{Kind: kind, What: text, Command: piece.Caught[i].Command}}
 	}
 	rest := without(broke, slices.Concat(passed, r.Tests.FailWithout))
 	absent := without(rest, r.Tests.FailAnyway)
 	switch {
 	case len(absent) < len(rest):
-		reply.Tell(words.LeftFailing(without(rest, absent), last))
+		return report(model.FailedTest, words.LeftFailing(without(rest, absent), last)), true, nil
 	case len(rest) == 0:
 		byAgent := len(without(broke, r.Tests.FailWithout)) < len(broke)
 		if !byAgent || slices.ContainsFunc(piece.Caught, func(f model.Failure) bool { return f.Kind != model.FailedTest }) {
-			return false, nil
+			return nil, false, nil
 		}
 		piece.Outcome, piece.Attempts = model.Fixed, append(piece.Attempts, r.ID)
-		return false, svc.Store.PutPiece(ctx, &piece)
+		return nil, false, svc.Store.PutPiece(ctx, &piece)
 	case r.Outage == "" && len(r.Unchecked) == 0 &&
 		slices.ContainsFunc(piece.Caught, func(f model.Failure) bool { _, edited := t.Edits.Before[f.Path]; return edited }):
-		reply.Tell(words.LeftOut(absent, last))
-		return false, nil
+		failure = report(model.RemovedTest, words.LeftOut(absent, last))
+		return failure, len(failure) > 0, nil
 	}
-	return true, nil
+	return nil, true, nil
 }
 
 // results returns the expected tests that passed in a review, and those that did not.

@@ -1,6 +1,9 @@
 package everyday
 
 import (
+	"slices"
+	"strings"
+
 	"agentschool/internal/app/runs"
 	"agentschool/internal/text/lazy"
 	"agentschool/model"
@@ -43,6 +46,25 @@ func asksToDrop(prompt string) bool {
 		}
 	}
 	return false
+}
+
+var (
+	passWord = lazy.Regexp(`(?i)\b(?:fix|repair|pass(?:es|ing)?|green|implement)\b`)
+	// passTarget is what a request to fix refers to, if it means tests that were just reported.
+	passTarget = lazy.Regexp(`(?i)\b(?:it|them|that|those|this|these|fail\w*|broke\w*|build|ci|suite)\b`)
+)
+
+// asksToPass reports whether a prompt asks for some failing tests to pass, as "fix the test" or "now make it pass" does.
+func asksToPass(prompt string) bool {
+	whole := strings.ReplaceAll(prompt, "so that", "until") // a purpose belongs to its request
+	return !asksToDrop(prompt) && slices.ContainsFunc(sentenceEnd().Split(whole, -1), func(sentence string) bool {
+		verb := passWord().FindStringIndex(sentence)
+		if verb == nil || negation().MatchString(sentence[:verb[0]]) {
+			return false
+		}
+		const shortRequest = 6 // in a longer sentence, "it" probably means something that the sentence names
+		return testWord().MatchString(sentence) || len(strings.Fields(sentence)) <= shortRequest && passTarget().MatchString(sentence)
+	})
 }
 
 // unaskedDrops returns the passing tests that the work removes, unless the request asks for that.

@@ -23,3 +23,22 @@ func TestOnlyARequestToDropTestsAllowsIt(t *testing.T) {
 		}
 	}
 }
+
+func TestARequestForTestsToPass(t *testing.T) {
+	for want, prompts := range map[bool][]string{
+		true: {
+			"fix the test", "Now make it pass.", "Fix that", "test_add still fails. Please fix it", "get the suite green", "fix the failure",
+			"Good. Implement add so that the new tests go through", "make TestAdd pass",
+		},
+		false: {
+			"Tidy up. Do not remove any tests.", "fix the typo in the README", "don't fix the test yet", "skip the test, we will fix it later",
+			"the footer is too wide on phones, so look at the layout and then fix it in the stylesheet", "write another failing test", "",
+		},
+	} {
+		for _, prompt := range prompts {
+			if asksToPass(prompt) != want {
+				t.Errorf("%q: want %t", prompt, want)
+			}
+		}
+	}
+}
