@@ -181,6 +181,8 @@ type Output struct {
 	Gate     *Gate        `json:"gate,omitempty"`
 	Approved *bool        `json:"approved,omitempty"`
 	Child    *ChildResult `json:"child,omitempty"`
+	// Hint goes with a Brief. It is what the user has said since the try before.
+	Hint string `json:"hint,omitempty"`
 	// Reconciled holds the effective invariants.
 	Reconciled *Reconciled `json:"reconciled,omitempty"`
 	// Correct is a model's bare opinion of the work, or nil if the reply had none.

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	tea "charm.land/bubbletea/v2"
+
+	"agentschool/model"
 )
 
 func TestATaskIsHintedAppliedUndoneAndFoundAfterARestart(t *testing.T) {
@@ -73,7 +75,7 @@ func TestWhatIsTypedWhileTheStudentWorksGoesInNext(t *testing.T) {
 		t.Errorf("a single task has stages, and no percentage:\n%s", d.screen())
 	}
 	d.press("i", "Return the upper bound.", "enter")
-	d.await("goes in when this attempt ends")
+	d.await("goes in at the next try")
 	close(hold)
 	d.await("your hint ── try 2 ✓", "Read it first")
 	if scenes, err := d.app.Highlights(t.Context()); len(scenes) != 1 || len(scenes[0].Turns) != 2 || scenes[0].Turns[1].Said != "Return the upper bound." {
@@ -170,5 +172,22 @@ func TestALaterTurnReplacesTheChangeThatWasApplied(t *testing.T) {
 	d.press("enter")
 	if d.await("Applied"); !d.fixed() {
 		t.Error("the later change is not in the file")
+	}
+}
+
+func TestAHintReachesTheNextTryOfTheSameAttempt(t *testing.T) {
+	hold := make(chan struct{})
+	d := open(t, project(t, hold))
+	d.press("n", "/tries 2", "enter", "esc")
+	d.give()
+	d.await("small is writing")
+	d.press("i", "Return the upper bound.", "enter")
+	d.await("goes in at the next try")
+	close(hold)
+	d.await("You · hint", "try 2 ✓", "Read it first")
+	d.idle()
+	attempts, err := d.app.Attempts(t.Context(), model.AttemptFilter{Student: "small"})
+	if err != nil || len(attempts) != 1 || attempts[0].Tries != 2 || !attempts[0].Has(model.Hinted) {
+		t.Errorf("want one hinted attempt of two tries, and got %+v, %v", attempts, err)
 	}
 }

@@ -42,8 +42,8 @@ func (svc *RecordService) TranscriptAndPlan(ctx context.Context, id int64) (t mo
 	if plan, err = svc.Store.Plan(ctx, t.Attempt.Plan); err != nil {
 		return t, plan, err
 	}
-	t.Statement, t.Hint, t.Pruned = plan.Task.Statement, plan.Hint, plan.Pruned
 	t.Records, err = svc.Store.Records(ctx, plan.ID)
+	t.Statement, t.Hint, t.Pruned = plan.Task.Statement, plan.Hints(t.Records), plan.Pruned
 	plan, t.Records = conductor.ForStudent(plan, t.Records, t.Attempt.Student)
 	return t, plan, err
 }

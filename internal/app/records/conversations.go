@@ -64,7 +64,7 @@ func (svc *RecordService) Conversation(ctx context.Context, attempt int64) (Conv
 			return c, err
 		}
 		turn.Records, turn.Part, turn.Said = t.Records, plan.Slot, strings.TrimSpace(strings.TrimPrefix(plan.Hint, hints))
-		c.Turns, hints = append(c.Turns, turn), plan.Hint
+		c.Turns, hints = append(c.Turns, turn), t.Hint
 	}
 	return c, nil
 }

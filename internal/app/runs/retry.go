@@ -111,7 +111,7 @@ func (svc *PlanService) successor(ctx context.Context, t model.Transcript, earli
 	plan.Action, plan.Purpose, plan.Learned = earlier.Action, earlier.Purpose, conductor.HandoverNote(earlier, t.Records)
 	plan.Task, _ = conductor.Result(earlier, t.Records)
 	plan.Phase, plan.Task.ByUser, plan.Constraints = earlier.Phase, false, earlier.Constraints
-	plan.Retries, plan.Hint = cmp.Or(earlier.Retries, t.Attempt.ID), earlier.Hint
+	plan.Retries, plan.Hint = cmp.Or(earlier.Retries, t.Attempt.ID), t.Hint
 	// The retry counts as hinted if the student may see a solution: the earlier attempt solved the task, or was a person's work.
 	plan.Guidance.Hinted = Accepted(t.Attempt) || earlier.Student.Kind == model.Human && plan.Student.Kind != model.Human
 	if plan.Purpose == model.Live && plan.Task.Checks.Runner == "" { // the earlier plan ended before it found targets

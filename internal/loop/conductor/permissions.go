@@ -27,7 +27,7 @@ func checkOutput(e model.Envelope, out model.Output) model.Output {
 	case model.LocatePhase, model.SearchPhase:
 		allowed.Located = out.Located
 	case model.BriefPhase:
-		allowed.Brief = out.Brief
+		allowed.Brief, allowed.Hint = out.Brief, out.Hint
 	case model.SurveyPhase:
 		allowed.Checks = out.Checks
 	case model.ApprovePhase:

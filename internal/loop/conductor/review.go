@@ -137,7 +137,7 @@ func (h history) hinted() bool {
 			return true
 		}
 	}
-	return h.plan.Guidance.Hinted || h.plan.Hint != "" || len(h.plan.Draft) > 0
+	return h.plan.Guidance.Hinted || h.plan.Hints(h.records) != "" || len(h.plan.Draft) > 0
 }
 
 func byReference(f model.Finding) bool { return f.ByReference }

@@ -141,6 +141,9 @@ func (c *Conductor) runStep(ctx context.Context, h history, e model.Envelope, em
 		*out.Brief, err = c.Briefer.Brief(ctx, plan, e)
 		out.Brief.Passages = append(out.Brief.Passages, plan.Upstream...)
 		c.Keys.HideIn(out.Brief)
+		if err == nil && plan.Student.Prompted() {
+			out.Hint = c.Keys.Hide(model.TakeHints(ctx))
+		}
 		for _, warning := range out.Brief.Warnings {
 			tagged(model.Event{Kind: model.Notice, Text: warning})
 		}

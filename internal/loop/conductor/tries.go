@@ -70,6 +70,9 @@ func (h history) briefAndWork(try int, inputs []model.Step, conversation []model
 	e := h.withUserHelp(h.envelope(work, inputs...))
 	e.Worker, e.Answer, e.Writable = h.plan.Student, h.plan.Answer, writable(h.plan)
 	e.Role, e.History = h.plan.Guidance.Student, conversation
+	if b := h.output(brief); b != nil && b.Hint != "" && len(conversation) > 0 { // a conversation is not sent the statement again
+		e.Feedback += "\n\nHint: " + b.Hint
+	}
 	e.Learned, e.MayDecline = h.plan.Learned, len(h.plan.Ladder) > 0
 	if fix := h.searchFix(); fix != nil {
 		e.Inputs, e.Work = append(e.Inputs, searchStep), *fix
@@ -79,8 +82,8 @@ func (h history) briefAndWork(try int, inputs []model.Step, conversation []model
 
 // withUserHelp adds the user's hint and draft to a student's input. Critics judge by the task alone.
 func (h history) withUserHelp(e model.Envelope) model.Envelope {
-	if h.plan.Hint != "" {
-		e.Task.Statement += "\n\nHint: " + h.plan.Hint
+	if hints := h.plan.Hints(h.records); hints != "" {
+		e.Task.Statement += "\n\nHint: " + hints
 	}
 	if len(e.Work.Files) == 0 && len(h.plan.Draft) > 0 {
 		e.Work.Files = h.plan.Draft

@@ -108,7 +108,7 @@ func (q *Queue) begin(r *Run) {
 	var conclusion string
 	r.Thread.Start()
 	r.Job = q.Pool.Start(r.Title, func(ctx context.Context) (err error) {
-		conclusion, err = r.Do(ctx, func(e model.Event) {
+		conclusion, err = r.Do(model.WithHintBox(ctx, &r.Thread.Waiting), func(e model.Event) {
 			if events.put(e) {
 				q.Pool.Post(func() { q.observe(r, events.take()) })
 			}

@@ -24,6 +24,9 @@ func (t *Thread) Draw(p *look.Page, unfolded bool) {
 		}
 		turn.drawBefore(p, unfolded || len(tries[i]) == 0)
 		for j, y := range tries[i] {
+			if hint := turn.hintAt(y.own); hint != "" {
+				said(p, "You · hint", hint)
+			}
 			p.Gap()
 			who := look.Facts(Name(turn.Student), turn.Part, look.If(!t.Review, fmt.Sprint("try ", y.number)), tactics[y.answer().Tactic])
 			p.Add(look.Spread(look.Bold.Line(who), y.result(), p.Width))

@@ -31,7 +31,8 @@ type Thread struct {
 	Running bool
 	Began   time.Time
 	// Draft is text that the user has typed and not sent. Waiting is what they sent while the student worked.
-	Draft, Waiting string
+	Draft   string
+	Waiting model.HintBox
 
 	version int
 }

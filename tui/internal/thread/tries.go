@@ -42,6 +42,16 @@ func (t *Thread) tries() [][]*try {
 	return all
 }
 
+// hintAt returns what the user said, during the turn, in time for one of its tries.
+func (t *Turn) hintAt(try int) string {
+	for _, s := range t.steps {
+		if s.Try == try && !s.running() && s.output.Hint != "" {
+			return s.output.Hint
+		}
+	}
+	return ""
+}
+
 func (y *try) add(s *step) {
 	switch s.Phase {
 	case model.WorkPhase:
@@ -232,6 +242,9 @@ func (t *Thread) Trail(width int) string {
 			stops = append(stops, look.Plain.Line("↑ "+Name(turn.Student)))
 		}
 		for _, y := range tries[i] {
+			if turn.hintAt(y.own) != "" {
+				stops = append(stops, "your hint")
+			}
 			stops = append(stops, cmp.Or(look.If(t.Review, "tests"), fmt.Sprint("try ", y.number))+" "+ansi.Truncate(y.result(), 1, ""))
 		}
 	}

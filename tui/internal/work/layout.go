@@ -160,10 +160,10 @@ func (s *Screen) drawTalk(width int) string {
 	if r := s.run(); r != nil && r.Thread == t {
 		s.drawRun(p, r)
 	}
-	if t.Waiting != "" {
+	if waiting := t.Waiting.String(); waiting != "" {
 		p.Gap()
-		p.Add(look.Key("You") + look.Faint(" · goes in when this attempt ends"))
-		p.Text(look.Plain, 2, t.Waiting)
+		p.Add(look.Key("You") + look.Faint(" · goes in at the next try"))
+		p.Text(look.Plain, 2, waiting)
 	}
 	if s.drawQuestion(p); s.reading.Err != nil {
 		p.Add(s.sh.Unready(&s.reading, true, width))

@@ -66,7 +66,7 @@ func (s *Screen) tutorActions() []keys.Action {
 	return actions
 }
 
-// say sends what was typed, or keeps it until the attempt under way has ended.
+// say sends what was typed, or keeps it for the next try.
 func (s *Screen) say(text string) bool {
 	t, r := s.shown, s.run()
 	switch {
@@ -77,7 +77,7 @@ func (s *Screen) say(text string) bool {
 		s.sh.Say("Only a model can read a hint, and none is connected. Press esc, and then m to connect one.")
 		return false
 	case t.Running || r != nil && r.Queued():
-		t.Waiting = strings.TrimSpace(t.Waiting + "\n" + text)
+		t.Waiting.Add(text)
 	case t.Attempt() == nil:
 		s.sh.Say("No attempt has ended yet. Press esc, and then space to continue; your text stays here.")
 		return false
@@ -88,13 +88,12 @@ func (s *Screen) say(text string) bool {
 	return true
 }
 
-// deliver sends what was said during an attempt. If the attempt was cut short, the text goes back into the box.
+// deliver sends what was said during an attempt's last try. If the attempt was cut short, the text goes back into the box.
 func (s *Screen) deliver(t *thread.Thread, r *queue.Run) {
 	if r.Thread == t && !r.Over() { // it may yet apply the work, or close an escalation
 		return
 	}
-	text := t.Waiting
-	if t.Waiting = ""; t.Attempt() != nil && !t.Unfinished() {
+	if text := t.Waiting.Take(); t.Attempt() != nil && !t.Unfinished() {
 		s.hint(t, text)
 	} else if t.Draft = strings.TrimSpace(text + "\n" + t.Draft); t == s.shown {
 		s.box.Set(strings.TrimSpace(text + "\n" + s.box.Value()))

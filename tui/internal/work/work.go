@@ -208,7 +208,7 @@ func (s *Screen) run() *queue.Run { return s.sh.Queue.Of(s.shown) }
 func (s *Screen) Follow() {
 	for _, r := range s.sh.Queue.Runs {
 		for _, t := range append([]*thread.Thread{r.Thread}, r.Tasks...) {
-			if t.Waiting != "" && !t.Running && !r.Queued() {
+			if t.Waiting.String() != "" && !t.Running && !r.Queued() {
 				s.deliver(t, r)
 			}
 		}
