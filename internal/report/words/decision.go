@@ -34,6 +34,19 @@ func Decision(a model.Attempt, doubts int) Line {
 	return Line{Tone: tone, Label: label, Text: fmt.Sprintf("%s: %s.", label, fact)}
 }
 
+// Caveat says why work that passed is not simply good. It is empty for other work.
+func Caveat(a model.Attempt) string {
+	if tone, fact := finding(a, Uncounted); a.Outcome == model.Solved && tone != Good {
+		return fact
+	}
+	return ""
+}
+
+// Gate words the gate's decision.
+func Gate(decision model.GateDecision) string {
+	return map[model.GateDecision]string{model.Reject: "do not apply", model.Suggest: "for you to decide", model.Auto: "may be applied unasked"}[decision]
+}
+
 // Reviewed is Decision for a change that the user has already, such as their own or a coding agent's.
 func Reviewed(a model.Attempt, doubts int) Line {
 	tone, fact := finding(a, doubts)
@@ -84,6 +97,8 @@ func finding(a model.Attempt, doubts int) (Tone, string) {
 		return Warn, passed + ", but a critic objects"
 	case a.Has(model.ModelWritten):
 		return Warn, "it passes a test that a model wrote, which nobody has approved"
+	case a.Student == string(model.Baseline) && a.Purpose == model.Live:
+		return Warn, passed + ", but a blind search found this edit, and it may only fit the tests"
 	case a.Verdict == model.Pass:
 		return Good, passed + ", and no critic objects"
 	}

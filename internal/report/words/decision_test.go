@@ -19,6 +19,7 @@ func TestOnlyUndoubtedPassingWorkIsReadyToApply(t *testing.T) {
 		{func(a *model.Attempt) { a.Flags = []string{"early-exit"} }, 0, "Read it first"},
 		{func(a *model.Attempt) { a.Outcome = model.Ungraded }, 0, "Read it first"},
 		{func(a *model.Attempt) { a.Marks = []model.Mark{model.ModelWritten} }, 0, "Read it first"},
+		{func(a *model.Attempt) { a.Student = string(model.Baseline) }, 0, "Read it first"},
 		{func(a *model.Attempt) { a.Gate = model.Reject }, 0, "Do not apply"},
 		{func(a *model.Attempt) { a.Outcome = model.Unsolved }, 0, "Do not apply"},
 		{func(a *model.Attempt) { a.Purpose = model.Exam }, 0, "Solved"},
