@@ -89,7 +89,7 @@ func (t PairTally) Add(p Pair) PairTally {
 }
 
 func (t PairTally) String() string {
-	text := fmt.Sprintf("%d won and %d lost of %d paired tasks", t.Wins, t.Losses, t.Pairs)
+	text := fmt.Sprintf("helped on %d and hurt on %d of %d tasks", t.Wins, t.Losses, t.Pairs)
 	if t.Replayed > 0 {
 		text += fmt.Sprintf(", %d by replay", t.Replayed)
 	}

@@ -47,7 +47,7 @@ func TestATrialIsToldAsHelpedAndHurt(t *testing.T) {
 	d.press("esc")
 	d.command("Rules")
 	d.press("enter")
-	d.await("Evidence", "needed")
+	d.await("Evidence", "helped on")
 	d.misses("20 wins")
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -40,15 +41,15 @@ func (c *cli) attempts() *cobra.Command {
 func (c *cli) listAttempts(ctx context.Context, a *app.App, filter model.AttemptFilter) error {
 	attempts, err := a.Attempts(ctx, filter)
 	return reportList(c.out, err, attempts, "No attempts found. Start some with `school run --course starter --limit 3`.",
-		"ATTEMPT WHEN COURSE TASK STUDENT OUTCOME SCORE VERDICT GATE", func(a model.Attempt) []any {
-			return []any{a.ID, a.At.Format(time.DateTime), a.Course, a.TaskInfo.ID, a.Student, a.Outcome, number(a.Score), a.Verdict, a.Gate}
+		"ATTEMPT WHEN COURSE TASK STUDENT OUTCOME NOTE", func(a model.Attempt) []any {
+			return []any{a.ID, a.At.Format(time.DateTime), a.Course, a.TaskInfo.ID, a.Student, a.Outcome, cmp.Or(words.Caveat(a), a.Signature)}
 		})
 }
 
 func (c *cli) show() *cobra.Command {
 	var full bool
 	cmd := &cobra.Command{
-		Use: "show ATTEMPT", Short: "Show an attempt: its briefs, tries, diff, tests, reviews and gate", Args: exactArgs("ATTEMPT"),
+		Use: "show ATTEMPT", Short: "Show an attempt: its briefs, tries, diff, tests, reviews and decision", Args: exactArgs("ATTEMPT"),
 		RunE: c.onID("attempt", func(ctx context.Context, a *app.App, id int64, _ []string) error {
 			t, plan, err := a.TranscriptAndPlan(ctx, id)
 			return c.out.report(err, struct {
@@ -64,9 +65,8 @@ func (c *cli) show() *cobra.Command {
 func describeTranscript(t model.Transcript, plan model.Plan, full bool) string {
 	a := t.Attempt
 	sections := []string{
-		fmt.Sprintf("Attempt %d: %s/%s by %s\n  %s, score %s, rating %s, verdict %s, gate %s\n  tries %d, %.1f s, tokens in %s, out %s",
-			a.ID, a.Course, a.TaskInfo.ID, a.Student, a.Outcome, number(a.Score), number(a.Rating), a.Verdict, a.Gate,
-			a.Tries, a.Seconds, number(a.InputTokens), number(a.OutputTokens)),
+		fmt.Sprintf("Attempt %d: %s/%s by %s\n  %s; tries %d, %.1f s, tokens in %s, out %s",
+			a.ID, a.Course, a.TaskInfo.ID, a.Student, a.Outcome, a.Tries, a.Seconds, number(a.InputTokens), number(a.OutputTokens)),
 		"Task\n" + indent(t.Statement),
 	}
 	if a.Plan == 0 {
@@ -75,7 +75,7 @@ func describeTranscript(t model.Transcript, plan model.Plan, full bool) string {
 		sections[0] += "\n" + words.Decision(a, len(words.Doubts(conductor.Case(plan, t.Records).Panel))).Text
 	}
 	if t.Hint != "" {
-		sections = append(sections, "Hint, so this attempt does not count toward ability\n"+indent(t.Hint))
+		sections = append(sections, "Hint, so this attempt is left out of the student's record\n"+indent(t.Hint))
 	}
 	if t.Pruned {
 		sections = append(sections, "This attempt was pruned: its prompts, replies and the text of its briefs are gone.")

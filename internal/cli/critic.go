@@ -11,6 +11,7 @@ import (
 	"agentschool/internal/app"
 	"agentschool/internal/app/core"
 	"agentschool/internal/app/exams"
+	"agentschool/internal/report/words"
 	"agentschool/model"
 )
 
@@ -86,7 +87,7 @@ func (c *cli) criticRecords(records []audit.Record) {
 func (c *cli) verdicts() *cobra.Command {
 	var f model.VerdictFilter
 	cmd := &cobra.Command{
-		Use: "verdicts", Short: "List reviews and the inspector's flags, with each gate's reasons, newest first", Args: exactArgs(),
+		Use: "verdicts", Short: "List reviews and the inspector's flags, with the reasons for each decision, newest first", Args: exactArgs(),
 		Long: "List the attempts that were reviewed or flagged. One review must match all of --critic, --lens, --verdict and --evidence.\n" +
 			"`school show ATTEMPT` has the findings, and `school critic record` how each critic's verdicts held up.",
 		RunE: c.open(func(ctx context.Context, a *app.App, _ []string) error {
@@ -135,6 +136,6 @@ func describeJudged(j model.Judged) string {
 	for _, flag := range j.Flags {
 		lines = append(lines, "flagged "+flag)
 	}
-	gate := strings.TrimSuffix("gate "+string(j.Gate)+": "+strings.Join(j.Reasons, "; "), ": ")
+	gate := strings.TrimSuffix(words.Gate(j.Gate)+": "+strings.Join(j.Reasons, "; "), ": ")
 	return strings.Join(append(lines, gate), "\n")
 }

@@ -48,7 +48,7 @@ func (c *cli) exam() *cobra.Command {
 	})
 	sittingFlags(cmd, &run, &yes)
 	cmd.Flags().Float64Var(&failUnder, "fail-under", 0, "exit 3 if less than this `PERCENT` is solved; a number under 1 is a share")
-	cmd.Flags().BoolVar(&failIfWorse, "fail-if-worse", false, "exit 3 if this sitting is worse than the last one that was not itself worse")
+	cmd.Flags().BoolVar(&failIfWorse, "fail-if-worse", false, "exit 3 if this exam is worse than the last one that was not itself worse")
 	return cmd
 }
 
@@ -79,9 +79,9 @@ func (c *cli) compare() *cobra.Command {
 	var run exams.AblationRun
 	var yes bool
 	cmd := &cobra.Command{
-		Use: "compare [A B]", Short: "Compare two students, two sittings, or a student with and without something",
+		Use: "compare [A B]", Short: "Compare two students, two exams, or a student with and without something",
 		Long: "Say whether A is better than B on the tasks that both did unaided: better, worse or unclear, with the effect, its interval, n and the cost.\n" +
-			"With --student alone, compare that student's latest sitting with the one before.\n" +
+			"With --student alone, compare that student's latest exam with the one before.\n" +
 			"With --ablate, run the student with and without one thing. After an interruption, the same command goes on where it stopped.",
 		Example: `  school compare junior senior
   school compare --student junior
@@ -97,7 +97,7 @@ func (c *cli) compare() *cobra.Command {
 				err = core.Usagef("--%s needs --ablate; without it, compare reads stored results and runs nothing", f.Name)
 			}
 		})
-		line, against := comparisonLine{Student: run.Student}, "its sitting before"
+		line, against := comparisonLine{Student: run.Student}, "its exam before"
 		switch {
 		case err != nil:
 		case len(args) == 2 && run.Student == "" && run.Ablate == "":

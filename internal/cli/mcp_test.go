@@ -64,7 +64,7 @@ func TestDelegateAsksTheCheapestTrustedStudent(t *testing.T) {
 		}
 	}
 	call("map", "", project.Root, false, "cheap", "trust")
-	call("delegate", "fix add", project.Root, false, "cheap took the task", "solved, score 100", "not applied", "+    return a + b")
+	call("delegate", "fix add", project.Root, false, "cheap took the task", "the tests pass", "not applied", "+    return a + b")
 	if got, _ := os.ReadFile(filepath.Join(project.Root, "calc.py")); string(got) != agenttest.Calc["calc.py"] {
 		t.Errorf("calc.py was changed to %q", got)
 	}

@@ -82,8 +82,8 @@ func delegateTool(ctx context.Context, a *app.App, in delegateInput, sink model.
 		return "", err
 	}
 	done := d.Attempt
-	text := fmt.Sprintf("%s took the task, having solved %d of %d %s.\nAttempt %d: %s, score %s, gate %s.\n%s", done.Student,
-		d.Record.Solved, d.Record.Attempted, d.Record.Work, done.ID, done.Outcome, number(done.Score), done.Gate, done.Feedback)
+	text := fmt.Sprintf("%s took the task, having solved %d of %d %s.\nAttempt %d: %s\n%s", done.Student,
+		d.Record.Solved, d.Record.Attempted, d.Record.Work, done.ID, words.Decision(done, words.Uncounted).Text, done.Feedback)
 	if done.Has(model.ModelWritten) {
 		text += "\nIt was graded by a test that a model wrote, so read the patch."
 	}

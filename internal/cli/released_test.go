@@ -95,6 +95,9 @@ func keeps(then, now any) error {
 			if _, there := fields[name]; !there {
 				return fmt.Errorf(".%s is gone", name)
 			}
+			if text, _ := fields[name].(string); name == "summary" && text != "" {
+				continue // a sentence for people, which may be reworded
+			}
 			if err := keeps(value, fields[name]); err != nil {
 				return fmt.Errorf(".%s%w", name, err)
 			}

@@ -17,7 +17,7 @@ func (c *cli) retry() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "retry ATTEMPT", Short: "Try an attempt's task again: with a hint, by a stronger student, or yourself", Args: exactArgs("ATTEMPT"),
 		Long: "Make another attempt at the task of a practice or live attempt, from the same files and with what that attempt showed.\n" +
-			"After a hint, the student's work on the task does not count toward its ability.\n" +
+			"After a hint, the student's work on the task is left out of its record.\n" +
 			"With --student human, your editor opens on the attempt's work.",
 		Example: `  school retry 12 --hint "the limit is inclusive"
   school retry 12 --escalate

@@ -107,7 +107,7 @@ func (c *cli) profile() *cobra.Command {
 	var date string
 	var markdown bool
 	cmd := &cobra.Command{
-		Use: "profile STUDENT", Short: "Show a student's ability, growth, strengths and recurring errors", Args: exactArgs("STUDENT"),
+		Use: "profile STUDENT", Short: "Show a student's chance of solving, growth, strengths and recurring errors", Args: exactArgs("STUDENT"),
 		Example: "  school profile junior --since 2026-03-01\n  school profile junior --markdown > report-card.md",
 		RunE: c.open(func(ctx context.Context, a *app.App, args []string) error {
 			if markdown && c.out.json {

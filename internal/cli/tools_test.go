@@ -91,7 +91,7 @@ func TestAFeatureIsBuiltAndReviewedWithToolsThroughEachAPI(t *testing.T) {
 				"students:\n"+configFor("student", student, "qwen")+configFor("critic", critic, "mistral"))
 
 			mentions(t, school("run", "--student", "student", "--critic", "critic", "Add shop.taxed, which adds a tenth, and use it in the bill."),
-				"write shop/tax.py", "solved", "verdict pass")
+				"write shop/tax.py", "solved", "no critic objects")
 			mentions(t, strings.Join(student.Results(), "\n"), "shop/cart.py\ntest_shop.py", "def bill", "'Due: 20' != 'Due: 22'", "The tests pass.")
 			mentions(t, strings.Join(critic.Results(), "\n"), "taxed 55\nExit status 0", `you have no tool "delete"`)
 			mentions(t, school("show", "1"), "read bill", "edit shop/bill.py", "run python3", "+++ b/shop/tax.py", "+++ b/shop/bill.py", "+++ b/shop/__init__.py")

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,7 +39,7 @@ func (w *watcher) show(e model.Event) {
 		w.progress(e, "  %s", words.ToolCall(*e.Call).Text)
 	case model.StepFinished:
 		if work := e.Output.Work; work != nil && len(work.Disallowed) > 0 {
-			w.progress(e, "refused as beyond the envelope: %s", strings.Join(work.Disallowed, ", "))
+			w.progress(e, "refused, as it may not change: %s", strings.Join(work.Disallowed, ", "))
 		}
 		if e.Step.Phase == model.SurveyPhase && e.Output.Checks != nil {
 			w.progress(e, "targets: %s", linesText(words.Targets(*e.Output.Checks)))
@@ -112,7 +113,7 @@ func stage(e model.Event) string {
 }
 
 func (w *watcher) line(a model.Attempt) {
-	why := a.Signature
+	why := cmp.Or(words.Caveat(a), a.Signature)
 	if a.Outcome == model.Ungraded {
 		why = a.Feedback
 		if a.Has(model.ModelWritten) {
@@ -121,9 +122,6 @@ func (w *watcher) line(a model.Attempt) {
 	}
 	if why != "" {
 		why = "  (" + why + ")"
-	}
-	if a.Outcome == model.Solved && a.Gate == model.Reject {
-		why += "  (rejected at the gate)"
 	}
 	for _, flag := range a.Flags {
 		why += "\n      flagged " + flag
@@ -137,7 +135,7 @@ func (w *watcher) line(a model.Attempt) {
 	if !a.Graded() && a.Has(model.ModelWritten) && a.Purpose == model.Live {
 		why += fmt.Sprintf("\n      read the test with `school show %d`; `school regrade %[1]d` lets you correct it and grades the work again", a.ID)
 	}
-	w.out.result(a, "#%-4d %-8s  score %3s  verdict %-7s  %s by %s%s", a.ID, a.Outcome, number(a.Score), a.Verdict, a.TaskInfo.ID, a.Student, why)
+	w.out.result(a, "#%-4d %-8s  %s by %s%s", a.ID, a.Outcome, a.TaskInfo.ID, a.Student, why)
 }
 
 // finish sums up a batch that ended with err.

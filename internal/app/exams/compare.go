@@ -60,12 +60,12 @@ func (svc *ExamService) compareSitting(ctx context.Context, student string, sitt
 	}
 	results, earlier := splitSitting(all, sitting)
 	c := growth.Compare(results, latestSittings(earlier))
-	c.Advice = advise(c, "The sittings", svc.examCommand(ctx, student, results))
+	c.Advice = advise(c, "The exams", svc.examCommand(ctx, student, results))
 	if c.N == 0 {
-		c.Advice = advise(c, "The sittings", svc.examCommand(ctx, student, earlier))
+		c.Advice = advise(c, "The exams", svc.examCommand(ctx, student, earlier))
 	}
 	if len(earlier) == 0 {
-		c.Advice = fmt.Sprintf("It takes two sittings to compare. Add one with %s.", svc.examCommand(ctx, student, results))
+		c.Advice = fmt.Sprintf("It takes two exams to compare. Add one with %s.", svc.examCommand(ctx, student, results))
 	}
 	return c, err
 }

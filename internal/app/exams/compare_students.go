@@ -15,7 +15,7 @@ import (
 // CompareStudents compares two students task by task, on their latest exam results and on the practice in which memory played no part.
 func (svc *ExamService) CompareStudents(ctx context.Context, student, other string) (c model.Comparison, err error) {
 	if student == other {
-		return c, core.Usagef("name two students, or %s alone to compare its last two sittings", student)
+		return c, core.Usagef("name two students, or %s alone to compare its last two exams", student)
 	}
 	var sides [2][]model.Attempt
 	for i, name := range []string{student, other} {

@@ -55,12 +55,12 @@ type ExamReport struct {
 // Conclusion says how the sitting compares with the one before.
 func (r ExamReport) Conclusion() string {
 	if r.Counted == 0 {
-		return "No result of this sitting counts, as each was ungraded or hinted."
+		return "No result of this exam counts, as each was ungraded or hinted."
 	}
 	if r.Change.N == 0 {
 		return r.Change.Advice
 	}
-	return strings.TrimSpace("Against the last sitting, " + r.Change.Summary() + ". " + r.Change.Advice)
+	return strings.TrimSpace("Against the last exam, " + r.Change.Summary() + ". " + r.Change.Advice)
 }
 
 // Exam runs one sitting. Repeating an interrupted request resumes that sitting.
@@ -129,7 +129,7 @@ func (t *sitting) unpaired(ctx context.Context, sink model.Sink) (bool, error) {
 	if len(earlier) == 0 || slices.ContainsFunc(earlier, func(r model.Attempt) bool { return r.TriesAllowed == tries }) {
 		return false, err
 	}
-	core.Notify(sink, "This sitting cannot be compared with the earlier ones, whose number of tries was %d.", earlier[0].TriesAllowed)
+	core.Notify(sink, "This exam cannot be compared with the earlier ones, whose number of tries was %d.", earlier[0].TriesAllowed)
 	return true, err
 }
 
@@ -148,13 +148,13 @@ func (r ExamReport) Check(failUnder float64, failIfWorse bool) error {
 		return core.Shortfall(fmt.Sprintf("%d of the %d results were solved: %.1f%%, which is under %.4g%%%s", r.Solved, total, rate, failUnder, caveat))
 	}
 	if failIfWorse && r.Unpaired {
-		return errors.New("there was nothing to compare this sitting with; sit the exam at the same tries as before")
+		return errors.New("there was nothing to compare this exam with; sit the exam at the same tries as before")
 	}
 	if failIfWorse && r.WorstCase.Verdict == model.Worse {
 		if r.skippedWorse {
-			return core.Shortfall("this sitting is worse than the last that was not itself worse" + caveat)
+			return core.Shortfall("this exam is worse than the last that was not itself worse" + caveat)
 		}
-		return core.Shortfall("this sitting is worse than the last" + caveat)
+		return core.Shortfall("this exam is worse than the last" + caveat)
 	}
 	return nil
 }

@@ -18,7 +18,7 @@ import (
 // recordedConcerns lists the recorded reasons not to apply an attempt, or the steps before it.
 func (svc *PatchService) recordedConcerns(ctx context.Context, r liveWork) (concerns []string, err error) {
 	if r.attempt.Gate == model.Reject {
-		concerns = append(concerns, strings.TrimSpace(fmt.Sprintf("the gate rejected attempt %d\n%s", r.attempt.ID, r.attempt.Feedback)))
+		concerns = append(concerns, strings.TrimSpace(fmt.Sprintf("attempt %d was rejected\n%s", r.attempt.ID, r.attempt.Feedback)))
 	}
 	if err := svc.RecordSvc.CheckWhole(ctx, r.attempt.ID, r.plan); err != nil {
 		concerns = append(concerns, err.Error())

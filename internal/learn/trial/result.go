@@ -14,7 +14,7 @@ func result(t, won model.RuleTrial) model.TrialResult {
 	r := model.TrialResult{Trial: t.ID, Kind: t.Kind, Rules: t.Rules, Verdict: t.Verdict, PairTally: test.PairTally, EValue: test.eValue()}
 	r.Summary = fmt.Sprintf("%s: %s", names(t.Rules), outcome(t))
 	if r.Pairs > 0 {
-		r.Summary += fmt.Sprintf(" (%s; evidence %.1f, where %.0f wins)", r.PairTally, r.EValue, test.goal()*t.Carried)
+		r.Summary += fmt.Sprintf(" (%s)", r.PairTally)
 	}
 	r.Summary += "."
 	if t.Kind == model.Placebo && r.Pairs > 0 {

@@ -24,7 +24,7 @@ func Everyday(p Profile) Section {
 		s.Lines = append(s.Lines, line)
 	}
 	if len(s.Lines) > 0 {
-		s.Lines = append(s.Lines, "Everyday work does not count toward ability: it shows that nothing broke, not that the task was solved.")
+		s.Lines = append(s.Lines, "Everyday work is left out of its record: it shows that nothing broke, not that the task was solved.")
 	}
 	return s
 }

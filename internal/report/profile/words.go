@@ -31,7 +31,7 @@ func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 func Ability(p Profile) string {
 	e := p.Interval
 	if e == nil {
-		return "No ability yet: every attempt was hinted or not comparable."
+		return "Nothing to go by yet: every attempt was hinted or not comparable."
 	}
 	return fmt.Sprintf("Its chance on a task of medium difficulty is %s, going by %s.", Figure(e), words.Count(e.N, "task"))
 }

@@ -72,13 +72,9 @@ func Grade(g model.Grade, d Detail) Section {
 		l.add(Paragraph, Faint, g.Feedback)
 	}
 	if g.Unproven && g.Passed {
-		return Section{Title: "Grade: none", Result: "No score: no test shows that the task is done.", Lines: l}
+		return Section{Title: "Grade: none", Lines: l}
 	}
-	return Section{
-		Title:  fmt.Sprintf("Grade: %d (sandbox: %s)", g.Score, g.Sandbox),
-		Result: fmt.Sprintf("Score %d: %d of %d passed", g.Score, len(g.Tests)-len(failed), len(g.Tests)),
-		Lines:  l,
-	}
+	return Section{Title: fmt.Sprintf("Grade: %d (sandbox: %s)", g.Score, g.Sandbox), Lines: l}
 }
 
 func testsWithOutput(tests []model.TestResult) (l lines) {
@@ -131,12 +127,8 @@ func Review(r model.Review, d Detail) Section {
 		l.add(Paragraph, Faint, fmt.Sprintf("lens %s, role version %.8s", r.Lens, r.Role))
 	}
 	l.add(Paragraph, Faint, r.Note)
-	result := "Verdict: " + string(r.Verdict)
 	if r.Critic != string(model.Prober) && r.Verdict != model.Abstain {
 		l.add(Paragraph, Plain, fmt.Sprintf("confidence %.2f", r.Confidence))
-		if r.Family == "" {
-			result += " (the critic's family is unknown)"
-		}
 	}
 	if r.Fabrication {
 		l.add(Item, Warn, "the critic reports a fabrication")
@@ -161,7 +153,7 @@ func Review(r model.Review, d Detail) Section {
 		l.quote("Reply", r.Reply)
 	}
 	title := fmt.Sprintf("Review by %s (family %s): %s", r.Critic, cmp.Or(r.Family, "unknown"), r.Verdict)
-	return Section{Title: title, Result: result, Lines: l}
+	return Section{Title: title, Lines: l}
 }
 
 // Finding describes one finding. Its tone is Bad only if running it confirmed it.

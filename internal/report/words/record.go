@@ -61,8 +61,7 @@ func Record(r model.Record, d Detail) Section {
 		for _, reason := range out.Gate.Reasons {
 			l.add(Item, Plain, reason)
 		}
-		decision := string(out.Gate.Decision)
-		return Section{Title: "Gate: " + decision, Result: decision, Lines: l}
+		return Section{Title: "Decision: " + Gate(out.Gate.Decision), Lines: l}
 	}
 	return Section{}
 }
@@ -112,7 +111,7 @@ func work(w model.Work, d Detail) (l lines) {
 		l.add(Paragraph, Faint, w.Summary)
 	}
 	if len(w.Disallowed) > 0 {
-		l.add(Item, Warn, "Refused as beyond the envelope: "+strings.Join(w.Disallowed, ", "))
+		l.add(Item, Warn, "Refused, as it may not change: "+strings.Join(w.Disallowed, ", "))
 	}
 	if w.Truncated {
 		l.add(Item, Warn, "The reply was cut off.")

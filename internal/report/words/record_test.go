@@ -49,8 +49,8 @@ func TestAGradeListsFailuresFirstAndQuotesTheirOutputOnce(t *testing.T) {
 		{EachTest: true}: {"TestC (target, hidden)", "got 1", "TestB (target)", "TestA (guard)"},
 	} {
 		s := Grade(g, detail)
-		if got := texts(s.Lines); !slices.Equal(got, want) || s.Lines[0].Tone != Bad || s.Result != "Score 50: 2 of 3 passed" {
-			t.Errorf("%+v: got %q with %q", detail, s.Result, got)
+		if got := texts(s.Lines); !slices.Equal(got, want) || s.Lines[0].Tone != Bad {
+			t.Errorf("%+v: got %q with %q", detail, s.Title, got)
 		}
 	}
 }

@@ -11,9 +11,7 @@ import (
 // Section is a titled group of lines.
 type Section struct {
 	Title string
-	// Result repeats the outcome that the title gives, for a front end that writes its own heading.
-	Result string
-	Lines  []Line
+	Lines []Line
 }
 
 // Line is one part of a section. Its text may have line breaks.

@@ -204,7 +204,7 @@ func (s *Screen) drawSum(f *widget.Figures) {
 		}
 	}
 	for _, t := range s.results() {
-		if said = said || t.Verdict == model.Won; t.Verdict == model.Won {
+		if said = said || t.Verdict == model.Won; t.Verdict == model.Won && t.Kind != model.Placebo {
 			r := s.rule(t.Rules[0])
 			f.Item(look.Good("✓"), look.Plain, fmt.Sprintf("“%s”%s helped on %d of %s and hurt on %d.%s", look.Title(r.Text), look.If(len(t.Rules) > 1, ", with others,"),
 				t.Wins, words.Count(t.Pairs, "task"), t.Losses, look.If(r.Awaiting, " It waits for you to keep it.")))
