@@ -267,6 +267,43 @@ func TestCounter(t *testing.T) {
 	))
 }
 
+func TestInputThatGaveAnErrorDidNotWork(t *testing.T) {
+	t.Parallel()
+	report := compare(t, versions(t, map[string]string{"go.mod": "module m\n\ngo 1.23\n", "p.go": `package p
+
+import "errors"
+
+type Ratio struct{ under int }
+
+func NewRatio() *Ratio { return &Ratio{1} }
+
+func (r *Ratio) Set(under int) error {
+	if under «<=→<» 0 {
+		return errors.New("too small")
+	}
+	r.under = under
+	return nil
+}
+
+func (r *Ratio) Of(n int) int { return n / r.under }
+`, "p_test.go": `package p
+
+import "testing"
+
+func TestRatio(t *testing.T) {
+	r := NewRatio()
+	if r.Set(2) != nil || r.Of(4) != 2 {
+		t.Fail()
+	}
+}
+`}), `Ratio.Set changed: .*Set\(0\)`)
+	for _, d := range report.Differences {
+		if d.Kind != model.ChangedResult {
+			t.Errorf("held against the change: %+v", d)
+		}
+	}
+}
+
 func TestJavaScriptDifferences(t *testing.T) {
 	t.Parallel()
 	req := versions(t, map[string]string{"package.json": `{"name": "kit", "type": "module", "scripts": {"test": "node --test"}}`,

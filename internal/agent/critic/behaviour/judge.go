@@ -38,7 +38,7 @@ var (
 // kindOf classifies a trial, or returns "" if it shows nothing.
 func (s *search) kindOf(t trial) model.DifferenceKind {
 	d, before, after := s.lang.Dialect, t.before, t.after
-	worked := before.Outcome == Returned && !before.returnedError()
+	worked := before.Outcome == Returned && !before.returnedError() && !before.IgnoredError && !after.IgnoredError
 	switch {
 	case before.Outcome == Invalid || before.Outcome == Hung || after.Outcome == Invalid || !before.differs(d, after):
 		return ""

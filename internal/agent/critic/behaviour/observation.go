@@ -27,6 +27,8 @@ type observation struct {
 	Error   string  `json:"error"` // as "Type: message"
 	// Instead is the start of an invalid script, up to a step that returned an error.
 	Instead string `json:"instead"`
+	// IgnoredError is set if a Go script went on after a step that returned an error.
+	IgnoredError bool `json:"ignored_error"`
 	// File and Line are where it failed: an index in the order's Paths, and 0 if not known.
 	File  int    `json:"file"`
 	Line  int    `json:"line"`

@@ -37,9 +37,13 @@ func call(text string) (seen reply) {
 	for i, statement := range body.Body.List {
 		s.receiver, s.args = reflect.Value{}, nil
 		results = s.run(statement)
-		assign, ok := statement.(*ast.AssignStmt)
-		if n := len(results); ok && n > 1 && results[n-1].Type() == errorType && !results[n-1].IsNil() && i < len(body.Body.List)-1 {
-			// No caller would go on with the other results.
+		n := len(results)
+		if n == 0 || results[n-1].Type() != errorType || results[n-1].IsNil() || i == len(body.Body.List)-1 {
+			continue
+		}
+		if assign, ok := statement.(*ast.AssignStmt); !ok {
+			seen["ignored_error"] = true
+		} else if n > 1 { // no caller would go on with the other results
 			at := func(position int) int { return position - 1 - len(opening) }
 			instead := text[:at(int(assign.Pos()))] + text[at(int(assign.Rhs[0].Pos())):at(int(assign.End()))]
 			return reply{"outcome": "invalid", "error": "a step before the call returns an error", "instead": instead}
