@@ -48,12 +48,13 @@ func refactor(file, text string, lines []int) string {
 	return text
 }
 
-// renameLocals leaves alone any name that may also be a parameter, a key, a keyword argument or a global.
+// renameLocals leaves alone any name that may also be a parameter, a key, a keyword argument, a global or an outer variable.
 func renameLocals(file, body, rest string) string {
 	for _, m := range local.FindAllStringSubmatch(source.Code(file, body), -1) {
 		code := source.Code(file, body)
 		word := regexp.MustCompile(`(^|[^\w.$]|\.\.\.)(` + m[1] + `)\b`)
-		risky := regexp.MustCompile(`\b` + m[1] + `(?:=|:|\s*\})|[{,]\s*` + m[1] + `,\s*\w+\s*[:}]|\{\s*` + m[1] + `,|(?m:^\s+` + m[1] + `,$)|(?:global|nonlocal) `)
+		risky := regexp.MustCompile(`\b` + m[1] + `(?:=|:|\s*\})|[{,]\s*` + m[1] + `,\s*\w+\s*[:}]|\{\s*` + m[1] + `,|(?m:^\s+` + m[1] + `,$)|(?:global|nonlocal) |locals\(\)|` +
+			m[1] + ` := .*\b` + m[1] + `\b`)
 		first, renamed := word.FindStringIndex(code), "q"+m[1][1:]
 		if first == nil || regexp.MustCompile(`\b`+renamed+`\b`).MatchString(body+rest) || first[1] < strings.Index(code, m[0]) || risky.MatchString(code) || regexp.MustCompile(`(?m)^(?:\w+ )?\s?`+m[1]+`\b`).MatchString(rest) {
 			continue
