@@ -113,7 +113,7 @@ func (r *root) settle() {
 		r.Stale = false
 		r.reading = r.Pool.Gather(func() {
 			r.readPlace()
-			r.Current.Refresh()
+			r.Refresh()
 		})
 	}
 }

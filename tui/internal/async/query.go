@@ -53,8 +53,12 @@ func InTurn[T any](t Turns, read func(context.Context) (T, error)) func(context.
 	return func(ctx context.Context) (none T, _ error) {
 		select {
 		case t <- struct{}{}:
-			defer func() { <-t }()
-			defer debug.FreeOSMemory()
+			defer func() {
+				go func() { // the result need not wait for this, but the next read must
+					debug.FreeOSMemory()
+					<-t
+				}()
+			}()
 			// Such a read loads tens of megabytes, most of them garbage at once. At the default pace the heap would double,
 			// and the next one would come on top of it.
 			defer debug.SetGCPercent(debug.SetGCPercent(25))

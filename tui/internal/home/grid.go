@@ -39,7 +39,7 @@ const headLines, footLines = 2, 3
 
 func (g *grid) read() {
 	course := g.course
-	async.Load(g.screen.sh.Pool, &g.query, async.InTurn(g.screen.sh.Fits, func(ctx context.Context) (card.Map, error) { return g.screen.backend.Map(ctx, course) }),
+	async.Load(g.screen.sh.Pool, &g.query, func(ctx context.Context) (card.Map, error) { return g.screen.backend.Map(ctx, course) },
 		func(m card.Map) { g.loaded = &m })
 }
 

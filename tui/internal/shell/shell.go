@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -87,13 +88,14 @@ type Shell struct {
 	// Cmds is what the last key or update asks of the terminal.
 	Cmds []tea.Cmd
 
-	typed map[string]widget.Values // by command, the answers that its form last had
+	typed     map[string]widget.Values // by command, the answers that its form last had
+	refreshed map[Screen]time.Time     // since anything was last stored
 }
 
 // New returns a shell whose work ends with ctx.
 func New(ctx context.Context) *Shell {
 	pool := async.NewPool(ctx)
-	s := &Shell{Pool: pool, Fits: async.NewTurns(), typed: map[string]widget.Values{}}
+	s := &Shell{Pool: pool, Fits: async.NewTurns(), typed: map[string]widget.Values{}, refreshed: map[Screen]time.Time{}}
 	s.Queue = &queue.Queue{Pool: pool, Stored: func() { s.Stale = true }}
 	return s
 }
@@ -101,7 +103,24 @@ func New(ctx context.Context) *Shell {
 // Show goes to a screen, and forgets the way back.
 func (s *Shell) Show(screen Screen) {
 	s.Current, s.Trail = screen, nil
-	screen.Refresh()
+	s.refreshIfOld()
+}
+
+// staleAfter is how long a screen's figures are shown again unread, if nothing was stored meanwhile.
+const staleAfter = 30 * time.Second
+
+// refreshIfOld saves reading a screen again when the user only looked away, which on a long record would slow the next keys.
+func (s *Shell) refreshIfOld() {
+	if time.Since(s.refreshed[s.Current]) > staleAfter {
+		s.refreshed[s.Current] = time.Now()
+		s.Current.Refresh()
+	}
+}
+
+// Refresh reads the screen in sight again, and has the others read when they next come into sight.
+func (s *Shell) Refresh() {
+	clear(s.refreshed)
+	s.refreshIfOld()
 }
 
 // Visit goes to a screen so that esc comes back.

@@ -82,7 +82,7 @@ func (s *Screen) Play(sleep func(context.Context, model.Sink) error, ended func(
 	n.job = s.sh.Pool.Start("Sleep", func(ctx context.Context) error {
 		return sleep(ctx, func(e model.Event) {
 			if e.Kind != model.StepText {
-				s.sh.Pool.Post(func() { s.sh.Stale = n.observe(e) && s.sh.Current == s || s.sh.Stale })
+				s.sh.Pool.Post(func() { s.sh.Stale = n.observe(e) || s.sh.Stale })
 			}
 		})
 	}, func(err error) {
