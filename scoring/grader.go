@@ -25,6 +25,7 @@ type Grader struct {
 	exec       Exec
 	warmed     sync.Map // of *warming, by tree and suite
 	references sync.Map // of *sharedRuns, by tree, suites and scope
+	longest    sync.Map // of the longest run that Confirm has seen end, by checkout
 }
 
 // New returns a Grader that runs everything through exec.

@@ -64,7 +64,16 @@ func (g *Grader) Validate(ctx context.Context, ws model.Workspace, task model.Ta
 // tasks whose reference is the same stored tree share its runs. It also returns the grade of the starting tree.
 func (g *Grader) Confirm(ctx context.Context, ws model.Workspace, task model.Task, timeout time.Duration) (model.Checks, model.Grade, error) {
 	v := &validation{grader: g, ws: ws, task: task, timeout: timeout, partial: true}
+	// A test may hang in a whole stretch of history, and each of those commits would wait for the timeout.
+	seen, known := g.longest.Load(ws.Checkout)
+	longest, _ := seen.(time.Duration)
+	if known {
+		v.testTimeout = min(max(hangTimeout, 2*longest), timeout/3)
+	}
 	checks, err := g.validate(ctx, v)
+	if v.elapsed > longest {
+		g.longest.Store(ws.Checkout, v.elapsed)
+	}
 	return checks, judge(v.before, checks), err
 }
 
@@ -97,7 +106,8 @@ type validation struct {
 	task    model.Task
 	timeout time.Duration
 	partial bool
-	// only, recheck and passed are as in run.Request.
+	// only, passed, recheck and testTimeout are as in run.Request.
+	testTimeout  time.Duration
 	only, passed []string
 	recheck      bool
 	before       run.Report // the starting tree with the hidden tests
@@ -254,6 +264,7 @@ func (v *validation) once(ctx context.Context, work, hidden model.Files, twice b
 	task.Hidden, task.Checks.Suites = hidden, v.suites
 	req := request(v.ws.With(admit(v.ws, task, work)), task, hidden, v.timeout)
 	req.Twice, req.Only, req.Recheck, req.Passed = twice, v.only, twice && v.recheck, v.passed
+	req.TestTimeout = cmp.Or(v.testTimeout, req.TestTimeout)
 	began := time.Now()
 	report, err := v.grader.run(ctx, v.suites, req)
 	if report.Fatal == nil && len(report.Broken) == 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"agentschool/internal/host/sandbox/sandboxtest"
 	"agentschool/model"
@@ -138,5 +139,22 @@ func TestOurFaultsAreErrors(t *testing.T) {
 	}
 	if _, err := scoring.New(nil).Grade(t.Context(), open(task), task, nil, 0); err == nil {
 		t.Error("a task that was never validated got a grade")
+	}
+}
+
+func TestOnceARunHasEndedNoTestOfAMinedCommitMayHangForLong(t *testing.T) {
+	t.Parallel()
+	needPython(t)
+	task := newTask(texts{"m.py": "N = 1\n"},
+		texts{"test_m.py": "import unittest, m\nclass T(unittest.TestCase):\n    def test(self): self.assertEqual(m.N, 2)\n"}, texts{"m.py": "N = 2\n"})
+	box, limited := sandboxtest.New(t), false
+	grader := scoring.New(execFunc(func(ctx context.Context, job model.Job) (model.JobResult, error) {
+		limited = slices.Contains(job.Env, "SCHOOL_TEST_SECONDS=10")
+		return box.Run(ctx, job)
+	}))
+	for _, want := range []bool{false, true} {
+		if _, _, err := grader.Confirm(t.Context(), open(task), task, 30*time.Second); err != nil || limited != want {
+			t.Errorf("limited: %t, want %t; %v", limited, want, err)
+		}
 	}
 }
