@@ -1,14 +1,19 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"time"
+
+	"agentschool/model"
 )
+
+// makingTime is when a run is stopped. The tasks that it has stored by then count.
+const makingTime = 3 * time.Minute
 
 // made is a run of `school course mine` or `school course mutate`.
 type made struct {
@@ -63,14 +68,21 @@ func (s *session) makeTasks(ctx context.Context, program, repository, command st
 	if program != "" {
 		h.program = program
 	}
-	var out bytes.Buffer
-	cmd := h.command(ctx, "course", command, "--limit", strconv.Itoa(limit), "--json")
-	cmd.Dir, cmd.Stdout = repository, &out
+	limited, cancel := context.WithTimeout(ctx, makingTime)
+	defer cancel()
+	cmd := endsWithChildren(h.command(limited, "course", command, "--name", "made", "--limit", strconv.Itoa(limit)))
+	cmd.Dir = repository
 	spent, err := timed(cmd.Run)
-	if err != nil {
+	if err != nil && limited.Err() == nil {
 		return made{}, fmt.Errorf("%s, in %s: %w", cmd, repository, err)
 	}
-	var result struct{ Added int }
-	err = json.Unmarshal(out.Bytes(), &result)
-	return made{spent, result.Added}, err
+	out, _, err := h.run(ctx, "course", "list")
+	if err != nil {
+		return made{}, err
+	}
+	courses, err := readLines[model.Course](out)
+	if i := slices.IndexFunc(courses, func(c model.Course) bool { return c.Name == "made" }); i >= 0 {
+		return made{spent, courses[i].Tasks}, err
+	}
+	return made{cost: spent}, err
 }
