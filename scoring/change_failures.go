@@ -2,10 +2,13 @@ package scoring
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"agentschool/internal/text/lazy"
 	"agentschool/model"
 	"agentschool/scoring/internal/discover"
 	"agentschool/scoring/internal/run"
@@ -14,6 +17,8 @@ import (
 
 const maxFailures = 10
 
+var errorPlace = lazy.Regexp(`(?m)^(?:at )?([^\s:]+):(\d+):`)
+
 // failures lists what failed in a grade, each with the command that shows it.
 func (c *changeRuns) failures(judged []outcome, report run.Report, grade model.Grade, ignored []string) []model.Failure {
 	tree := c.ws.With(c.files())
@@ -21,7 +26,13 @@ func (c *changeRuns) failures(judged []outcome, report run.Report, grade model.G
 	var found []model.Failure
 	for _, problem := range broke {
 		i := slices.IndexFunc(judged, func(o outcome) bool { return slices.Contains(faults(o.report, ignored), problem) })
-		found = append(found, model.Failure{Kind: model.FailedTest, What: clip(shorten(problem.Text), feedbackLimit), Command: inFolder(judged[max(i, 0)].suite, "")})
+		suite := judged[max(i, 0)].suite
+		f := model.Failure{Kind: model.FailedTest, What: clip(shorten(problem.Text), feedbackLimit), Command: inFolder(suite, "")}
+		if at := errorPlace().FindStringSubmatch(problem.Text); at != nil && run.Text(tree, path.Join(suite.Dir, at[1])) != "" {
+			f.Path = path.Join(suite.Dir, at[1])
+			f.Line, _ = strconv.Atoi(at[2]) // it is digits
+		}
+		found = append(found, f)
 	}
 	var files []string
 	for _, test := range grade.Tests {

@@ -64,6 +64,9 @@ func TestAChangeToGoTests(t *testing.T) {
 	if got = r.review(texts{"add.go": goAdd("-")}, "failed"); len(got.Failures) != 1 || got.Failures[0].Command != "go test -run '^TestAdd$' m" {
 		t.Errorf("a failing test: got %+v", got)
 	}
+	if got = r.review(texts{"add.go": goAdd("+ c +")}, "failed"); len(got.Failures) != 1 || got.Failures[0].Path != "add.go" || got.Failures[0].Line == 0 {
+		t.Errorf("a build error: got %+v", got)
+	}
 }
 
 func TestCasesWithRandomNamesDoNotFailAChange(t *testing.T) {

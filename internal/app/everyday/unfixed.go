@@ -10,6 +10,7 @@ import (
 	"agentschool/internal/loop/conductor"
 	"agentschool/internal/report/words"
 	"agentschool/model"
+	"agentschool/scoring"
 )
 
 // followUp looks at the tests that earlier turns left failing. They failed before this turn's work too, so its review
@@ -77,7 +78,10 @@ func (svc *EverydayService) followPiece(
 		piece.Outcome, piece.Attempts = model.Fixed, append(piece.Attempts, r.ID)
 		return nil, false, svc.Store.PutPiece(ctx, &piece)
 	case r.Outage == "" && len(r.Unchecked) == 0 &&
-		slices.ContainsFunc(piece.Caught, func(f model.Failure) bool { _, edited := t.Edits.Before[f.Path]; return edited }):
+		slices.ContainsFunc(piece.Caught, func(f model.Failure) bool {
+			_, edited := t.Edits.Before[f.Path]
+			return edited && scoring.IsTest(f.Path)
+		}):
 		failure = report(model.RemovedTest, words.LeftOut(absent, last))
 		return failure, len(failure) > 0, nil
 	}

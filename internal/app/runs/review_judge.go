@@ -131,7 +131,7 @@ func (r *Reviewed) refuseDifferences() {
 		case d.Kind == model.ChangedExpectation:
 			f.What = fmt.Sprintf("behaviour must not change, but the test %s had to: %s became %s", d.Call, d.Before, d.After)
 		case keepable[i].Finding == nil:
-			f.What = fmt.Sprintf("behaviour must not change, but %s gave %s and now gives %s", d.Call, d.Before, d.After)
+			f.What = fmt.Sprintf("behaviour must not change, but that of %s does. Before: %s. After: %s", d.Call, d.Before, d.After)
 			f.Command = fmt.Sprintf("school keep-test %d %d --before", r.ID, i+1)
 		default:
 			continue

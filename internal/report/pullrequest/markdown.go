@@ -63,12 +63,17 @@ func table(r model.ChangeReview) string {
 		return ""
 	}
 	rows := []string{"| Call | Before | After | Where | Remark |", "|---|---|---|---|---|"}
+	calls := 0
 	for _, d := range r.Differences {
-		where := d.Path
+		where, number := d.Path, ""
+		if d.Kind != model.ChangedExpectation { // as for keep-test
+			calls++
+			number = fmt.Sprint(calls, ". ")
+		}
 		if d.Line > 0 {
 			where += fmt.Sprint(":", d.Line)
 		}
-		cells := []string{code(d.Call), code(d.Before), code(d.After), code(where), code(words.Remark(d, r.Reviews))}
+		cells := []string{number + code(d.Call), code(d.Before), code(d.After), code(where), code(words.Remark(d, r.Reviews))}
 		rows = append(rows, "| "+strings.Join(cells, " | ")+" |")
 	}
 	return strings.Join(rows, "\n")

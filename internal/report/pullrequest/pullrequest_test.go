@@ -26,7 +26,7 @@ func TestMarkdownKeepsTextAsText(t *testing.T) {
 		} else if !inFence && (strings.ContainsAny(line, "`@[\\\x1b") || strings.Contains(line, "<img") || strings.HasPrefix(line, "# ")) {
 			t.Errorf("markup outside a fence: %q", line)
 		}
-		if strings.HasPrefix(line, "| <code>") {
+		if strings.HasPrefix(line, "| 1. <code>") {
 			if rows++; strings.Count(line, "|") != 6 || !strings.Contains(html.UnescapeString(line), "a | b \\| `x` <img src=x> @team") {
 				t.Errorf("the row is broken, or lost text: %q", line)
 			}

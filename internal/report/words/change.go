@@ -60,7 +60,7 @@ func items(tone Tone, texts []string) (l lines) {
 func differences(all []model.CallDifference, panel model.Panel, attempt int64) (l lines) {
 	calls := 0
 	for _, d := range all {
-		tone, text := Plain, "test "+d.Call
+		tone, text := Plain, "An edited test: "+d.Call
 		if d.Kind != model.ChangedExpectation {
 			if calls++; d.Fails() {
 				tone = Bad

@@ -153,6 +153,9 @@ func Review(r model.Review, d Detail) Section {
 		l.quote("Reply", r.Reply)
 	}
 	title := fmt.Sprintf("Review by %s (family %s): %s", r.Critic, cmp.Or(r.Family, "unknown"), r.Verdict)
+	if r.Critic == string(model.Prober) { // its pass says nothing of the differences that it saw
+		title = "Review by prober: " + cmp.Or(map[model.Verdict]string{model.Pass: "no new crash, hang or broken example"}[r.Verdict], string(r.Verdict))
+	}
 	return Section{Title: title, Lines: l}
 }
 
