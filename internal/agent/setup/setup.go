@@ -94,7 +94,7 @@ func propose(servers []llm.Server, listings []listing, catalogue llm.Catalogue) 
 		s.Offers = append(s.Offers, offer(hosted[0]))
 	}
 	s.Offers = append(s.Offers, Offer{Title: "baseline works and prober reviews; neither is a model", Student: "baseline", Critics: []string{"prober"}})
-	if ollama == "" {
+	if ollama == "" && len(installed) == 0 {
 		s.Advice = "To run models on this machine, install Ollama with `" + installCommand() + "`, then try again."
 	}
 	return s

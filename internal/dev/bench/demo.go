@@ -89,7 +89,7 @@ func (s *session) recordScenes(ctx context.Context) error {
 		}
 		return err
 	}
-	if err := school("run", strings.TrimSpace(string(task)), "--student", "senior"); err != nil {
+	if err := school("run", strings.TrimSpace(string(task))); err != nil {
 		return err
 	}
 	if last.Outcome != model.Solved {

@@ -55,7 +55,11 @@ func Time(seconds *float64) string {
 	case *seconds < 120:
 		return fmt.Sprintf("%.0f s", *seconds)
 	}
-	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace((time.Duration(*seconds) * time.Second).String())
+	d := time.Duration(*seconds) * time.Second
+	if d >= time.Hour {
+		d = d.Round(time.Minute)
+	}
+	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.String())
 }
 
 // Expense writes a cost and a time, as far as they are known.

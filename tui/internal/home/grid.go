@@ -89,7 +89,7 @@ func (g *grid) note() string {
 	if g.loaded == nil || len(g.loaded.Rows) == 0 {
 		return ""
 	}
-	return look.Facts(g.loaded.Covers, "solved / tried")
+	return look.Facts("solved / tried", g.loaded.Covers)
 }
 
 // View implements widget.Body.
@@ -104,9 +104,10 @@ func (g *grid) View(width, height int, focused bool) (drawn, place string) {
 	}
 	g.cellWidth = min(max((width-g.labels)/max(len(m.Students), 1), 19), 30)
 	columns := max(min((width-g.labels)/g.cellWidth, len(m.Students)), min(len(m.Students), 1))
-	g.rows = max(min(height-headLines-footLines+1, len(m.Rows)), 1)
+	answer := strings.Split(look.Plain.Block(g.answer(m), 0, width), "\n")
+	g.rows = max(min(height-headLines-len(answer)-1, len(m.Rows)), 1)
 	g.top, g.left = max(min(g.top, g.row), g.row-g.rows+1), max(min(g.left, g.column), g.column-columns+1, 0)
-	lines := []string{look.Pad("", g.labels), look.Pad("", g.labels)}
+	lines := []string{look.Pad("", g.labels), look.Faint.Cell(look.If(len(m.Cells) > 0, "  a task"), g.labels)}
 	for _, c := range m.Students[min(g.left, len(m.Students)):min(g.left+columns, len(m.Students))] {
 		lines[0] += " " + look.Bold.Cell(look.ShortName(c.Student, g.cellWidth-2), g.cellWidth-1)
 		lines[1] += " " + look.Faint.Cell(g.about(c), g.cellWidth-1)
@@ -118,13 +119,13 @@ func (g *grid) View(width, height int, focused bool) (drawn, place string) {
 		}
 		lines = append(lines, line)
 	}
-	if len(lines)+footLines <= height {
+	if len(lines)+len(answer)+2 <= height {
 		lines = append(lines, "")
 	}
-	lines = append(lines, look.Plain.Line(g.answer(m)), look.Good("●")+look.Faint(" surely 8 in 10 or better  ")+look.Warn("◐")+
+	lines = append(append(lines, answer...), look.Good("●")+look.Faint(" surely 8 in 10 or better  ")+look.Warn("◐")+
 		look.Faint(" read its work first  ")+look.Bad("○")+look.Faint(" surely under half"))
 	more, below := len(m.Students)-columns, len(m.Rows)-g.rows
-	return strings.Join(lines, "\n"), look.Facts(look.If(more > 0, "← → "+words.Count(more, "more student")), look.If(below > 0, "↑ ↓ "+words.Count(below, "more row")))
+	return strings.Join(lines, "\n"), look.Facts(look.If(more > 0, "← → "+words.Count(more, "more student")), look.If(below > 0, look.If(focused, "↑ ↓ ")+words.Count(below, "more row")))
 }
 
 func capital(text string) string {

@@ -62,7 +62,7 @@ func New(sh *shell.Shell, backend Backend) *Screen {
 	s := &Screen{sh: sh, backend: backend, firstRun: backend.FirstRun()}
 	s.grid = &grid{screen: s}
 	s.trust = widget.Pane{Title: "Who can be trusted with what", Body: s.grid}
-	s.needs = widget.Pane{Title: "Needs you", Body: &widget.Sheet{Draw: s.drawNeeds}}
+	s.needs = widget.Pane{Title: "Needs you", Body: besideMap{&widget.Sheet{Draw: s.drawNeeds}, s}}
 	s.now = widget.Pane{Title: "Now", Body: &widget.Sheet{Draw: s.drawNow}}
 	s.box = compose.New(sh, backend, s.send)
 	s.box.Title, s.box.Options, s.box.Leave = "New task", s.options, func() { s.deck.Focus = &s.needs }
@@ -83,6 +83,22 @@ func New(sh *shell.Shell, backend Backend) *Screen {
 	return s
 }
 
+// besideMap is a list with no use for left and right, so it hands them to the map, which may have more students than fit.
+type besideMap struct {
+	*widget.Sheet
+	screen *Screen
+}
+
+// Move implements widget.Body.
+func (b besideMap) Move(m widget.Motion) {
+	if m != widget.Left && m != widget.Right {
+		b.Sheet.Move(m)
+		return
+	}
+	b.screen.deck.Focus = &b.screen.trust
+	b.screen.grid.Move(m)
+}
+
 // Panes implements shell.Screen.
 func (s *Screen) Panes() *widget.Deck { return &s.deck }
 
@@ -94,6 +110,7 @@ func (*Screen) Terms() [][2]string {
 		{"◐ check", "It solves a fair share, but read its work first."},
 		{"○ avoid", "It surely solves under half."},
 		{"? too few", "Too few tasks to say. Press t to test it on more."},
+		{"54/93", "It solved 54 of 93 different tasks. A task that it had several times counts once."},
 		{"course", "A set of tasks with tests, to practise on and to sit exams on."},
 	}
 }
@@ -123,7 +140,7 @@ func (s *Screen) Refresh() {
 func (s *Screen) Layout(width, height int) widget.Box {
 	s.wide = width >= widget.Wide
 	s.trust.Note, s.box.Note = look.Faint.Line(s.grid.note()), s.box.Summary()
-	s.box.Placeholder = "What should be done in " + s.sh.Folder() + "? Your files stay as they are."
+	s.box.Placeholder = "What should be done? Your files stay as they are until you apply it."
 	if s.deck.Focus != &s.box.Pane {
 		s.box.Placeholder = "Press n to give a student a task in " + s.sh.Folder() + "."
 	}
@@ -134,7 +151,11 @@ func (s *Screen) Layout(width, height int) widget.Box {
 	if s.wide {
 		middle = widget.Row(middle, widget.Of(&s.now).Sized(width*9/20))
 	}
-	return widget.Stack(widget.Of(&s.trust).Sized(min(s.grid.height()+2, height*11/20)), middle, widget.Of(&s.box.Pane).Sized(s.box.Height(width)))
+	rest := 12
+	if !s.wide && s.needs.Note == "" && !s.firstRun && len(s.sh.Queue.Active()) == 0 { // it holds one suggestion
+		rest = 8
+	}
+	return widget.Stack(widget.Of(&s.trust).Sized(min(s.grid.height()+2, height-rest)), middle, widget.Of(&s.box.Pane).Sized(s.box.Height(width)))
 }
 
 // Actions implements shell.Screen.

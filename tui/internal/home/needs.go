@@ -228,7 +228,10 @@ func (s *Screen) drawNow(f *widget.Figures) {
 		if len(st.Trajectory) > 1 {
 			spark = look.Spark(look.Chances(st.Trajectory, st.Weekly, profile.OwnDifficulty(st.Trajectory, st.Tally)), 12)
 		}
-		note := look.Faint(fmt.Sprintf("solved %d of %d", st.Solved, st.Attempted))
+		note := look.Faint(fmt.Sprintf("solved %d of %s", st.Solved, words.Count(st.Attempted, "attempt")))
+		if st.Attempted >= 10 { // as on the Students screen
+			note = look.Faint(fmt.Sprintf("solved %d%% of its attempts", 100*st.Solved/st.Attempted))
+		}
 		f.Link(st.Student, look.Plain.Cell(look.ShortName(st.Student, names-2), names)+spark+"  "+note, open(func() { s.sh.To.Student(st.Student) })...)
 	}
 }

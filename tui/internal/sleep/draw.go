@@ -57,8 +57,12 @@ func (s *Screen) drawStages(f *widget.Figures) {
 		}
 	}
 	const last = "Wake up"
-	each, top, below := (f.Width-len(last)-2)/len(all), "", ""
+	spare, top, below := f.Width-len(last)-2, "", ""
+	for _, stage := range all {
+		spare -= len(stageName(stage))
+	}
 	for i, stage := range all {
+		each := len(stageName(stage)) + spare/len(all)
 		name := look.Faint.Line("· " + stageName(stage))
 		switch {
 		case i < now:
@@ -68,8 +72,8 @@ func (s *Screen) drawStages(f *widget.Figures) {
 		case i == now:
 			name = look.Bold.Line("‖ " + stageName(stage))
 		}
-		top += look.Pad(name+" "+look.Rule(each-look.Width(name)-2), each)
-		below += "  " + look.Plain.Cell(results[stage], each-2)
+		top += look.Pad(name+" "+look.Rule(each-look.Width(name)-2), max(each, 1))
+		below += "  " + look.Plain.Cell(results[stage], max(each-2, 1))
 	}
 	f.Add(top+cmp.Or(look.If(now == len(all), look.Good("✓ ")+last), look.Faint("· "+last)), below)
 }
@@ -139,7 +143,8 @@ func (s *Screen) drawTrial(p *look.Page, t model.TrialResult, trying bool) {
 	}
 	for i, id := range t.Rules {
 		own := &look.Page{Width: p.Width - look.Width(state) - 2}
-		own.Labelled(look.Bold(fmt.Sprint(id)), 3, look.Plain, "“"+s.rule(id).Text+"”")
+		own.Labelled(look.Bold(fmt.Sprint(id)), 3, look.Plain,
+			cmp.Or(look.If(t.Kind == model.Placebo, "The same rule against a placebo: filler text"), "“"+s.rule(id).Text+"”"))
 		first, rest, more := strings.Cut(own.String(), "\n")
 		p.Add(look.Spread(first, look.If(i == 0, state), p.Width) + look.If(more, "\n"+rest))
 	}
@@ -150,7 +155,7 @@ func (s *Screen) drawTrial(p *look.Page, t model.TrialResult, trying bool) {
 	if t.Pairs > 0 || trying {
 		p.Add(look.Indent(ansi.Hardwrap(marks.String()+look.If(trying, look.Accent("▌")), p.Width-3, true), 3))
 		p.Text(look.Bold, 3, look.Facts(fmt.Sprintf("helped %d · hurt %d · no difference %d", t.Wins, t.Losses, t.Pairs-t.Wins-t.Losses),
-			map[model.TrialKind]string{model.Retest: "tried again", model.Placebo: "against filler text"}[t.Kind]))
+			look.If(t.Kind == model.Retest, "tried again")))
 		// Evidence multiplies, so the scale is logarithmic.
 		length := max(min(p.Width-22, 40), 1)
 		at := int(float64(length) * min(math.Log(max(t.EValue, 1))/math.Log(winningEvidence), 1))
@@ -221,11 +226,13 @@ func (s *Screen) drawSum(f *widget.Figures) {
 	case slept.Exam != "":
 		f.Text(look.Bold, 0, slept.Exam+" The night took "+card.Expense(&slept.Spent.USD, &slept.Spent.Seconds)+".")
 	case said:
-		f.Text(look.Plain, 0, "An exam (t) shows whether it grew."+look.If(slept.Spent != model.Spending{}, " The sleep took "+card.Expense(&slept.Spent.USD, &slept.Spent.Seconds)+"."))
+		f.Text(look.Plain, 0, "Press 3 to see whether exams since show growth, or z to sleep again."+look.If(slept.Spent != model.Spending{}, " The sleep took "+card.Expense(&slept.Spent.USD, &slept.Spent.Seconds)+"."))
 	default:
 		f.Text(look.Bold, 0, "No rule was proven to help this time. More practice (t) gives the next sleep more to work on.")
 	}
 	for i := 0; s.live() && i < len(s.night.notices); i++ {
-		f.Item(look.Faint("-"), look.Plain, s.sh.Advise(s.night.notices[i], model.Advice{}))
+		if notice := s.night.notices[i]; s.running() || !strings.HasPrefix(notice, slept.Student+" sleeps on ") { // the forecast is spent
+			f.Item(look.Faint("-"), look.Plain, s.sh.Advise(notice, model.Advice{}))
+		}
 	}
 }

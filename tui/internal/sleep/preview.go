@@ -73,39 +73,65 @@ func (s *Screen) drawPreview(f *widget.Figures) {
 	start := func(student string) keys.Action {
 		return keys.Enter.Does("start the sleep", func() { s.Start("", rules.SleepRun{Student: student}) })
 	}
+	if len(p.forecasts) > 1 {
+		page := &look.Page{Width: f.Width - 2}
+		page.Add(look.Bold("All of them, one after another"))
+		page.Labelled(look.Faint("Costs"), labelWidth, look.Plain, total(p.forecasts).cost())
+		f.Link("", page.String(), start(""))
+		f.Gap()
+	}
 	for _, forecast := range p.forecasts {
 		page := &look.Page{Width: f.Width - 2}
 		forecast.draw(page)
 		f.Link(forecast.Student, page.String(), start(forecast.Student))
 		f.Gap()
 	}
-	switch len(p.forecasts) {
-	case 0:
+	if len(p.forecasts) == 0 {
 		f.Text(look.Bold, 0, "There is no practice to learn from yet.")
 		f.Text(look.Plain, 0, "Press t to give a student some, or n to give it a task of your own.")
 		return
-	case 1:
-	default:
-		f.Link("", look.Bold("All of them, one after another"), start(""))
-		f.Gap()
 	}
 	f.Text(look.Faint, 0, "Press enter to start. For a budget or other options, press : and type sleep.")
 }
 
+const labelWidth = 10
+
 func (f forecast) draw(p *look.Page) {
-	const indent, mostMistakes = 10, 3
+	const mostMistakes = 3
 	p.Add(look.Bold.Line(f.Student))
-	p.Labelled(look.Faint("Reads"), indent, look.Plain, fmt.Sprintf("%s, of which %d failed", words.Count(f.Attempts, "new attempt"), f.Failures))
+	p.Labelled(look.Faint("Costs"), labelWidth, look.Plain, f.cost())
+	p.Labelled(look.Faint("Reads"), labelWidth, look.Plain, fmt.Sprintf("%s, of which %d failed", words.Count(f.Attempts, "new attempt"), f.Failures))
 	for i, e := range f.mistakes[:min(len(f.mistakes), mostMistakes)] {
-		p.Labelled(look.Faint(look.If(i == 0, "Mistakes")), indent, look.Plain, fmt.Sprintf("%s (%d times in all)", look.Title(e.Signature), e.Count))
+		p.Labelled(look.Faint(look.If(i == 0, "Mistakes")), labelWidth, look.Plain, fmt.Sprintf("%s (%d times in all)", look.Title(e.Signature), e.Count))
 	}
-	calls := look.Facts(look.If(f.JanitorCalls > 0, words.Count(f.JanitorCalls, "question")+" to "+f.Janitor),
-		look.If(f.Reruns+f.TrialAttempts > 0, words.Count(f.Reruns+f.TrialAttempts, "attempt")+" to try rules"))
-	if calls == "" {
-		p.Labelled(look.Faint("Costs"), indent, look.Plain, "nothing: it needs no model")
-		return
+	if f.usesModel() {
+		p.Labelled(look.Faint("At most"), labelWidth, look.Plain, look.Facts(
+			look.If(f.JanitorCalls > 0, words.Count(f.JanitorCalls, "question")+" to "+f.Janitor+" about causes"),
+			look.If(f.Reruns+f.TrialAttempts > 0, words.Count(f.Reruns+f.TrialAttempts, "attempt")+" to try rules")))
 	}
-	p.Labelled(look.Faint("At most"), indent, look.Plain, calls)
+}
+
+func (f forecast) usesModel() bool { return f.JanitorCalls+f.Reruns+f.TrialAttempts > 0 }
+
+func (f forecast) cost() string {
+	if !f.usesModel() {
+		return "nothing: there is nothing to ask a model"
+	}
 	cost := cmp.Or(look.If(f.Unpriced, "an unknown amount, as a paid model has no price"), card.Money(f.CostUSD), "no money that is known of")
-	p.Labelled(look.Faint("Costs"), indent, look.Plain, cost+look.If(f.Seconds != nil, ", and about "+card.Time(f.Seconds)+" plus the tests"))
+	return cost + look.If(f.Seconds != nil, ", and up to "+card.Time(f.Seconds)+" plus the tests")
+}
+
+// total adds up what cost needs.
+func total(all []forecast) (sum forecast) {
+	add := func(sum, more *float64) *float64 {
+		if sum == nil || more == nil {
+			return cmp.Or(sum, more)
+		}
+		return new(*sum + *more)
+	}
+	for _, f := range all {
+		sum.Reruns, sum.Unpriced = sum.Reruns+f.JanitorCalls+f.Reruns+f.TrialAttempts, sum.Unpriced || f.Unpriced
+		sum.CostUSD, sum.Seconds = add(sum.CostUSD, f.CostUSD), add(sum.Seconds, f.Seconds)
+	}
+	return sum
 }

@@ -80,6 +80,7 @@ func (*Screen) Terms() [][2]string {
 		{"rule", "A sentence or an example that the student is given, or an automatic fix that is run on its work."},
 		{"trial", "The student does the same tasks with the rule and without. Exam tasks are never used."},
 		{"+ - ·", "One task each: solved only with the rule, solved only without it, or no difference."},
+		{"placebo", "Filler text of the same length. A rule that beats it helps by what it says or does."},
 		{"proven", "It helped so much more often than it hurt that luck is unlikely. Only then is a rule kept."},
 	}
 }
@@ -165,7 +166,9 @@ func (s *Screen) Layout(width, height int) widget.Box {
 	if width >= widget.Wide {
 		middle = widget.Row(widget.Stack(widget.Of(&s.mistakes), widget.Of(&s.remembered)).Sized(width*3/8), widget.Of(&s.trials))
 	}
-	return widget.Stack(widget.Of(&s.stages).Sized(4), middle, widget.Of(&s.sum).Sized(max(height/5, 5)))
+	sum := &widget.Figures{Page: look.Page{Width: width - 4}}
+	s.drawSum(sum)
+	return widget.Stack(widget.Of(&s.stages).Sized(4), middle, widget.Of(&s.sum).Sized(min(max(sum.Height()+2, 4), height*2/5)))
 }
 
 // Actions implements shell.Screen.
@@ -184,7 +187,7 @@ func (s *Screen) Actions() []keys.Action {
 		keys.Stop.Does("stop", func() { s.sh.AskToStop("The sleep", s.sh.Sleeping.Cancel) }).Unless(!asleep, "No sleep is running."),
 		keys.Resume.Does("continue", func() { s.Preview(slept.Student) }).Unless(asleep || slept.Finished, "No sleep was stopped."),
 		keys.Test.Does("test it", func() { s.sh.Test(slept.Student) }).QuietIf(asleep),
-		keys.Sleep.Does("sleep again", func() { s.Preview("") }).QuietIf(asleep),
+		keys.Sleep.Does("sleep again", func() { s.Preview(slept.Student) }).QuietIf(asleep),
 		keys.Previous.Does("earlier sleep", func() { s.back++ }).Unless(s.back >= len(s.stored.sleeps)-1, "There is no earlier sleep.").QuietIf(true),
 		keys.Next.Does("later sleep", func() { s.back-- }).Unless(s.back == 0, "This is the latest sleep.").QuietIf(true),
 		keys.Named("Read this sleep's note", func() { s.sh.Confirm("The sleep's note", s.sh.Advise(slept.Note, model.Advice{}), "", nil) }).Unless(slept.Note == "", "It has none."),

@@ -1,6 +1,7 @@
 package students
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -71,7 +72,7 @@ func (c *chart) plot(p *look.Page, height int) {
 	}
 	at, point := plot.Line[plot.Cursor], points[plot.Cursor]
 	reading := look.Key("● ") + fmt.Sprintf("%.0f%%", 100*at.Value) + look.Faint(fmt.Sprintf(" (%.0f-%.0f%%) after %d", 100*at.Low, 100*at.High, point.Results))
-	if slices.ContainsFunc(points, func(p model.AbilityPoint) bool { return p.Slept }) && p.Width > 70 {
+	if slices.ContainsFunc(points, func(p model.AbilityPoint) bool { return p.Slept }) && p.Width > 50 {
 		reading = look.Violet("z") + look.Faint(" slept  ") + reading
 	}
 	if versus != nil {
@@ -81,7 +82,7 @@ func (c *chart) plot(p *look.Page, height int) {
 	if height-p.Height() >= 10 {
 		p.Add("")
 	}
-	p.Add(look.Spread("Chance of solving a typical task", reading, p.Width))
+	p.Add(look.Spread(cmp.Or(look.If(p.Width > 70, "Chance of solving a typical task"), "Chance of solving"), reading, p.Width))
 	p.Add(plot.View(p.Width, height-p.Height()))
 }
 

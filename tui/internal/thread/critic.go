@@ -35,7 +35,7 @@ func (y *try) reviewed() string {
 	case len(doubts) > 0:
 		return look.Toned(words.Warn, words.Count(len(doubts), "doubt"))
 	case panel.Verdict() == model.Fail:
-		return look.Warn("◐ objects")
+		return look.Warn("◐ objects, with no proof")
 	case len(panel.Differences()) > 0:
 		return look.Warn("≠ " + words.Count(len(panel.Differences()), "difference"))
 	case panel.Verdict() == model.Pass:

@@ -95,6 +95,12 @@ func drawTable(p *look.Page, now, earlier *try) {
 		return slices.Index([]bool{test.Status != model.Passed, test.Target, then[test.Name] == model.Failed, true}, true)
 	}
 	tests := slices.SortedStableFunc(slices.Values(now.grade.Tests), func(a, b model.TestResult) int { return rank(a) - rank(b) })
+	longest := 0
+	for _, test := range tests {
+		if rank(test) < 3 || len(tests) <= fewTests {
+			longest = max(longest, look.Width(shortName(test.Name)+look.If(test.Hidden, " (hidden)")))
+		}
+	}
 	if len(tests) > 0 {
 		p.Add(look.Spread("", look.Faint(head+"  now"), p.Width))
 	}
@@ -109,7 +115,7 @@ func drawTable(p *look.Page, now, earlier *try) {
 		}
 		row += look.If(earlier != nil, cell(then[test.Name])) + look.Pad(strings.TrimRight(cell(test.Status), " "), 5)
 		name, room := shortName(test.Name)+look.If(test.Hidden, " (hidden)"), p.Width-look.Width(row)-1
-		if room >= 30 {
+		if room >= 16+longest {
 			row = look.Faint.Cell(role, 16) + row
 		}
 		p.Add(look.Spread(look.Plain.Line(name), row, p.Width))

@@ -153,7 +153,7 @@ func passed(g model.Grade) string {
 var doing = map[model.Phase]string{
 	model.ValidatePhase: "checking the task", model.ReconcilePhase: "reading your constraints", model.SurveyPhase: "finding the tests that fail",
 	model.TestPhase: "writing a test for the task", model.ApprovePhase: "waiting for you", model.AskPhase: "weighing the task",
-	model.LocatePhase: "finding the fault by running the tests", model.SearchPhase: "trying small edits, with no model",
+	model.LocatePhase: "finding the fault by running the tests", model.SearchPhase: "trying quick small edits before the model starts",
 	model.BriefPhase: "finding the code", model.CheckPhase: "running the tests", model.GradePhase: "running the tests",
 	model.ReviewPhase: "reviewing", model.ExplainPhase: "asking the critic about the differences", model.ProvePhase: "running the critic's examples",
 }

@@ -122,7 +122,7 @@ func (d *Deck) draw(b Box, x, y, width, height int) (lines []string) {
 	if p := b.pane; p != nil {
 		d.placed = append(d.placed, placed{p, x, y, width, height})
 		body, place := p.Body.View(max(width-4, 1), max(height-2, 1), p == d.Focus)
-		return look.Frame(p.Title, p.Note, place, body, width, height, p == d.Focus)
+		return look.Frame(p.Title, look.Facts(p.Note, look.If(height < 3, look.Faint("tab opens"))), place, body, width, height, p == d.Focus)
 	}
 	if b.parts == nil {
 		return look.Box(b.drawn, width, height)

@@ -103,7 +103,11 @@ func (s *Screen) change(undo bool, do func(context.Context) (runs.Applied, error
 			return
 		}
 		s.settle(got.Attempt, !undo, undo)
-		s.sh.Say(strings.Join(append([]string{got.Summary(undo)}, got.Notes()...), " "))
+		said := got.Summary(undo)
+		if got.Changed { // this screen counts tries, so an attempt's number would mislead
+			said = cmp.Or(look.If(undo, "Undid"), "Applied") + " the change to " + strings.Join(got.Files, ", ") + "."
+		}
+		s.sh.Say(strings.Join(append([]string{said}, got.Notes()...), " "))
 	})
 }
 
