@@ -107,7 +107,7 @@ func (g *grid) View(width, height int, focused bool) (drawn, place string) {
 	answer := strings.Split(look.Plain.Block(g.answer(m), 0, width), "\n")
 	g.rows = max(min(height-headLines-len(answer)-1, len(m.Rows)), 1)
 	g.top, g.left = max(min(g.top, g.row), g.row-g.rows+1), max(min(g.left, g.column), g.column-columns+1, 0)
-	lines := []string{look.Pad("", g.labels), look.Faint.Cell(look.If(len(m.Cells) > 0, "  a task"), g.labels)}
+	lines := []string{look.Pad("", g.labels), "  " + look.Faint.Cell(look.If(len(m.Cells) > 0, "Per task"), g.labels-2)}
 	for _, c := range m.Students[min(g.left, len(m.Students)):min(g.left+columns, len(m.Students))] {
 		lines[0] += " " + look.Bold.Cell(look.ShortName(c.Student, g.cellWidth-2), g.cellWidth-1)
 		lines[1] += " " + look.Faint.Cell(g.about(c), g.cellWidth-1)

@@ -194,7 +194,7 @@ func (s *Screen) drawRunning(f *widget.Figures) {
 	}
 	for _, run := range s.overview.Running { // in another process
 		what := fmt.Sprintf("%s on %s", run.Student, run.Course)
-		f.Link(fmt.Sprint(run.Began), look.Accent.Line(fmt.Sprintf("• %s, %d of %d done", what, run.Done, run.Total)), keys.Enter.Does("see the attempts", func() {
+		f.Link(fmt.Sprint(run.Began), look.Accent.Line("• "+what+look.If(run.Total > 0, fmt.Sprintf(", %d of %d done", run.Done, run.Total))), keys.Enter.Does("see the attempts", func() {
 			s.sh.To.Attempts(what, model.AttemptFilter{Student: run.Student, Course: run.Course, Since: run.Began})
 		}))
 	}
