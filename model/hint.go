@@ -6,6 +6,9 @@ import (
 	"sync"
 )
 
+// HintMark stands between a statement and the user's hints, in what a student is given.
+const HintMark = "\n\nHint: "
+
 // HintBox holds what the user says while a student works, until a try takes it. It is safe for concurrent use.
 type HintBox struct {
 	mu   sync.Mutex

@@ -167,11 +167,12 @@ func (c *checker) rounds(s Student, fills bool) (rounds []round, err error) {
 
 // rewriteRound asks for a window again, with its fault fixed.
 func (c *checker) rewriteRound(s Student, w window) (round, error) {
+	statement, hint, _ := strings.Cut(c.Task.Statement, model.HintMark) // a weak model heeds what it reads last
 	data := struct {
-		Statement, Language, Name, About, Code, Test, Failure string
-		Whole                                                 bool
+		Statement, Hint, Language, Name, About, Code, Test, Failure string
+		Whole                                                       bool
 	}{
-		Statement: clip(c.Task.Statement, 1500), Language: fenceTag(w.Path), Name: cmp.Or(w.Name, w.Path), Code: w.text(), Whole: w.whole,
+		Statement: clip(statement, 1500), Hint: clip(hint, 1500), Language: fenceTag(w.Path), Name: cmp.Or(w.Name, w.Path), Code: w.text(), Whole: w.whole,
 		About: about(w), Test: c.testText(s.Test), Failure: c.failure(),
 	}
 	prompt, err := assets.Prompt("candidates", data)

@@ -71,7 +71,7 @@ func (h history) briefAndWork(try int, inputs []model.Step, conversation []model
 	e.Worker, e.Answer, e.Writable = h.plan.Student, h.plan.Answer, writable(h.plan)
 	e.Role, e.History = h.plan.Guidance.Student, conversation
 	if b := h.output(brief); b != nil && b.Hint != "" && len(conversation) > 0 { // a conversation is not sent the statement again
-		e.Feedback += "\n\nHint: " + b.Hint
+		e.Feedback += model.HintMark + b.Hint
 	}
 	e.Learned, e.MayDecline = h.plan.Learned, len(h.plan.Ladder) > 0
 	if fix := h.searchFix(); fix != nil {
@@ -83,7 +83,7 @@ func (h history) briefAndWork(try int, inputs []model.Step, conversation []model
 // withUserHelp adds the user's hint and draft to a student's input. Critics judge by the task alone.
 func (h history) withUserHelp(e model.Envelope) model.Envelope {
 	if hints := h.plan.Hints(h.records); hints != "" {
-		e.Task.Statement += "\n\nHint: " + hints
+		e.Task.Statement += model.HintMark + hints
 	}
 	if len(e.Work.Files) == 0 && len(h.plan.Draft) > 0 {
 		e.Work.Files = h.plan.Draft
