@@ -79,7 +79,7 @@ func TestEveryScreenAndDialogFitsEverySize(t *testing.T) {
 		d.fits()
 		deck.Enlarged, deck.Focus = false, nil
 	}
-	for name, shows := range map[string]string{"All attempts": "Attempt ", "verdicts": "Attempt ", "Escalations": "by week", "Courses": "for exams", "Roles": "built-in"} {
+	for name, shows := range map[string]string{"All attempts": "Attempt ", "verdicts": "Attempt ", "Escalations": "junior → senior", "Courses": "for exams", "Roles": "built-in"} {
 		d.command(name)
 		d.await(shows)
 		d.fits()

@@ -8,7 +8,7 @@ import (
 )
 
 // Highlights picks the conversations that the demo replays, from the latest reviewed attempts: a task, and then a review.
-// The task is solved, and is the user's own if any is; more turns break a tie. The review is of a change, or else it is
+// The task is the user's own if any is, or else a solved one; more turns break a tie. The review is of a change, or else it is
 // other work that a critic objected to. Either is left out if there is none.
 func (svc *RecordService) Highlights(ctx context.Context) ([]Conversation, error) {
 	const searched = 50
@@ -31,7 +31,7 @@ func (svc *RecordService) Highlights(ctx context.Context) ([]Conversation, error
 			if objected {
 				merit++
 			}
-		case last.Purpose == model.Live && last.Outcome == model.Solved:
+		case last.Purpose == model.Live:
 			merit += 100
 		case objected:
 			scene = 1
