@@ -144,7 +144,7 @@ func (s *Screen) drawTalk(width int) string {
 		if state := cmp.Or(look.If(s.wanted != 0, s.sh.Unready(&s.reading, false, width)), s.sh.Unready(&s.listing, false, width)); state != "" {
 			return state
 		}
-		p.Text(look.Bold, 0, "No task in this project yet.")
+		p.Text(look.Bold, 0, "No task in this project yet.\n\nFor escalations, plans, exports and all other attempts, press : and type the word.")
 		p.Add("", look.Hint("n", " Give a student a task"), look.Hint("t", " Watch a student practise on a course"), look.Hint(":", " Review a change of your own, or list all attempts"))
 		return p.String()
 	}
