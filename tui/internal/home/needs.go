@@ -103,7 +103,7 @@ func (s *Screen) storedNeeds() (needs []need) {
 			if c, found := s.conversation(func(a model.Attempt) bool { return a.TaskInfo.ID == todo.Text }); found {
 				n.text = look.Title(c.Statement)
 			}
-			n.mark, n.label, n.more, n.actions = look.Bad("✗"), "Stuck", todo.Student+" needs a hint, or you", open(func() { s.openEscalation(todo.ID) })
+			n.mark, n.label, n.more, n.actions = look.Bad("✗"), "Stuck", "an escalation: "+todo.Student+" needs a hint, or you", open(func() { s.openEscalation(todo.ID) })
 		case status.TodoRule:
 			n.mark, n.label, n.more, n.actions = look.Violet("z"), "Rule to keep", "it helped "+todo.Student, open(func() { s.sh.To.Rule(todo.ID) })
 		case status.TodoResume:
