@@ -89,6 +89,12 @@ type besideMap struct {
 	screen *Screen
 }
 
+// View implements widget.Body. Its border says where the things are that have no screen of their own.
+func (b besideMap) View(width, height int, focused bool) (drawn, place string) {
+	drawn, place = b.Sheet.View(width, height, focused)
+	return drawn, look.Facts("press : for plans and exports", place)
+}
+
 // Move implements widget.Body.
 func (b besideMap) Move(m widget.Motion) {
 	if m != widget.Left && m != widget.Right {
