@@ -26,6 +26,8 @@ type Grader struct {
 	warmed     sync.Map // of *warming, by tree and suite
 	references sync.Map // of *sharedRuns, by tree, suites and scope
 	longest    sync.Map // of the longest run that Confirm has seen end, by checkout
+	alone      sync.Map // of what standAlone found, by runKey
+	passes     sync.Map // of the grades that Check has left for Final, by runKey
 }
 
 // New returns a Grader that runs everything through exec.
@@ -36,6 +38,11 @@ func New(exec Exec) *Grader { return &Grader{exec: exec} }
 // limits the tests but not compiling; 0 means 30 seconds, or three times what a slow suite is known to take. Faulty
 // work gives a failed grade, never an error.
 func (g *Grader) Grade(ctx context.Context, ws model.Workspace, task model.Task, work model.Files, timeout time.Duration) (model.Grade, error) {
+	return g.gradeOnly(ctx, ws, task, work, timeout, nil)
+}
+
+// gradeOnly is Grade, with only as in run.Request.
+func (g *Grader) gradeOnly(ctx context.Context, ws model.Workspace, task model.Task, work model.Files, timeout time.Duration, only []string) (model.Grade, error) {
 	if task.Checks.Runner == "" {
 		return model.Grade{}, fmt.Errorf("task %s has no known test runner; validate it before grading", task.ID)
 	}
@@ -52,7 +59,7 @@ func (g *Grader) Grade(ctx context.Context, ws model.Workspace, task model.Task,
 		task.Checks.Visible = task.Checks.All // a live task has no hidden tests
 	}
 	req := request(ws.With(work), task, task.Hidden, timeout)
-	if len(task.Checks.All.Targets)+len(task.Checks.All.Guards) == 0 && len(task.Checks.All.Ignored) == 0 {
+	if req.Only = only; len(task.Checks.All.Targets)+len(task.Checks.All.Guards) == 0 && len(task.Checks.All.Ignored) == 0 {
 		req.Load = slices.DeleteFunc(append([]string{}, work.Paths()...), func(name string) bool { return work[name].Deleted })
 	}
 	outcomes := g.runEach(ctx, task.Checks.Suites, req)

@@ -41,6 +41,8 @@ func (x *Executor) grade(ctx context.Context, e model.Envelope, ws model.Workspa
 		grade.Passed, grade.Unproven = true, true // there are no tests
 	case checks.Goal != "":
 		grade, err = x.Grader.FinalForGoal(ctx, ws, e.Task, e.Work.Files, e.Limits.Timeout)
+	case e.Step.Phase == model.CheckPhase:
+		grade, err = x.Grader.Check(ctx, ws, e.Task, e.Work.Files, e.Limits.Timeout)
 	default:
 		grade, err = x.Grader.Final(ctx, ws, e.Task, e.Work.Files, e.Limits.Timeout)
 	}

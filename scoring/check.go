@@ -1,0 +1,51 @@
+package scoring
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"agentschool/model"
+)
+
+// worthSplitting is the time of a whole run above which running the targets first saves more than it costs.
+const worthSplitting = time.Second
+
+// Check is Final for a try, whose grade is feedback. In a slow suite it runs the targets first, and the other tests only if
+// those pass. A live task's Final then takes a pass from here, instead of running the same tests again.
+func (g *Grader) Check(ctx context.Context, ws model.Workspace, task model.Task, work model.Files, timeout time.Duration) (model.Grade, error) {
+	if want := task.Checks.All; task.Checks.Elapsed > worthSplitting && len(want.Targets) > 0 && len(want.Guards) > len(want.Targets) {
+		grade, err := g.gradeTargets(ctx, ws, task, work, timeout)
+		if err == nil && !grade.Passed && (grade.Feedback == task.Checks.Failure || g.standAlone(ctx, ws, task, timeout)) {
+			return grade, nil
+		}
+	}
+	grade, err := g.Final(ctx, ws, task, work, timeout)
+	if err == nil && grade.Passed && task.Course == model.LiveCourse {
+		g.passes.Store(runKey(ws, task, work), grade)
+	}
+	return grade, err
+}
+
+// gradeTargets runs the targets, and as few other tests as the runner allows.
+func (g *Grader) gradeTargets(ctx context.Context, ws model.Workspace, task model.Task, work model.Files, timeout time.Duration) (model.Grade, error) {
+	targets := task.Checks.All.Targets
+	task.Checks.Scope, task.Checks.All.Guards = ScopeOf(ws, task, targets), nil
+	return g.gradeOnly(ctx, ws, task, work, timeout, targets)
+}
+
+// standAlone reports whether the targets, run by themselves on the starting tree, fail just as they did among the other tests.
+// If they do not, they may need those tests, and would then fail by themselves on correct work too.
+func (g *Grader) standAlone(ctx context.Context, ws model.Workspace, task model.Task, timeout time.Duration) bool {
+	once, _ := g.alone.LoadOrStore(runKey(ws, task, nil), sync.OnceValue(func() bool {
+		grade, err := g.gradeTargets(ctx, ws, task, nil, timeout)
+		return err == nil && grade.Feedback == task.Checks.Failure
+	}))
+	return once.(func() bool)()
+}
+
+// runKey identifies a run of a task's tests on some work.
+func runKey(ws model.Workspace, task model.Task, work model.Files) string {
+	task.Checks.Flaky = nil // a check is not told of them
+	return model.Hash([]any{ws.Root, ws.Files, task.Hidden, task.Checks, work})
+}
