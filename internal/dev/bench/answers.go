@@ -68,7 +68,7 @@ func (s *session) againstPeer(ctx context.Context) error {
 	}
 	fmt.Printf("  of %d answers school passes %d and human-eval %d\n", len(g.answers), solved(g.attempts), passed)
 	ratio := theirs.over(ours)
-	s.report(fmt.Sprintf("school %v, human-eval %v: %.2fx as fast (CPU %.2fx)", ours, theirs, ratio.wall, ratio.cpu), "at least 1.5x", ratio.wall >= 1.5)
+	s.report(fmt.Sprintf("school %v, human-eval %v: %.2fx as fast (CPU %.2fx)", ours, theirs, ratio.wall, ratio.cpu), "at least 2.2x", ratio.wall >= 2.2)
 	return nil
 }
 
@@ -108,10 +108,10 @@ func (s *session) flatMemory(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if run.peakKB == 0 {
+		if run.peakMB == 0 {
 			return skipped("peak memory is read from /proc, which this system lacks")
 		}
-		peaks[i] = float64(run.peakKB) / 1024
+		peaks[i] = run.peakMB
 	}
 	growth := peaks[1] / peaks[0]
 	s.report(fmt.Sprintf("%d answers %.1f MiB, %d answers %.1f MiB: %.2fx", few, peaks[0], many, peaks[1], growth), "at most 1.25x", growth <= 1.25)

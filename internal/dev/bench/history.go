@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"time"
 )
 
 // historyMemory imports a quarter of the transcripts, and then all of them, each time into an empty database.
@@ -16,7 +17,8 @@ func (s *session) historyMemory(ctx context.Context) error {
 	if err != nil || len(files) == 0 {
 		return skipped("set SCHOOL_DATA to a folder with transcripts/*.jsonl; see docs/benchmarks.md")
 	}
-	var counts, peakKB [2]int
+	var counts [2]int
+	var peaks [2]watched
 	var took cost
 	for i, every := range []int{4, 1} {
 		dir := filepath.Join(s.scratch, "history-"+strconv.Itoa(every))
@@ -30,14 +32,14 @@ func (s *session) historyMemory(ctx context.Context) error {
 		}
 		cmd := h.command(ctx, "history", "import", dir, "--yes")
 		cmd.Dir = dir
-		if took, err = timed(func() error { return runWatched(cmd, &peakKB[i]) }); err != nil {
+		if took, err = timed(func() (err error) { peaks[i], err = watch(cmd, 100*time.Millisecond); return err }); err != nil {
 			return fmt.Errorf("school history import: %w", err)
 		}
-		if peakKB[i] == 0 {
+		if peaks[i].peakMB == 0 {
 			return skipped("peak memory is read from /proc, which this system lacks")
 		}
 	}
-	growth := float64(peakKB[1]) / float64(peakKB[0])
-	s.report(fmt.Sprintf("%d files %d MiB, %d files %d MiB (%s): %.2fx", counts[0], peakKB[0]/1024, counts[1], peakKB[1]/1024, took, growth), "at most 1.25x", growth <= 1.25)
+	growth := peaks[1].peakMB / peaks[0].peakMB
+	s.report(fmt.Sprintf("%d files %.0f MiB, %d files %.0f MiB (%s): %.2fx", counts[0], peaks[0].peakMB, counts[1], peaks[1].peakMB, took, growth), "at most 1.25x", growth <= 1.25)
 	return nil
 }

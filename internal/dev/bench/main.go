@@ -39,6 +39,7 @@ var benchmarks = []benchmark{
 	{"map", (*session).mapSpeed},
 	{"advice", (*session).advice},
 	{"dashboard", (*session).dashboard},
+	{"commands", (*session).everyCommand},
 	{"hook", (*session).stopHook},
 	{"regressions", (*session).regressions},
 	{"history", (*session).historyMemory},

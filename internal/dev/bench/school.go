@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"time"
@@ -38,8 +36,8 @@ type grading struct {
 
 type graded struct {
 	cost
+	watched
 	attempts []model.Attempt
-	peakKB   int // 0 if /proc is unavailable
 }
 
 // readHumanEval returns the path of HumanEval's tasks under SCHOOL_DATA, and the published answers.
@@ -99,7 +97,7 @@ func (g *grading) grade(ctx context.Context, answers []answer, jobs int) (graded
 	cmd := h.command(ctx, "grade", "--course", "he", file, "--json", "--jobs", strconv.Itoa(jobs), "--timeout", timeoutSeconds+"s")
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	var err error
-	if run.cost, err = timed(func() error { return runWatched(cmd, &run.peakKB) }); err != nil {
+	if run.cost, err = timed(func() (err error) { run.watched, err = watch(cmd, 100*time.Millisecond); return err }); err != nil {
 		return graded{}, fmt.Errorf("school grade: %w\n%s", err, &stderr)
 	}
 	if run.attempts, err = readLines[model.Attempt](&stdout); err != nil {
@@ -114,28 +112,6 @@ func (g *grading) grade(ctx context.Context, answers []answer, jobs int) (graded
 		}
 	}
 	return run, nil
-}
-
-var highWaterMark = regexp.MustCompile(`VmHWM:\s+(\d+)`)
-
-// runWatched runs cmd and records its own peak memory. The figure from wait would include its child processes.
-func runWatched(cmd *exec.Cmd, peakKB *int) error {
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	done := make(chan error)
-	go func() { done <- cmd.Wait() }()
-	for {
-		select {
-		case err := <-done:
-			return err
-		case <-time.After(100 * time.Millisecond):
-			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
-			if match := highWaterMark.FindSubmatch(status); match != nil {
-				*peakKB, _ = strconv.Atoi(string(match[1]))
-			}
-		}
-	}
 }
 
 // readFile reads a file of JSON lines, which may be gzipped.

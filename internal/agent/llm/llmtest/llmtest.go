@@ -33,6 +33,13 @@ type object = map[string]any
 // pulled later. Otherwise it accepts any model name.
 func New(t testing.TB, reply func(prompt string) string, models ...string) *Server {
 	t.Helper()
+	s, stop := Start(reply, models...)
+	t.Cleanup(stop)
+	return s
+}
+
+// Start is New for a benchmark, which must call stop.
+func Start(reply func(prompt string) string, models ...string) (_ *Server, stop func()) {
 	s := &Server{reply: reply, models: slices.Clone(models), strict: len(models) > 0}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /api/chat", s.forModel(s.ollamaChat))
@@ -44,9 +51,8 @@ func New(t testing.TB, reply func(prompt string) string, models ...string) *Serv
 	mux.HandleFunc("GET /api/tags", s.list)
 	mux.HandleFunc("GET /v1/models", s.list)
 	server := httptest.NewServer(mux)
-	t.Cleanup(server.Close)
 	s.URL = server.URL
-	return s
+	return s, server.Close
 }
 
 // Ollama is an endpoint for the model on this server, through Ollama's API.
