@@ -63,12 +63,13 @@ var (
 		{line: "doctor --offline"},
 		{line: "memory search Add", limit: listing},
 		{line: "invariant list", limit: listing},
+		{line: "history list", limit: listing},
 		{line: "rules export"},
 		{line: "wake"},
 		{line: "prune"},
 	}...)
 	onAttempts = append(listings("attempts", "status", "students", "profile s0", "map", "advise", "verdicts", "escalations", "results list", "rules list",
-		"plan list", "course list", "course tasks starter", "critic record", "hook list", "history list", "roles", "lenses", "anchors", "actions", "version"), []usage{
+		"plan list", "course list", "course tasks starter", "critic record", "hook list", "roles", "lenses", "anchors", "actions", "version"), []usage{
 		{line: "mcp", stdin: mcpMap},
 		{line: "compare s0 s1"},
 		{line: "compare --student s0"},
@@ -155,6 +156,7 @@ func (s *session) projectHome(ctx context.Context, files, line int, server strin
 func (h home) timeUsages(ctx context.Context, usages []usage) ([]watched, error) {
 	owns, peaks := make([][]float64, len(usages)), make([][]float64, len(usages))
 	var latest int64
+	var failures error
 	for round := range 1 + commandRounds {
 		for i, u := range usages {
 			prepare := h.command(ctx)
@@ -167,12 +169,15 @@ func (h home) timeUsages(ctx context.Context, usages []usage) ([]watched, error)
 			cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = append(cmd.Env, "SCHOOL_SERVERS="), strings.NewReader(u.stdin), &stdout, &stderr
 			w, err := watch(cmd, 3*time.Millisecond)
 			if err != nil {
-				return nil, fmt.Errorf("school %s: %w\n%.2000s%.2000s", line, err, &stderr, &stdout)
+				failures = errors.Join(failures, fmt.Errorf("school %s: %w\n%.500s%.500s", line, err, &stderr, &stdout))
 			}
 			if attempts, _ := readLines[model.Attempt](&stdout); len(attempts) > 0 && (strings.HasPrefix(line, "run") || strings.HasPrefix(line, "retry")) {
 				latest = attempts[len(attempts)-1].ID
 			}
 			owns[i], peaks[i] = append(owns[i], w.own), append(peaks[i], w.peakMB)
+		}
+		if failures != nil {
+			return nil, failures
 		}
 	}
 	medians := make([]watched, len(usages))
