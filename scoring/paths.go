@@ -81,12 +81,20 @@ func hasInlineTests(ws model.Workspace, files model.Files) bool {
 	})
 }
 
+// matches is called for each part of every path in a tree, so it compares one byte before the rest.
 func matches(name string, patterns []string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		suffix, wild := strings.CutPrefix(pattern, "*")
-		prefix, open := strings.CutSuffix(pattern, "*")
-		return name == pattern || wild && strings.HasSuffix(name, suffix) || open && strings.HasPrefix(name, prefix)
-	})
+	for _, pattern := range patterns {
+		switch last := len(pattern) - 1; {
+		case pattern[0] == '*':
+			if strings.HasSuffix(name, pattern[1:]) {
+				return true
+			}
+		case name == "" || name[0] != pattern[0]:
+		case name == pattern || pattern[last] == '*' && strings.HasPrefix(name, pattern[:last]):
+			return true
+		}
+	}
+	return false
 }
 
 // Language returns whichever of model.Languages has most of the files, or "" if none has any.

@@ -106,14 +106,14 @@ func (t *Trees) staged(ctx context.Context, p Project, s secretFilter) ([]Entry,
 			continue
 		}
 		e := Entry{Path: name, Blob: fields[1], Exec: fields[0] == "100755", Link: fields[0] == "120000"}
-		if s.head[name] == e.Blob && exists(t.object(e)) {
+		if s.head()[name] == e.Blob && exists(t.object(e)) {
 			entries = append(entries, e)
 		} else {
 			missing = append(missing, e)
 		}
 	}
 	err = readBlobs(ctx, p, missing, func(e Entry, data []byte) (err error) {
-		if s.head[e.Path] != e.Blob && !secret.Path(e.Path) {
+		if s.head()[e.Path] != e.Blob && !secret.Path(e.Path) {
 			err = s.masker.Keys.Refuse(model.Files{e.Path: {Data: data}})
 		}
 		if err == nil {

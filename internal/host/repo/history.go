@@ -93,14 +93,14 @@ func (t *Trees) Between(from, to model.Tree) (model.Files, error) {
 	if err != nil {
 		return nil, err
 	}
-	layer, before := model.Files{}, map[string]Entry{}
-	for _, e := range old {
+	layer := model.Files{}
+	for _, e := range subtract(old, entries) {
 		if !e.Link {
-			layer[e.Path], before[e.Path] = model.File{Deleted: true}, e
+			layer[e.Path] = model.File{Deleted: true}
 		}
 	}
-	for _, e := range entries {
-		if e.Link || e == before[e.Path] {
+	for _, e := range subtract(entries, old) {
+		if e.Link {
 			delete(layer, e.Path)
 			continue
 		}

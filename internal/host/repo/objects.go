@@ -33,7 +33,7 @@ func (t *Trees) object(e Entry) string {
 	if e.Exec {
 		name += "x"
 	}
-	return filepath.Join(t.dir, "objects", e.Blob[:2], name)
+	return t.dir + "/objects/" + e.Blob[:2] + "/" + name
 }
 
 func (e Entry) mode() fs.FileMode {
@@ -46,7 +46,11 @@ func (e Entry) mode() fs.FileMode {
 // put writes a file atomically, unless it already exists.
 func put(file string, data []byte, mode fs.FileMode) error {
 	// Comparing sizes detects a file that a power cut left empty.
-	if info, err := os.Stat(file); err == nil && info.Size() == int64(len(data)) {
+	whole := func() bool {
+		info, err := os.Stat(file)
+		return err == nil && info.Size() == int64(len(data))
+	}
+	if whole() {
 		return nil
 	}
 	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
@@ -63,6 +67,10 @@ func put(file string, data []byte, mode fs.FileMode) error {
 	}
 	if err := temp.Chmod(mode); err != nil {
 		return err
+	}
+	// A file that another process has just written may be locked, so it is not replaced.
+	if os.Link(temp.Name(), file) == nil || whole() {
+		return nil
 	}
 	return os.Rename(temp.Name(), file)
 }

@@ -50,7 +50,23 @@ func (t *Trees) snapshot(ctx context.Context, p Project, s secretFilter) ([]Entr
 		return nil, err
 	}
 	slices.Sort(names)
-	return t.readFiles(ctx, p, s, slices.Compact(names)) // a conflict lists a file for each side
+	names = slices.Compact(names) // a conflict lists a file for each side
+	stamps, entries := t.loadStamps(p), make([]Entry, 0, len(names))
+	for _, file := range t.sight(p, stamps, names, s.head()) {
+		found, withheld := []Entry{file.Entry}, s.count()
+		if !file.unchanged {
+			if found, err = t.readFiles(ctx, p, s, []string{file.Path}); err != nil {
+				return nil, err
+			}
+		}
+		// A file that is left out as a secret is stored as it was committed, but must be reported each time.
+		if file.stamp != (stamp{}) && slices.Equal(found, []Entry{file.Entry}) && s.count() == withheld {
+			stamps.kept[file.stamp] = true
+		}
+		entries = append(entries, found...)
+	}
+	stamps.save()
+	return entries, nil
 }
 
 // readFiles stores the named files of the working tree, and skips those that are missing.

@@ -37,6 +37,10 @@ func (t *Trees) Release() (used bool) {
 	if t.leave == nil {
 		return false
 	}
+	for _, release := range t.opened {
+		release()
+	}
+	clear(t.opened)
 	t.leave()
 	t.leave = nil
 	return true

@@ -4,16 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"agentschool/internal/host/secret"
 	"agentschool/model"
@@ -26,19 +24,22 @@ var ErrGone = errors.New("the task's tree is gone, as only recent snapshots are 
 // opening it hard-links them into a folder. So a task outlives its commit, and a student cannot find the fix in a
 // later commit.
 type Trees struct {
-	dir, cache string
+	dir, cache, stamps string
+	lists              *lru.Cache[string, []Entry]
 
-	mu       sync.Mutex
-	listings map[string][]string // by tree
-	ignored  map[string][]string // by checkout
-	leave    func()              // releases the lock that tells other processes that this one uses trees
+	mu      sync.Mutex
+	ignored map[string][]string // by checkout
+	leave   func()              // releases the lock that tells other processes that this one uses trees
+	opened  map[string]func()   // by tree; releases the lock that keeps its folder from being reused
 }
 
 // NewTrees keeps content under dataDir, and the opened folders under cacheDir.
 func NewTrees(dataDir, cacheDir string) *Trees {
+	const remembered = 8
+	lists, _ := lru.New[string, []Entry](remembered) // it fails only for a size below 1
 	return &Trees{
-		dir: filepath.Join(dataDir, "trees"), cache: filepath.Join(cacheDir, "trees"),
-		listings: map[string][]string{}, ignored: map[string][]string{},
+		dir: filepath.Join(dataDir, "trees"), cache: filepath.Join(cacheDir, "trees"), stamps: filepath.Join(cacheDir, "stamps"),
+		lists: lists, ignored: map[string][]string{}, opened: map[string]func(){},
 	}
 }
 
@@ -51,6 +52,7 @@ func (t *Trees) add(p Project, entries []Entry) (model.Tree, error) {
 		return model.Tree{}, err
 	}
 	tree := model.Tree{Base: model.HashBytes(list), Dir: p.Dir, Project: p.ID()}
+	t.lists.Add(tree.Base, entries)
 	return tree, errors.Join(
 		t.use(tree.Base),
 		put(t.list(tree.Base), list, 0o600),
@@ -66,15 +68,23 @@ func (t *Trees) disguisesSecret(e Entry) bool {
 	return secret.Path(string(target))
 }
 
-// Entries lists a stored tree's files in order.
-func (t *Trees) Entries(base string) (entries []Entry, err error) {
-	list, err := os.ReadFile(filepath.Join(t.dir, "lists", filepath.Base(base)))
+// Entries lists a stored tree's files in order. The caller must not change the list.
+func (t *Trees) Entries(base string) ([]Entry, error) {
+	entries, known := t.lists.Get(base)
+	if known && t.Has(base) {
+		return entries, nil
+	}
+	list, err := os.ReadFile(t.list(base))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, ErrGone
 	} else if err != nil {
 		return nil, err
 	}
-	return entries, json.Unmarshal(list, &entries)
+	if err := json.Unmarshal(list, &entries); err != nil {
+		return nil, err
+	}
+	t.lists.Add(base, entries)
+	return entries, nil
 }
 
 // Checkout returns the folder of the project with that id, or "" if it is not on this machine.
@@ -97,16 +107,16 @@ func (t *Trees) Open(ctx context.Context, tree model.Tree) (ws model.Workspace, 
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	ws.Root = filepath.Join(t.cache, filepath.Base(tree.Base))
-	if ws.Listing = t.listings[tree.Base]; ws.Listing == nil || !exists(ws.Root) {
-		if ws.Listing, err = t.unpack(tree.Base, ws.Root); err != nil {
-			return ws, err
-		}
-		const remembered = 16
-		if len(t.listings) >= remembered {
-			clear(t.listings)
-		}
-		t.listings[tree.Base] = ws.Listing
+	entries, err := t.Entries(tree.Base)
+	if err != nil {
+		return ws, err
+	}
+	ws.Root, ws.Listing = t.folder(tree.Base), make([]string, len(entries))
+	for i, e := range entries {
+		ws.Listing[i] = e.Path
+	}
+	if err := t.unpack(tree.Base, entries); err != nil {
+		return ws, err
 	}
 	if ws.Checkout = t.Checkout(tree.Project); ws.Checkout == "" {
 		return ws, nil
@@ -122,78 +132,4 @@ func (t *Trees) Open(ctx context.Context, tree model.Tree) (ws model.Workspace, 
 		t.ignored[ws.Checkout] = ws.Ignored
 	}
 	return ws, nil
-}
-
-// unpack writes a tree into the folder root, unless it is already there, and lists its files.
-func (t *Trees) unpack(base, root string) ([]string, error) {
-	entries, err := t.Entries(base)
-	if err != nil {
-		return nil, err
-	}
-	listing := make([]string, len(entries))
-	for i, e := range entries {
-		listing[i] = e.Path
-	}
-	if exists(root) {
-		return listing, nil
-	}
-	if err := os.MkdirAll(t.cache, 0o700); err != nil {
-		return nil, err
-	}
-	temp, err := os.MkdirTemp(t.cache, ".new-*")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(temp)
-	var files errgroup.Group
-	for part := range slices.Chunk(entries, 1+len(entries)/runtime.GOMAXPROCS(0)) {
-		files.Go(func() error { return t.placeAll(part, false, temp) })
-	}
-	if err := files.Wait(); err != nil {
-		return nil, err
-	}
-	// Links come last, so that no file is written through one.
-	if err := t.placeAll(entries, true, temp); err != nil {
-		return nil, err
-	}
-	// Another process may have unpacked the same tree meanwhile.
-	if err := os.Rename(temp, root); err != nil && !exists(root) {
-		return nil, err
-	}
-	return listing, nil
-}
-
-// placeAll writes either the links or the other files among entries.
-func (t *Trees) placeAll(entries []Entry, links bool, root string) error {
-	for _, e := range entries {
-		if e.Link != links {
-			continue
-		}
-		if err := t.place(e, root); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (t *Trees) place(e Entry, root string) error {
-	if !filepath.IsLocal(e.Path) {
-		return fmt.Errorf("the path %q leads out of the tree", e.Path)
-	}
-	file := filepath.Join(root, e.Path)
-	linked := func() bool { return !e.Link && os.Link(t.object(e), file) == nil }
-	if linked() { // most files go into a folder that is there already
-		return nil
-	}
-	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil || linked() {
-		return err
-	}
-	data, err := os.ReadFile(t.object(e))
-	if err != nil {
-		return err
-	}
-	if e.Link {
-		return os.Symlink(string(data), file)
-	}
-	return os.WriteFile(file, data, e.mode()) // hard-linking failed, as it does across disks
 }

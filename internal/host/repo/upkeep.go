@@ -123,7 +123,7 @@ func (t *Trees) remove(gone, kept []fs.FileInfo, dry bool) (bytes int64, err err
 // close deletes a tree's unpacked folder. It renames the folder first, because Open assumes that an existing folder is
 // complete.
 func (t *Trees) close(base string) error {
-	root, aside := filepath.Join(t.cache, base), filepath.Join(t.cache, ".pruned")
+	root, aside := t.folder(base), filepath.Join(t.cache, ".pruned")
 	if err := os.RemoveAll(aside); err != nil || !exists(root) {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"agentschool/internal/host/secret"
 	"agentschool/model"
@@ -33,8 +34,9 @@ type secretFilter struct {
 	masker   secret.Masker
 	withheld *model.Withheld
 	project  Project
-	dir      string            // the submodule's path from the repository's root
-	head     map[string]string // the last commit's blobs, by path
+	dir      string // the submodule's path from the repository's root
+	// head waits for the last commit's blobs, by path.
+	head func() map[string]string
 }
 
 func (t *Trees) newSecretFilter(ctx context.Context, p Project, keys secret.Keys) (secretFilter, error) {
@@ -44,18 +46,26 @@ func (t *Trees) newSecretFilter(ctx context.Context, p Project, keys secret.Keys
 
 // within returns the filter for a repository that is checked out in dir.
 func (s secretFilter) within(ctx context.Context, p Project, dir string) secretFilter {
-	s.project, s.dir, s.head = p, path.Join(s.dir, dir), map[string]string{}
-	lines, _ := p.list(ctx, "ls-tree", "-rz", "--full-tree", "HEAD") // with no commit, every file is checked
-	for _, line := range lines {
-		head, name, _ := strings.Cut(line, "\t")
-		s.head[name] = head[strings.LastIndexByte(head, ' ')+1:]
-	}
+	s.project, s.dir = p, path.Join(s.dir, dir)
+	s.head = sync.OnceValue(func() map[string]string {
+		lines, _ := p.list(ctx, "ls-tree", "-rz", "--full-tree", "HEAD") // with no commit, every file is checked
+		blobs := make(map[string]string, len(lines))
+		for _, line := range lines {
+			head, name, _ := strings.Cut(line, "\t")
+			blobs[name] = head[strings.LastIndexByte(head, ' ')+1:]
+		}
+		return blobs
+	})
+	go s.head()
 	return s
 }
 
+// count is how many files have been left out or masked so far.
+func (s secretFilter) count() int { return len(s.withheld.LeftOut) + len(s.withheld.Masked) }
+
 // filter returns the part of a file that may be stored, or false if none may. blob is the hash of its content.
 func (s secretFilter) filter(ctx context.Context, name, blob string, data []byte) ([]byte, bool) {
-	if s.head[name] == blob {
+	if s.head()[name] == blob {
 		return data, true
 	}
 	whole := secret.Credentials(name)
@@ -66,8 +76,8 @@ func (s secretFilter) filter(ctx context.Context, name, blob string, data []byte
 		}
 	}
 	var committed []byte
-	if s.head[name] != "" {
-		committed, _ = s.project.Git(ctx, "cat-file", "blob", s.head[name]) // if this fails, committed secrets are withheld too
+	if s.head()[name] != "" {
+		committed, _ = s.project.Git(ctx, "cat-file", "blob", s.head()[name]) // if this fails, committed secrets are withheld too
 	}
 	secrets = slices.DeleteFunc(secrets, func(value string) bool { return bytes.Contains(committed, []byte(value)) })
 	switch {

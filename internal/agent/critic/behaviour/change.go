@@ -169,7 +169,7 @@ func (c *change) tests(ws model.Workspace) []string {
 	var tests []string
 	scores := map[string]int{}
 	for _, file := range ws.Paths() {
-		if !scoring.IsTest(file) || !Supports(file) || unitOf(file) != unitOf(c.new[0].path) || len(tests) == maxRead {
+		if !Supports(file) || !scoring.IsTest(file) || unitOf(file) != unitOf(c.new[0].path) || len(tests) == maxRead {
 			continue
 		}
 		tests = append(tests, file)
