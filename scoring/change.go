@@ -80,6 +80,17 @@ func (c *changeRuns) runOn(ctx context.Context, layer model.Files, f found, scop
 	return c.warmAndRun(ctx, f.suites, req)
 }
 
+// runOld is runOn for the code without the change.
+func (c *changeRuns) runOld(ctx context.Context, tests model.Files, f found, scope []string) []outcome {
+	req := request(c.ws.With(tests), c.task, nil, firstTimeout)
+	req.Scope = scope
+	outcomes, keep := c.runBase(ctx, f.suites, req)
+	if keep != nil && clean(outcomes) {
+		keep()
+	}
+	return outcomes
+}
+
 // runAll makes the runs that the change needs. The one with the whole change is stopped if it takes far longer than the
 // tests did before, so that an endless loop does not hold up the review.
 func (c *changeRuns) runAll(ctx context.Context) {
@@ -94,41 +105,47 @@ func (c *changeRuns) runAll(ctx context.Context) {
 	if c.editsTests() {
 		stale.Go(func() { c.stale = c.runOn(timed, c.withOldTests(), c.before, c.scope) })
 	}
-	began := time.Now()
-	c.without = c.runOn(ctx, c.Tests, c.changed, c.scope)
-	if !waitFor(ended, patience(began)) || !clean(c.now) {
+	c.without = c.runOld(ctx, c.Tests, c.changed, c.scope)
+	compared := c.without
+	if !waitFor(ended, patience(compared)) || !clean(c.now) {
 		if c.scope != nil || len(c.Tests) > 0 {
-			began = time.Now()
-			c.old = c.runOn(ctx, nil, c.before, nil)
+			c.old = c.runOld(ctx, nil, c.before, nil)
+			compared = c.old
 		} else {
 			c.old = c.without
 		}
 		if len(c.Tests) == 0 {
 			c.without = c.old
 		}
-		if limit := patience(began); !waitFor(ended, limit) {
+		if limit := patience(compared); !waitFor(ended, limit) {
 			stop()
 			<-ended
 			c.now = stopped(c.now, limit)
 		}
 	}
-	defer time.AfterFunc(patience(began), stop).Stop()
+	defer time.AfterFunc(patience(compared), stop).Stop()
 	stale.Wait()
 	switch {
 	case c.old != nil:
 	case len(c.Tests) == 0 && c.scope != nil && len(merge(c.without).Failed()) > 0:
 		// A test may fail only because it ran without the others.
-		c.old = c.runOn(ctx, nil, c.before, nil)
+		c.old = c.runOld(ctx, nil, c.before, nil)
 		c.without = c.old
 	case len(c.Tests) == 0:
 		c.old = c.without
 	case c.staleDiffers():
-		c.old = c.runOn(ctx, nil, c.before, c.scope)
+		c.old = c.runOld(ctx, nil, c.before, c.scope)
 	}
 }
 
-// patience is how much longer to wait for a run, given that a comparable one began then and has just ended.
-func patience(began time.Time) time.Duration { return max(defaultTimeout, 3*time.Since(began)) }
+// patience is how much longer to wait for a run, given a comparable one.
+func patience(compared []outcome) time.Duration {
+	var took time.Duration
+	for _, o := range compared {
+		took += o.elapsed
+	}
+	return max(defaultTimeout, 4*took)
+}
 
 func waitFor(ended <-chan struct{}, limit time.Duration) bool {
 	select {

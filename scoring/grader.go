@@ -23,6 +23,7 @@ type Exec interface {
 // Grader validates tasks and grades work. It is safe for concurrent use.
 type Grader struct {
 	exec       Exec
+	memory     Memory
 	warmed     sync.Map // of *warming, by tree and suite
 	references sync.Map // of *sharedRuns, by tree, suites and scope
 	longest    sync.Map // of the longest run that Confirm has seen end, by checkout

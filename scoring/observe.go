@@ -39,7 +39,7 @@ func (g *Grader) observe(ctx context.Context, ws model.Workspace, task model.Tas
 		req.TestTimeout = hangTimeout
 	}
 	seen := observation{checks: model.Checks{Unrun: slices.Clone(f.unrun)}}
-	outcomes := g.warmAndRun(ctx, f.suites, req)
+	outcomes, keep := g.runBase(ctx, f.suites, req)
 	var excused []string
 	var failing []model.Suite
 	for _, o := range outcomes {
@@ -56,7 +56,7 @@ func (g *Grader) observe(ctx context.Context, ws model.Workspace, task model.Tas
 		if excused = append(excused, names...); why != "" {
 			seen.checks.Unrun = append(seen.checks.Unrun, model.SkippedSuite{Suite: o.suite, Why: why})
 		}
-		if len(o.report.Failed()) > len(names) && !hung {
+		if len(o.report.Failed()) > len(names) && !hung && keep != nil {
 			failing = append(failing, o.suite)
 		}
 		if len(o.report.Names()) > 0 {
@@ -73,6 +73,9 @@ func (g *Grader) observe(ctx context.Context, ws model.Workspace, task model.Tas
 			return seen, o.err
 		}
 		seen.checks.Flaky = append(seen.checks.Flaky, disagreeing(first.report, o.report)...)
+	}
+	if keep != nil && len(seen.checks.Flaky) == 0 {
+		keep()
 	}
 	isExcused := set(excused)
 	seen.checks.All = narrow(expect(seen.report, nil, seen.checks.Flaky), func(test string) bool { return !isExcused[test] })

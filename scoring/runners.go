@@ -70,11 +70,21 @@ func (g *Grader) warm(ctx context.Context, key string, suite model.Suite, ws mod
 	if state.done {
 		return nil
 	}
-	// The job's result is ignored, because a starting tree may fail to build.
+	var memo memo
+	if key == ws.Root && len(secret) == 0 {
+		memo = g.memory.memo(ctx, []model.Suite{suite}, model.Workspace{Root: ws.Root, Checkout: ws.Checkout, Ignored: ws.Ignored, Shared: ws.Shared}, "warm")
+	}
+	if memo.load(&state.done) {
+		return nil
+	}
+	// A failed job is no error, because a starting tree may fail to build.
 	home := folderOf(ws, suite)
-	if _, err := home.run(ctx, g.exec, r.warm(run.Request{Workspace: home.inside(), Suite: suite}, secret)); err != nil {
+	res, err := home.run(ctx, g.exec, r.warm(run.Request{Workspace: home.inside(), Suite: suite}, secret))
+	if err != nil {
 		return fmt.Errorf("compiling for %s: %w", suite.Name(), err)
 	}
-	state.done = true
+	if state.done = true; res.ExitCode == 0 {
+		memo.save(true)
+	}
 	return nil
 }

@@ -22,6 +22,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"sync/atomic"
 	"time"
 
@@ -98,7 +99,7 @@ func Open(ctx context.Context, places config.Places) (*App, error) {
 		dir = "." // it may have been deleted, and most commands need no project
 	}
 	a := &App{places: places, sandbox: sandbox.New(places.Cache), trees: repo.NewTrees(places.Data, places.Cache)}
-	a.grader = scoring.New(a.sandbox)
+	a.grader = scoring.Remembering(a.sandbox, scoring.Memory{Folder: filepath.Join(places.Cache, "suites"), Build: core.Build(), Stamp: a.sandbox.Stamp})
 	if a.store, err = store.Open(ctx, places.Database()); err != nil {
 		return nil, err
 	}

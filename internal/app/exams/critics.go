@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -147,14 +146,7 @@ func (svc *CriticService) auditor(ctx context.Context, s *core.Settings, names [
 	if err := svc.Settings().CanRun(ctx); err != nil {
 		return nil, err
 	}
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	program, err := os.ReadFile(self)
-	return &audit.Auditor{
-		Executor: s.Runner.Conductor.Executor, Store: svc.Store, Trees: svc.Trees, Critics: critics, Build: model.HashBytes(program),
-	}, err
+	return &audit.Auditor{Executor: s.Runner.Conductor.Executor, Store: svc.Store, Trees: svc.Trees, Critics: critics, Build: core.Build()}, nil
 }
 
 // caseJudge returns a function that judges a case with the guidance that a plan on its task would have. Each task is prepared once.

@@ -124,14 +124,8 @@ func (l lab) fixOnce(ctx context.Context, name string, fix fixer, b failingBug, 
 		return runs[0], nil
 	}
 	tree := filepath.Join(l.dir, "tree")
-	// The tests run first, so that every tool finds the build cache as a developer would have it.
-	const prepare = `rm -rf "$1" && cp -a "$2" "$1" && cd "$1" && git apply "$3/bug.patch" &&
-		git -c user.name=bench -c user.email=bench@localhost commit -qam Work --no-verify`
-	if err := command(ctx, "", "sh", "-c", prepare, "sh", tree, b.Checkout, b.folder); err != nil {
+	if err := b.checkOut(ctx, tree); err != nil {
 		return run, err
-	}
-	if b.passes(ctx, tree) {
-		return run, errors.New("its tests pass with the bug")
 	}
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
@@ -152,6 +146,20 @@ func (l lab) fixOnce(ctx context.Context, name string, fix fixer, b failingBug, 
 	}
 	run.Diff, run.Fixed = string(diff), len(diff) > 0 && b.passes(ctx, tree)
 	return run, cmp.Or(ctx.Err(), writeLines(kept, []fixRun{run}))
+}
+
+// checkOut copies the checkout to tree, and commits the bug there.
+func (b failingBug) checkOut(ctx context.Context, tree string) error {
+	// The tests run first, so that every tool finds the build cache as a developer would have it.
+	const prepare = `rm -rf "$1" && cp -a "$2" "$1" && cd "$1" && git apply "$3/bug.patch" &&
+		git -c user.name=bench -c user.email=bench@localhost commit -qam Work --no-verify`
+	if err := command(ctx, "", "sh", "-c", prepare, "sh", tree, b.Checkout, b.folder); err != nil {
+		return err
+	}
+	if b.passes(ctx, tree) {
+		return errors.New("its tests pass with the bug")
+	}
+	return nil
 }
 
 func (b failingBug) passes(ctx context.Context, tree string) bool {

@@ -32,6 +32,7 @@ var benchmarks = []benchmark{
 	{"cluster", (*session).cluster},
 	{"briefs", (*session).briefRecall},
 	{"bugs", (*session).fixBugs},
+	{"reject", (*session).rejectCandidates},
 	{"searches", (*session).searches},
 	{"index", (*session).indexSpeed},
 	{"abilities", (*session).abilities},
