@@ -69,9 +69,10 @@ type AttemptFilter struct {
 	Signature string
 	// Graded excludes ungraded attempts and rule trials, as a student's profile does.
 	Graded bool
-	// Before selects attempts with a lower id, to read the next page.
-	Before int64
-	Limit  int
+	// Before and After select attempts with a lower or a higher id, to read the next page.
+	Before, After int64
+	OldestFirst   bool
+	Limit         int
 }
 
 // Transcript is an attempt with its task statement and all its records.

@@ -76,7 +76,7 @@ func Affected(ws model.Workspace, changed []string) []string {
 			if above == "/"+file {
 				dir = path.Dir(file)
 			}
-			if slices.ContainsFunc(paths, func(p string) bool { return path.Dir(p) == dir && gotest.HoldsTests(p) }) {
+			if slices.ContainsFunc(paths, func(p string) bool { return gotest.HoldsTests(p) && path.Dir(p) == dir }) {
 				tests = []string{dir}
 			}
 		case language == "" && !IsTest(file):

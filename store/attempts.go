@@ -5,6 +5,8 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
+	"iter"
+	"math"
 	"strings"
 
 	"agentschool/model"
@@ -71,7 +73,7 @@ func (s *Store) Attempt(ctx context.Context, id int64) (model.Attempt, error) {
 	return one(ctx, s.db, attemptFields, selectAttempt+`WHERE id = ?`, id)
 }
 
-// Attempts lists the attempts that a filter selects, newest first.
+// Attempts lists the attempts that a filter selects, by default the newest first.
 func (s *Store) Attempts(ctx context.Context, f model.AttemptFilter) ([]model.Attempt, error) {
 	where := clause{sql: "WHERE true"}
 	where.and(f.Student != "", "student = ?", f.Student)
@@ -86,7 +88,33 @@ func (s *Store) Attempts(ctx context.Context, f model.AttemptFilter) ([]model.At
 	where.and(f.Signature != "", "outcome != 'solved' AND signature = ?", f.Signature)
 	where.and(f.Graded, "outcome != 'ungraded' AND purpose != ?", model.Trial)
 	where.and(f.Before > 0, "id < ?", f.Before)
-	return list(ctx, s.db, attemptFields, selectAttempt+where.sql+` ORDER BY id DESC LIMIT ?`, append(where.args, cmp.Or(f.Limit, -1))...)
+	where.and(f.After > 0, "id > ?", f.After)
+	order := " ORDER BY id DESC"
+	if f.OldestFirst {
+		order = " ORDER BY id"
+	}
+	return list(ctx, s.db, attemptFields, selectAttempt+where.sql+order+` LIMIT ?`, append(where.args, cmp.Or(f.Limit, -1))...)
+}
+
+// attemptPage is how many attempts are read at once.
+const attemptPage = 2000
+
+// AttemptPages is Attempts in pages, so that a long list starts at once and takes little memory. No page is empty.
+func (s *Store) AttemptPages(ctx context.Context, f model.AttemptFilter) iter.Seq2[[]model.Attempt, error] {
+	return func(yield func([]model.Attempt, error) bool) {
+		for f, left := f, cmp.Or(f.Limit, math.MaxInt); left > 0; left -= f.Limit {
+			f.Limit = min(left, attemptPage)
+			page, err := s.Attempts(ctx, f)
+			if err == nil && len(page) == 0 || !yield(page, err) || err != nil || len(page) < f.Limit {
+				return
+			}
+			if last := page[len(page)-1].ID; f.OldestFirst {
+				f.After = last
+			} else {
+				f.Before = last
+			}
+		}
+	}
 }
 
 // ReviseAttempt updates an attempt's outcome, score, rating, feedback, signature and marks, but not its records.

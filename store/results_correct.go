@@ -69,14 +69,15 @@ func withdrawCorrected(ctx context.Context, tx *sql.Tx, results []model.Result, 
 
 // earlierImports lists the imports that the file might correct, most similar first.
 func (c *corrector) earlierImports(ctx context.Context, tx *sql.Tx, labels []string) ([]earlierImport, error) {
-	students := map[string]bool{}
+	students, tasks := map[string]bool{}, map[string]bool{}
 	for _, r := range c.left {
-		students[r.Student] = true
+		students[r.Student], tasks[r.TaskInfo.ID] = true, true
 	}
 	imports, err := list(ctx, tx, func(i *earlierImport) []any { return []any{&i.id, &i.file, asMillis{&i.at}, asJSON{&i.labels}} },
 		`SELECT id, file, at, labels FROM imports WHERE kind = ? AND id IN (
-			SELECT import FROM attempts WHERE student IN (SELECT value FROM json_each(?))) ORDER BY id DESC`,
-		model.ResultsFile, asJSON{slices.Collect(maps.Keys(students))})
+			SELECT import FROM attempts WHERE student IN (SELECT value FROM json_each(?)) AND +task IN (SELECT value FROM json_each(?)))
+			ORDER BY id DESC`,
+		model.ResultsFile, asJSON{slices.Collect(maps.Keys(students))}, asJSON{slices.Collect(maps.Keys(tasks))})
 	if err != nil {
 		return nil, err
 	}

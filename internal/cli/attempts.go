@@ -39,11 +39,20 @@ func (c *cli) attempts() *cobra.Command {
 }
 
 func (c *cli) listAttempts(ctx context.Context, a *app.App, filter model.AttemptFilter) error {
-	attempts, err := a.Attempts(ctx, filter)
-	return reportList(c.out, err, attempts, "No attempts found. Start some with `school run --course starter --limit 3`.",
-		"ATTEMPT WHEN COURSE TASK STUDENT OUTCOME NOTE", func(a model.Attempt) []any {
+	listed := false
+	for page, err := range a.AttemptPages(ctx, filter) {
+		if err = cmp.Or(err, c.out.err); err != nil {
+			return err
+		}
+		listed = true
+		list(c.out, page, "", "ATTEMPT WHEN COURSE TASK STUDENT OUTCOME NOTE", func(a model.Attempt) []any {
 			return []any{a.ID, a.At.Format(time.DateTime), a.Course, a.TaskInfo.ID, a.Student, a.Outcome, cmp.Or(words.Caveat(a), a.Signature)}
 		})
+	}
+	if !listed {
+		c.out.note("No attempts found. Start some with `school run --course starter --limit 3`.")
+	}
+	return nil
 }
 
 func (c *cli) show() *cobra.Command {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -67,9 +68,12 @@ func list[T any](o *output, items []T, empty, header string, row func(T) []any) 
 	case len(items) == 0:
 		o.note("%s", empty)
 	case o.json:
+		buffer := bufio.NewWriter(o.stdout)
+		lines := output{stdout: buffer, json: true}
 		for _, item := range items {
-			o.result(item, "")
+			lines.result(item, "")
 		}
+		o.err = cmp.Or(o.err, lines.err, buffer.Flush())
 	default:
 		o.result(nil, "%s", table(items, header, row))
 	}

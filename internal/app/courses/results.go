@@ -122,17 +122,28 @@ func (svc *CourseService) ExportResults(ctx context.Context, req ResultsExport) 
 			return 0, err
 		}
 	}
-	attempts, err := svc.Store.Attempts(ctx, model.AttemptFilter{Student: req.Student, Course: req.Course})
-	if err != nil {
-		return 0, err
+	var count int
+	var readErr error
+	attempts := func(yield func(model.Attempt) bool) {
+		count = 0
+		var page []model.Attempt
+		for page, readErr = range svc.Store.AttemptPages(ctx, model.AttemptFilter{Student: req.Student, Course: req.Course, OldestFirst: true}) {
+			for _, a := range page {
+				if !a.Graded() && !a.Has(model.SuspectedFake) {
+					continue
+				}
+				if count++; !yield(a) {
+					return
+				}
+			}
+		}
 	}
-	attempts = slices.DeleteFunc(attempts, func(a model.Attempt) bool { return !a.Graded() && !a.Has(model.SuspectedFake) })
-	if len(attempts) == 0 && req.Course != "" {
-		return 0, core.WithAdvice(core.Usagef("there are no such results in a course %q", req.Course), model.ListAll, "attempt")
+	if attempts(func(model.Attempt) bool { return false }); count == 0 && req.Course != "" {
+		return 0, cmp.Or(readErr, core.WithAdvice(core.Usagef("there are no such results in a course %q", req.Course), model.ListAll, "attempt"))
 	}
-	slices.Reverse(attempts)
 	if req.To != nil {
-		return len(attempts), results.Write(req.To, results.Format{JSON: req.JSON}, attempts)
+		err := results.Write(req.To, results.Format{JSON: req.JSON}, attempts)
+		return count, cmp.Or(err, readErr)
 	}
 	if slices.Contains([]string{".xlsx", ".xls", ".ods"}, strings.ToLower(filepath.Ext(req.Path))) {
 		return 0, core.Usagef("results are written as CSV or JSON Lines; name a .csv file, which a spreadsheet opens")
@@ -147,10 +158,10 @@ func (svc *CourseService) ExportResults(ctx context.Context, req ResultsExport) 
 		return 0, fmt.Errorf("cannot write %s: %w", req.Path, cmp.Or(errors.Unwrap(err), err))
 	}
 	defer file.Cleanup() //nolint:errcheck // it only removes what a failure left
-	if err := results.Write(file, results.FormatOf(req.Path), attempts); err != nil {
-		return 0, err
+	if err := results.Write(file, results.FormatOf(req.Path), attempts); err != nil || readErr != nil {
+		return 0, cmp.Or(err, readErr)
 	}
-	return len(attempts), file.CloseAtomicallyReplace()
+	return count, file.CloseAtomicallyReplace()
 }
 
 // ImportChoice says how a file relates to earlier imports. If neither field is set, this is inferred from its content.

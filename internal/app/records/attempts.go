@@ -4,6 +4,7 @@ package records
 import (
 	"context"
 	"errors"
+	"iter"
 	"slices"
 
 	"agentschool/internal/app/core"
@@ -23,6 +24,11 @@ type RecordService struct {
 // Attempts lists attempts, newest first.
 func (svc *RecordService) Attempts(ctx context.Context, f model.AttemptFilter) ([]model.Attempt, error) {
 	return svc.Store.Attempts(ctx, f)
+}
+
+// AttemptPages is Attempts for a list of any length.
+func (svc *RecordService) AttemptPages(ctx context.Context, f model.AttemptFilter) iter.Seq2[[]model.Attempt, error] {
+	return svc.Store.AttemptPages(ctx, f)
 }
 
 // Transcript returns an attempt with all its records.

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"agentschool/internal/app/core"
 	"agentschool/internal/code/edit"
 	"agentschool/internal/host/repo"
@@ -87,20 +89,24 @@ func (svc *LiveService) proposal(ctx context.Context, p repo.Project, run Review
 	case run.Commits != "":
 		return svc.fromCommits(ctx, p, run.Commits)
 	}
-	head, err := svc.Trees.Head(ctx, p)
-	if err != nil {
-		return proposal{}, err
-	}
+	var head, now model.Tree
+	var status []byte
+	var all errgroup.Group
+	all.Go(func() (err error) { head, err = svc.Trees.Head(ctx, p); return err })
 	// Git sets this variable for the hooks of a commit, which will record the index that it names.
 	if run.Staged || os.Getenv("GIT_INDEX_FILE") != "" {
-		staged, err := svc.Trees.Staged(ctx, p, svc.Settings().Roster.Keys())
-		if err != nil {
+		all.Go(func() (err error) { now, err = svc.Trees.Staged(ctx, p, svc.Settings().Roster.Keys()); return err })
+		if err := all.Wait(); err != nil {
 			return proposal{}, err
 		}
-		return svc.between("staged", head, staged)
+		return svc.between("staged", head, now)
 	}
-	now, err := svc.ProjectSvc.WorkingTree(ctx, p)
-	if err != nil {
+	all.Go(func() (err error) { now, err = svc.ProjectSvc.WorkingTree(ctx, p); return err })
+	all.Go(func() (err error) {
+		status, err = p.Git(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
+		return err
+	})
+	if err := all.Wait(); err != nil {
 		return proposal{}, err
 	}
 	change, err := svc.between("uncommitted", head, now)
@@ -115,7 +121,6 @@ func (svc *LiveService) proposal(ctx context.Context, p repo.Project, run Review
 		}
 	}
 	// Line-ending conversion, filters and sparse checkouts make files differ from the commit though nobody edited them.
-	status, err := p.Git(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
 	edited := map[string]bool{}
 	for entry := range strings.SplitSeq(string(status), "\x00") {
 		edited[strings.TrimSuffix(entry[min(len("XY "), len(entry)):], "/")] = true
@@ -126,7 +131,7 @@ func (svc *LiveService) proposal(ctx context.Context, p repo.Project, run Review
 		}
 		return name != "."
 	})
-	return change, err
+	return change, nil
 }
 
 func (svc *LiveService) between(name string, from, to model.Tree) (proposal, error) {

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -24,6 +26,8 @@ type usage struct {
 	// before is a shell command that is run first, and is not timed.
 	before string
 	stdin  string
+	// tool is the tool to call, for the MCP server.
+	tool string
 }
 
 const (
@@ -33,9 +37,9 @@ const (
 	breakAdd = `printf 'package calc\n\nfunc Add(a, b int) int { return a - b }\n\nfunc Edition() int { return %d }\n' $$ > calc/calc.go`
 	mendAdd  = `sed -i 's/a - b/a + b/' calc/calc.go`
 	event    = `{"session_id": "bench", "prompt": "tidy Add"}`
-	mcpMap   = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}}
+	mcpCall  = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
-{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"map","arguments":{}}}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"%s","arguments":{}}}
 `
 )
 
@@ -48,7 +52,8 @@ var (
 	}
 	onFiles = append(liveTask[:len(liveTask):len(liveTask)], []usage{
 		{line: "review --staged", limit: liveWork, before: "git add -A"},
-		{line: "undo $N"},
+		{line: "mcp", tool: "review", limit: liveWork, before: "echo // $$ >> calc/calc.go"},
+		{line: "undo $N", before: "sed -i '$d' calc/calc.go"},
 		{line: "retry $N --hint Add_them", limit: liveWork},
 		{line: "audit"},
 		{line: "keep $N --course kept$R"},
@@ -68,9 +73,10 @@ var (
 		{line: "wake"},
 		{line: "prune"},
 	}...)
-	onAttempts = append(listings("attempts", "status", "students", "profile s0", "map", "advise", "verdicts", "escalations", "results list", "rules list",
+	onAttempts = append(listings("attempts --limit 1000", "status", "students", "profile s0", "map", "advise", "verdicts", "escalations", "results list", "rules list",
 		"plan list", "course list", "course tasks starter", "critic record", "hook list", "roles", "lenses", "anchors", "actions", "version"), []usage{
-		{line: "mcp", stdin: mcpMap},
+		{line: "mcp", tool: "map", limit: listing},
+		{line: "attempts"},
 		{line: "compare s0 s1"},
 		{line: "compare --student s0"},
 		{line: "sleep --dry-run"},
@@ -130,7 +136,7 @@ func (s *session) everyCommand(ctx context.Context) error {
 			if u.limit > 0 {
 				target, met = fmt.Sprintf("%s, under %g s", target, u.limit), met && large.own < u.limit
 			}
-			s.report(fmt.Sprintf("  %-42s %6.3f %6.3f s %4.0f %4.0f MB", u.line, usual.own, large.own, usual.peakMB, large.peakMB), target, met)
+			s.report(fmt.Sprintf("  %-42s %6.3f %6.3f s %4.0f %4.0f MB", u.line+" "+u.tool, usual.own, large.own, usual.peakMB, large.peakMB), target, met)
 		}
 	}
 	return nil
@@ -167,6 +173,11 @@ func (h home) timeUsages(ctx context.Context, usages []usage) ([]watched, error)
 			var stdout, stderr bytes.Buffer
 			cmd := h.command(ctx, append(strings.Fields(line), "--json")...)
 			cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = append(cmd.Env, "SCHOOL_SERVERS="), strings.NewReader(u.stdin), &stdout, &stderr
+			if u.tool != "" {
+				if err := callTool(cmd, u.tool); err != nil {
+					return nil, err
+				}
+			}
 			w, err := watch(cmd, 3*time.Millisecond)
 			if err != nil {
 				failures = errors.Join(failures, fmt.Errorf("school %s: %w\n%.500s%.500s", line, err, &stderr, &stdout))
@@ -185,4 +196,28 @@ func (h home) timeUsages(ctx context.Context, usages []usage) ([]watched, error)
 		medians[i] = watched{median(owns[i][1:]), median(peaks[i][1:])}
 	}
 	return medians, nil
+}
+
+// callTool sends one call to the MCP server that cmd starts, and ends its input once the call has been answered.
+func callTool(cmd *exec.Cmd, tool string) error {
+	cmd.Stdin = nil
+	in, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	cmd.Stdout = closeOnReply{in}
+	_, err = fmt.Fprintf(in, mcpCall, tool)
+	return err
+}
+
+type closeOnReply struct{ io.Closer }
+
+func (c closeOnReply) Write(text []byte) (int, error) {
+	switch {
+	case bytes.Contains(text, []byte(`"isError":true`)), bytes.Contains(text, []byte(`"error":{`)):
+		return 0, errors.Join(fmt.Errorf("the call failed: %s", text), c.Close())
+	case bytes.Contains(text, []byte(`"id":2`)):
+		return len(text), c.Close()
+	}
+	return len(text), nil
 }

@@ -47,6 +47,7 @@ var benchmarks = []benchmark{
 	{"crashes", (*session).crashes},
 	{"clusters", (*session).clusters},
 	{"tasks", (*session).taskSpeed},
+	{"mutants", (*session).mutantSpeed},
 	{"ladder", (*session).ladder},
 	{"growth-mbpp", (*session).growthOnMBPP},
 	{"growth-repo", (*session).growthOnRepository},

@@ -31,7 +31,7 @@ func FuzzRead(f *testing.F) {
 				attempts = append(attempts, r.Attempt)
 			}
 			var out bytes.Buffer
-			if err := Write(&out, format, attempts); err != nil {
+			if err := Write(&out, format, slices.Values(attempts)); err != nil {
 				t.Fatal(err)
 			}
 			return out.String()

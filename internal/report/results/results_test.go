@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -135,7 +136,7 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 		}
 		for _, path := range []string{"a.csv", "a.CSV.gz", "a.jsonl", "a.jsonl.gz"} {
 			var file bytes.Buffer
-			if err := Write(&file, FormatOf(path), []model.Attempt{want}); err != nil {
+			if err := Write(&file, FormatOf(path), slices.Values([]model.Attempt{want})); err != nil {
 				t.Fatal(err)
 			}
 			if _, row, _ := strings.Cut(file.String(), "\n"); path == "a.csv" && strings.ContainsAny(row[:1], "=+-@") {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -26,7 +27,7 @@ func FormatOf(path string) Format {
 }
 
 // Write writes graded attempts so that Read gives them back.
-func Write(w io.Writer, format Format, attempts []model.Attempt) error {
+func Write(w io.Writer, format Format, attempts iter.Seq[model.Attempt]) error {
 	write := writeCSV
 	if format.JSON {
 		write = writeJSON
@@ -38,15 +39,15 @@ func Write(w io.Writer, format Format, attempts []model.Attempt) error {
 	return errors.Join(write(zipped, attempts), zipped.Close())
 }
 
-func writeCSV(w io.Writer, attempts []model.Attempt) error {
+func writeCSV(w io.Writer, attempts iter.Seq[model.Attempt]) error {
 	out, cells := csv.NewWriter(w), make([]string, len(columns))
 	for i, c := range columns {
 		cells[i] = c.names[0]
 	}
 	_ = out.Write(cells) // Error reports the first failure
-	for at := range attempts {
+	for attempt := range attempts {
 		for i, c := range columns {
-			cells[i] = csvCell(c.get(&attempts[at]))
+			cells[i] = csvCell(c.get(&attempt))
 		}
 		_ = out.Write(cells)
 	}
@@ -72,12 +73,12 @@ func csvCell(value any) string {
 	return fmt.Sprint(value)
 }
 
-func writeJSON(w io.Writer, attempts []model.Attempt) error {
+func writeJSON(w io.Writer, attempts iter.Seq[model.Attempt]) error {
 	out := bufio.NewWriter(w)
-	for at := range attempts {
+	for attempt := range attempts {
 		before := `{"`
 		for _, c := range columns {
-			value, err := json.Marshal(c.get(&attempts[at]))
+			value, err := json.Marshal(c.get(&attempt))
 			if err != nil {
 				return err
 			}
