@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"agentschool/internal/text/lazy"
 	"agentschool/model"
 )
 
@@ -16,7 +17,7 @@ const worthSplitting = time.Second
 func (g *Grader) Check(ctx context.Context, ws model.Workspace, task model.Task, work model.Files, timeout time.Duration) (model.Grade, error) {
 	if want := task.Checks.All; task.Checks.Elapsed > worthSplitting && len(want.Targets) > 0 && len(want.Guards) > len(want.Targets) {
 		grade, err := g.gradeTargets(ctx, ws, task, work, timeout)
-		if err == nil && !grade.Passed && (grade.Feedback == task.Checks.Failure || g.standAlone(ctx, ws, task, timeout)) {
+		if err == nil && !grade.Passed && (failsAsAtFirst(grade, task) || g.standAlone(ctx, ws, task, timeout)) {
 			return grade, nil
 		}
 	}
@@ -39,9 +40,17 @@ func (g *Grader) gradeTargets(ctx context.Context, ws model.Workspace, task mode
 func (g *Grader) standAlone(ctx context.Context, ws model.Workspace, task model.Task, timeout time.Duration) bool {
 	once, _ := g.alone.LoadOrStore(runKey(ws, task, nil), sync.OnceValue(func() bool {
 		grade, err := g.gradeTargets(ctx, ws, task, nil, timeout)
-		return err == nil && grade.Feedback == task.Checks.Failure
+		println(grade.Feedback, "=====", task.Checks.Failure)
+return err == nil && failsAsAtFirst(grade, task)
 	}))
 	return once.(func() bool)()
+}
+
+// incidental matches what differs between two runs that fail alike: addresses, temporary paths and times.
+var incidental = lazy.Regexp(`0x[0-9a-f]{6,}|/tmp/\S+|\b\d+\.\d+ ?m?s\b`)
+
+func failsAsAtFirst(grade model.Grade, task model.Task) bool {
+	return incidental().ReplaceAllString(grade.Feedback, "") == incidental().ReplaceAllString(task.Checks.Failure, "")
 }
 
 // runKey identifies a run of a task's tests on some work.

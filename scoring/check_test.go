@@ -78,3 +78,17 @@ func TestATargetThatNeedsOtherTestsIsCheckedWithThem(t *testing.T) {
 		t.Errorf("got %+v, %v", grade, err)
 	}
 }
+
+func TestADocumentCanBeCheckedFirst(t *testing.T) {
+	t.Parallel()
+	needPytest(t)
+	r := newRepository(t, texts{
+		"pytest.ini": "[pytest]\naddopts = --doctest-glob=README.md\n", "README.md": ">>> import calc\n>>> calc.add(2, 3)\n5\n", "calc.py": pyAdd("-"),
+		"test_it.py": "def test_one(): pass\ndef test_two(): pass\n",
+	}, nil).aim("README.md")
+	r.task.Checks.Elapsed = time.Minute
+	grade, err := r.grader.Check(t.Context(), r.ws, r.task, model.TextFiles(texts{"calc.py": pyAdd("*")}), 0)
+	if err != nil || len(grade.Tests) != 1 || !strings.Contains(grade.Feedback, "Got:\n    6") {
+		t.Errorf("got %+v, %v", grade, err)
+	}
+}

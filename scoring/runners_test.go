@@ -35,6 +35,11 @@ func TestPytestFindsItsOwnTests(t *testing.T) {
 		t.Errorf("the guards are %q", guards)
 	}
 	r.grade(documented("-", "-1"), "failed")
+
+	newRepository(t, with(documented("-", "5"), texts{
+		"tox.ini":          "[testenv]\ncommands = pytest --doctest-modules {env_site_packages_dir}/calc.py {tox_root}/tests {posargs}\n",
+		"tests/test_it.py": "def test_it(): pass", "docs/conf.py": "import absent",
+	}), nil).aim("calc::calc.add")
 }
 
 func TestUnittestServesWherePytestFindsNothing(t *testing.T) {

@@ -104,6 +104,9 @@ func (f *finder) pythonRunner(dir string, tests []string) (runner string, args, 
 
 var doctestCommand = lazy.Regexp(`(?m)\bpytest [^\n\x60{]*--doctest-modules[^\n\x60{$]*`)
 
+// folderVariable matches the start of a path such as {toxinidir}/tests or $ROOT/src.
+var folderVariable = lazy.Regexp(` (?:\$?\{+[^{}\n]*\}+|\$\w+)/`)
+
 var doctestSetting = lazy.Regexp(`addopts\s*=.*(?:\n[ \t].*)*--doctest-modules`)
 
 // doctestArgs returns pytest's arguments for doctests, if the project enables them only in a command in its CI, tox.ini
@@ -115,7 +118,7 @@ func (f *finder) doctestArgs(dir string, tests []string) []string {
 			text += f.text("", file)
 		}
 	}
-	steps := shell.Split(doctestCommand().FindString(text))
+	steps := shell.Split(doctestCommand().FindString(folderVariable().ReplaceAllString(text, " ")))
 	if len(steps) == 0 || len(steps[0].Argv) == 0 || doctestSetting().MatchString(f.text(dir, python.Settings...)) {
 		return nil
 	}

@@ -58,7 +58,7 @@ class Plugin:
         if self.only is None or not isinstance(collector, pytest.Module) or isinstance(collector, pytest.Package):
             return None
         module = names(collector.nodeid)[1]
-        if any(name.startswith((module + "::", module + ".")) for name in self.only):
+        if module in self.only or any(name.startswith((module + "::", module + ".")) for name in self.only):
             return None
         return pytest.CollectReport(collector.nodeid, "passed", None, [])
 
@@ -89,7 +89,7 @@ class Plugin:
     def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> Generator:
         yield  # after any selecting and shuffling
         if self.only is not None:
-            items[:] = [item for item in items if "::".join(names(item.nodeid)) in self.only]
+            items[:] = [item for item in items if {"::".join(names(item.nodeid)), names(item.nodeid)[0]} & self.only]
         for name, body in zip(self.sentinels, (passes, fails)):
             items.append(Sentinel.from_parent(session, name=name, body=body))
 
