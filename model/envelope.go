@@ -29,9 +29,10 @@ const (
 	GradePhase     Phase = "grade"
 	EscalatePhase  Phase = "escalate"
 	GatePhase      Phase = "gate"
-	ChildPhase     Phase = "child" // a parent plan runs the child named by Step.Part
-	EndPhase       Phase = "end"   // a parent plan's gate, which combines its children's gates
-	RatePhase      Phase = "rate"  // asks a model only whether work is correct; used only in critic audits
+	ChildPhase     Phase = "child"  // a parent plan runs the child named by Step.Part
+	EndPhase       Phase = "end"    // a parent plan's gate, which combines its children's gates
+	ReplayPhase    Phase = "replay" // grades stored work, or a fix of it; used only in sleep
+	RatePhase      Phase = "rate"   // asks a model only whether work is correct; used only in critic audits
 )
 
 // Step names one run of a phase within a plan.

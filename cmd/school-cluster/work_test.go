@@ -102,6 +102,7 @@ func examsAndTrials(r *rig) {
 	r.exits(0, `"state":"active"`, "school", "rules", "list", "--json")
 	r.await(worker, "/grade examined")
 	r.await(worker, "/grade forgets14")
+	r.await(worker, "/replay forgets")
 }
 
 func projectAndPerson(r *rig) {

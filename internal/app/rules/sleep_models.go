@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -36,11 +37,15 @@ func (svc *SleepService) newSleeper(name string) (*sleep.Sleeper, error) {
 	return sleeper, err
 }
 
-func (svc *SleepService) gradeWork(ctx context.Context, start model.Workspace, task model.Task, work model.Files) (model.Grade, error) {
-	if task.Kind.Written() {
-		return svc.Grader.GradeWritten(ctx, start, task, work)
+// gradeWork goes through the executor, so that a cluster's workers do it.
+func (svc *SleepService) gradeWork(ctx context.Context, task model.Task, work model.Files) (model.Grade, error) {
+	e := model.Envelope{Step: model.Step{Phase: model.ReplayPhase}, Task: task, Work: model.Work{Files: work}}
+	e.Key = model.Hash(e) + "/" + string(model.ReplayPhase)
+	out, err := svc.Settings().Runner.Conductor.Executor.Execute(ctx, e, func(model.Event) {})
+	if err != nil || out.Fault != "" {
+		return model.Grade{}, cmp.Or(err, errors.New(out.Fault))
 	}
-	return svc.Grader.Grade(ctx, start, task, work, 0)
+	return *out.Grade, nil
 }
 
 // assignModels gives a sleep its janitor and student models, if they respond and the run may pay for

@@ -27,9 +27,9 @@ func (n *session) open(ctx context.Context, task model.Task) (model.Workspace, e
 }
 
 // grade runs all of a task's tests. The result is cached for later sleeps.
-func (n *session) grade(ctx context.Context, ws model.Workspace, task model.Task, work model.Files) (model.Grade, error) {
+func (n *session) grade(ctx context.Context, task model.Task, work model.Files) (model.Grade, error) {
 	return once(ctx, n, []any{"grade", task, work}, func() (model.Grade, error) {
-		g, err := n.Grade(ctx, ws, task, work)
+		g, err := n.Grade(ctx, task, work)
 		g.Tests = nil
 		return g, unrunnable(ctx, err)
 	})
@@ -50,7 +50,7 @@ func (n *session) proveCause(ctx context.Context, t *Trace) (*Cause, error) {
 	}
 	try := t.Tries[0]
 	// Check that the failure repeats. Otherwise any edit would appear to fix it.
-	failure, passed, err := n.retry(ctx, start, t.Task, try.Work.Files)
+	failure, passed, err := n.retry(ctx, t.Task, try.Work.Files)
 	if err != nil || passed {
 		return nil, err
 	}
@@ -98,7 +98,7 @@ func (n *session) checkFix(ctx context.Context, t *Trace, start model.Workspace,
 	if added, removed := changed(diff); max(added, removed) > most {
 		return fmt.Sprintf("Your fix changed %d lines, which is too many.", max(added, removed)), nil
 	}
-	failure, passed, err := n.retry(ctx, start, t.Task, work.With(fix))
+	failure, passed, err := n.retry(ctx, t.Task, work.With(fix))
 	if err != nil || passed {
 		return "", err
 	}
@@ -106,12 +106,12 @@ func (n *session) checkFix(ctx context.Context, t *Trace, start model.Workspace,
 }
 
 // retry grades work, and describes its failure without revealing any hidden test.
-func (n *session) retry(ctx context.Context, start model.Workspace, task model.Task, work model.Files) (failure string, passed bool, err error) {
-	grade, err := n.grade(ctx, start, task, work)
+func (n *session) retry(ctx context.Context, task model.Task, work model.Files) (failure string, passed bool, err error) {
+	grade, err := n.grade(ctx, task, work)
 	if err != nil || !grade.Sealed {
 		return grade.Feedback, grade.Passed, err
 	}
-	if grade, err = n.grade(ctx, start, task.Blind(), work); grade.Passed {
+	if grade, err = n.grade(ctx, task.Blind(), work); grade.Passed {
 		return "It passes the visible tests, and fails a hidden one.", false, err
 	}
 	return grade.Feedback, false, err

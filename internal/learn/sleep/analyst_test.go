@@ -35,7 +35,7 @@ func newNight(t *testing.T, janitor *script) *session {
 	t.Cleanup(func() { st.Close() })
 	return &session{Sleeper: &Sleeper{
 		Store: st, Trees: plainTrees{}, Janitor: &Janitor{Model: janitor}, Analyses: 2, Meter: NewMeter(batch.Budget{}), Sink: func(model.Event) {},
-		Grade: func(_ context.Context, _ model.Workspace, task model.Task, work model.Files) (model.Grade, error) {
+		Grade: func(_ context.Context, task model.Task, work model.Files) (model.Grade, error) {
 			if strings.Contains(code(work), "n + 2") {
 				return model.Grade{Passed: task.Hidden == nil, Sealed: task.Hidden != nil, Feedback: "canary"}, nil
 			}

@@ -58,7 +58,7 @@ func (n *session) regrade(ctx context.Context, s Occurrence, m *autofixResult) e
 	if !changed || s.unrun() {
 		return nil
 	}
-	grade, err := n.grade(ctx, start, s.Task, fixed)
+	grade, err := n.grade(ctx, s.Task, fixed)
 	if err != nil {
 		return err
 	}

@@ -110,11 +110,11 @@ func (r replayer) replayAutofix(ctx context.Context, tool string, w storedWork, 
 		if !changed {
 			continue
 		}
-		with, err := r.grade(ctx, start, w.Task, fixed)
+		with, err := r.grade(ctx, w.Task, fixed)
 		if p.With.Solved = with.Passed; err != nil || len(try.Work.Files) == 0 {
 			return true, err
 		}
-		without, err := r.grade(ctx, start, w.Task, try.Work.Files) // again, in case the stored failure was by chance
+		without, err := r.grade(ctx, w.Task, try.Work.Files) // again, in case the stored failure was by chance
 		p.Without.Solved = without.Passed
 		return true, err
 	}

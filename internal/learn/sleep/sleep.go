@@ -21,7 +21,7 @@ type Sleeper struct {
 	Student model.Worker
 	Store   *store.Store
 	Trees   executor.Trees
-	Grade   func(ctx context.Context, start model.Workspace, task model.Task, work model.Files) (model.Grade, error)
+	Grade   func(ctx context.Context, task model.Task, work model.Files) (model.Grade, error)
 	Sandbox scoring.Exec
 	// Here reads the current project. It is called only when a rule needs it.
 	Here func() (Checkout, error)

@@ -101,6 +101,9 @@ func (x *Executor) run(ctx context.Context, e model.Envelope, emit model.Sink) (
 			grade, err = x.enforce(ctx, e, ws, grade)
 		}
 		return model.Output{Grade: &grade}, err
+	case model.ReplayPhase:
+		grade, err := x.replay(ctx, e, ws)
+		return model.Output{Grade: &grade}, err
 	case model.ProvePhase:
 		review, err := x.prove(ctx, e, ws)
 		return model.Output{Review: &review}, err

@@ -22,6 +22,14 @@ func (x *Executor) survey(ctx context.Context, e model.Envelope, ws model.Worksp
 	return x.Grader.Aim(ctx, ws, e.Task, e.Tests)
 }
 
+// replay only runs the task's tests, since its result is never a student's grade.
+func (x *Executor) replay(ctx context.Context, e model.Envelope, ws model.Workspace) (model.Grade, error) {
+	if e.Task.Kind.Written() {
+		return x.Grader.GradeWritten(ctx, ws, e.Task, e.Work.Files)
+	}
+	return x.Grader.Grade(ctx, ws, e.Task, e.Work.Files, 0)
+}
+
 func (x *Executor) grade(ctx context.Context, e model.Envelope, ws model.Workspace) (grade model.Grade, err error) {
 	checks := e.Task.Checks
 	switch {
