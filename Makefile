@@ -46,4 +46,4 @@ lint:
 	golangci-lint run ./...
 	go mod tidy -diff
 	actionlint
-	shellcheck .github/actions/*/*.sh
+	shellcheck .github/actions/*/*.sh internal/dev/bench/testdata/*.sh

@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	_ "embed" // the script
 	"fmt"
+	"os"
 	"os/exec"
 
 	"agentschool/internal/cli/crashtest"
@@ -29,4 +31,21 @@ func (s *session) crashes(ctx context.Context) error {
 	}
 	fmt.Printf("  %d processes at once: all %d attempts are stored once, and every check passes\n", processes, processes*answers)
 	return nil
+}
+
+//go:embed testdata/disturb.sh
+var disturb string
+
+// disturbedDay fills the disk under each command that stores a kind of record, and kills it.
+func (s *session) disturbedDay(ctx context.Context) error {
+	if command(ctx, "", "unshare", "-Urm", "python3", "--version") != nil {
+		return skipped("it needs python3, and unshare with user namespaces")
+	}
+	h, err := s.newHome(ctx)
+	if err != nil {
+		return err
+	}
+	cmd := exec.CommandContext(ctx, "unshare", "-Urm", "sh", "-c", disturb, "sh", h.program)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = h.dir, os.Stdout, os.Stderr
+	return cmd.Run()
 }

@@ -45,6 +45,7 @@ var benchmarks = []benchmark{
 	{"regressions", (*session).regressions},
 	{"history", (*session).historyMemory},
 	{"crashes", (*session).crashes},
+	{"disturbed", (*session).disturbedDay},
 	{"clusters", (*session).clusters},
 	{"tasks", (*session).taskSpeed},
 	{"mutants", (*session).mutantSpeed},
