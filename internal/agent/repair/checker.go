@@ -56,10 +56,12 @@ type candidate struct {
 	with       string
 	// from says where it came from. Its Files and Passed are not set.
 	from *Result
+	// worth is a search's chance that it is right, for each unit of cost.
+	worth float64
 }
 
-// size is how much a candidate changes.
-func (c candidate) size() int { return c.end - c.start + len(c.with) }
+// size is how much a candidate changes. Replacing a byte counts as much as adding one.
+func (c candidate) size() int { return max(c.end-c.start, len(c.with)) }
 
 // The stages of screening. A candidate that passes the first two mends part of the task and breaks nothing near it.
 const (
@@ -155,7 +157,7 @@ func (c *checker) choose(ctx context.Context, batch []candidate, results []scori
 			c.best, c.passed = &batch[i], r.Passed
 		}
 	}
-	slices.SortStableFunc(survivors, func(a, b candidate) int { return cmp.Compare(a.size(), b.size()) })
+	slices.SortStableFunc(survivors, func(a, b candidate) int { return cmp.Or(a.size()-b.size(), cmp.Compare(b.worth, a.worth)) })
 	for _, x := range survivors[:min(len(survivors), mostGrades)] {
 		grade, err := c.Grader.Grade(ctx, c.Start, c.Task, c.files(x), c.Timeout)
 		if err == nil && grade.Passed && c.vet != nil {

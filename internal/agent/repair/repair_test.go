@@ -76,6 +76,14 @@ func TestSearchCombinesEdits(t *testing.T) {
 	}
 }
 
+func TestSearchPrefersTheLikelierOfTwoEqualEdits(t *testing.T) {
+	t.Parallel()
+	p := problem(t, "return n * 2", "if n < 0 {\n\t\treturn n * 2\n\t}\n\treturn 0") // "-n < 0" passes too
+	if found, err := repair.Search(t.Context(), p); err != nil || !strings.Contains(string(found.Files["p.go"].Data), "if n > 0 {") {
+		t.Errorf("got %v, %q", err, found.Summary)
+	}
+}
+
 func TestSearchDoesNotSwitchABranchOff(t *testing.T) {
 	t.Parallel()
 	p := problem(t, "return n * 2", "if n > 2 && n != 0 {\n\t\treturn 1 << 20\n\t}\n\treturn n * 2")

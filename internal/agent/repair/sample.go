@@ -104,7 +104,7 @@ func (c *checker) try(ctx context.Context, batch []candidate) (Result, error) {
 			files, _ := autofix.Apply("go-imports", c.Start, c.files(x))
 			files, _ = autofix.Apply("python-imports", c.Start, files)
 			if text := string(files[x.path].Data); text != string(c.files(x)[x.path].Data) {
-				imported = append(imported, c.allFresh([]candidate{{x.path, 0, len(c.text(x.path)), text, x.from}})...)
+				imported = append(imported, c.allFresh([]candidate{{x.path, 0, len(c.text(x.path)), text, x.from, 0}})...)
 			}
 		}
 	}
@@ -221,7 +221,7 @@ func (c *checker) fillRounds(f *file, s model.Suspect, rank, samples int) (round
 				for n := range lines {
 					text := strings.Join(lines[:n+1], f.newline) + f.newline
 					found = append(found,
-						candidate{s.Path, f.starts[line], f.starts[line+1], text, from}, candidate{s.Path, f.starts[line], f.starts[line], text, from})
+						candidate{s.Path, f.starts[line], f.starts[line+1], text, from, 0}, candidate{s.Path, f.starts[line], f.starts[line], text, from, 0})
 				}
 				return found
 			},

@@ -135,8 +135,6 @@ func (c *checker) rivals(batch []candidate, results []scoring.Screened, queue []
 type rankedEdit struct {
 	candidate
 	cost int
-	// worth is the chance of being right, for each unit of cost.
-	worth float64
 }
 
 // edits lists the edits that fit in the budget, in the order in which to try them.
@@ -160,12 +158,13 @@ func (c *checker) edits() []rankedEdit {
 			}
 			for _, e := range edits {
 				from := &Result{Tactic: model.Search, Summary: describe(s.Path, text, e)}
-				if x, ok := c.fresh(candidate{s.Path, e.Start, e.End, e.New, from}); ok {
+				if x, ok := c.fresh(candidate{path: s.Path, start: e.Start, end: e.End, with: e.New, from: from}); ok {
 					own := cost
 					if isHeading(text, s, e) {
 						own = slowEdit
 					}
-					all = append(all, rankedEdit{x, own, chances[line] * shares[e.Operator] / counts[e.Operator] / float64(own)})
+					x.worth = chances[line] * shares[e.Operator] / counts[e.Operator] / float64(own)
+					all = append(all, rankedEdit{x, own})
 				}
 			}
 		}

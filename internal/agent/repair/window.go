@@ -216,5 +216,5 @@ func (w window) apply(hunks []hunk, from *Result) candidate {
 			text.WriteString(line + f.newline)
 		}
 	}
-	return candidate{w.Path, f.starts[first], f.starts[last+1], text.String(), from}
+	return candidate{w.Path, f.starts[first], f.starts[last+1], text.String(), from, 0}
 }
