@@ -3,6 +3,7 @@ package scoring
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"agentschool/model"
 	"agentschool/scoring/internal/run"
@@ -27,7 +28,7 @@ func (c *changeRuns) grade(ctx context.Context) (model.Grade, model.Checks, erro
 	checks.All = c.expected(judged, tests.Removed)
 	checks.Visible = checks.All
 	tests.FailWithout, tests.FailAnyway = checks.All.Targets, checks.All.Ignored
-	tests.Edited = len(c.Code) > 0 && slices.ContainsFunc(c.Tests.Paths(), func(name string) bool { return !c.Tests[name].Deleted && isTestFile(name) })
+	tests.Edited = len(c.Code) > 0 && slices.ContainsFunc(c.Tests.Paths(), c.addsTo)
 	report, reconciled := reconcile(now, checks)
 	reconciled.Visible = reconciled.All
 	grade := judge(report, reconciled)
@@ -47,6 +48,12 @@ func (c *changeRuns) grade(ctx context.Context) (model.Grade, model.Checks, erro
 	}
 	tests.Failures = append(c.failures(judged, report, grade, checks.All.Ignored), tests.Failures...)
 	return grade, checks, c.refuseFlaky(ctx, report, grade, checks)
+}
+
+// addsTo reports whether the change gives a test file a line that it did not have.
+func (c *changeRuns) addsTo(name string) bool {
+	had := set(strings.Split(run.Text(c.ws, name), "\n"))
+	return isTestFile(name) && slices.ContainsFunc(strings.Split(string(c.Tests[name].Data), "\n"), func(line string) bool { return line != "" && !had[line] })
 }
 
 // usable returns the runs of the whole change that count, and the suites of the changed code that show nothing.

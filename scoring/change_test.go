@@ -61,6 +61,9 @@ func TestAChangeToGoTests(t *testing.T) {
 	if got = r.review(texts{"add.go": goAdd("-"), "add_test.go": goTest("", "t.Skip()")}, "passed"); len(got.Failures) != 1 {
 		t.Errorf("a skipped test: got %+v", got)
 	}
+	if got = r.review(texts{"add.go": goAdd("+") + neg, "add_test.go": goTest("", "")}, "passed"); got.Edited {
+		t.Errorf("lines that are only deleted count as a test of the change: got %+v", got)
+	}
 	if got = r.review(texts{"add.go": goAdd("-")}, "failed"); len(got.Failures) != 1 || got.Failures[0].Command != "go test -run '^TestAdd$' m" {
 		t.Errorf("a failing test: got %+v", got)
 	}
