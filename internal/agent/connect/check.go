@@ -87,7 +87,7 @@ func (c Connection) checkAgent(ctx context.Context) (string, error) {
 		return "", err
 	}
 	var settings struct{ DisableAllHooks bool }
-	data, err := os.ReadFile(files[0].path)
+	data, err := files[0].read()
 	if json.Unmarshal([]byte(strings.TrimPrefix(string(data), bom)), &settings) == nil && settings.DisableAllHooks {
 		return "", userStep("runs no hooks; remove disableAllHooks from " + files[0].path)
 	}

@@ -4,6 +4,7 @@ package connect
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"agentschool/internal/host/sandbox"
+	"agentschool/internal/text/textfile"
 )
 
 // The agents that can be connected.
@@ -52,6 +54,27 @@ type Connection struct {
 type settingsFile struct {
 	path    string
 	entries []entry
+}
+
+// maxJSON leaves room for .claude.json, in which some versions of Claude Code keep pasted text and images.
+const maxJSON = 64 << 20
+
+// read returns the file's bytes as they are. TOML has a low limit, since its parser's time grows with the square of the tables.
+func (f settingsFile) read() ([]byte, error) {
+	limit := maxJSON
+	if filepath.Ext(f.path) == ".toml" {
+		limit = textfile.MaxSettings
+	}
+	file, err := os.Open(f.path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
+	if len(data) > limit {
+		return nil, fmt.Errorf("%s is over the limit of %d MiB; shorten it", f.path, limit>>20)
+	}
+	return data, err
 }
 
 func (c Connection) server() Launch {
@@ -103,7 +126,7 @@ var maxTimeFlag = regexp.MustCompile(` hook stop --agent \w+ --max-time (\S+)`)
 // InstalledMaxTime returns the limit of the Stop hook that is installed, or zero.
 func (c Connection) InstalledMaxTime() (limit time.Duration) {
 	if files, err := c.files(); err == nil {
-		data, _ := os.ReadFile(files[0].path) // Install reports a file that cannot be read
+		data, _ := files[0].read() // Install reports a file that cannot be read
 		if match := maxTimeFlag.FindSubmatch(data); match != nil {
 			limit, _ = time.ParseDuration(string(match[1]))
 		}

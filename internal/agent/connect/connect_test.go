@@ -150,3 +150,14 @@ func TestABadFileChangesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOversizedFileIsRefused(t *testing.T) {
+	for agent, says := range map[string]string{Claude: ".claude.json is over the limit of 64 MiB", Codex: "config.toml is over the limit of 1 MiB"} {
+		c, _, servers := setUp(t, agent)
+		write(servers, "")
+		must(0, os.Truncate(servers, 300e6))
+		if _, err := c.Install(true); err == nil || !strings.Contains(err.Error(), says) {
+			t.Errorf("%s: %v", agent, err)
+		}
+	}
+}

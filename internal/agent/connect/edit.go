@@ -88,7 +88,7 @@ func (c Connection) plan(change func(e entry, name, text string, was blanks) (st
 	}
 	edits := []Edit{}
 	for _, file := range files {
-		data, err := os.ReadFile(file.path)
+		data, err := file.read()
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}

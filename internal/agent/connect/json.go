@@ -28,7 +28,7 @@ func parseJSON(name, text string) (*jsonFile, error) {
 	if err := textfile.Check(name, 1, []byte(body)); err != nil {
 		return nil, err
 	}
-	if strings.TrimSpace(body) == "" {
+	if strings.Trim(body, " \t\r\n") == "" { // JSON allows no other white space
 		return &jsonFile{text + "{}" + lineEnd(text), lineEnd(text)}, nil
 	}
 	var object map[string]json.RawMessage
