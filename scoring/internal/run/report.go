@@ -74,7 +74,7 @@ type Numbering map[string]int
 // Next returns name the first time, and then name with a number added.
 func (n Numbering) Next(name string) string {
 	if n[name]++; n[name] > 1 {
-		return fmt.Sprintf("%s #%d", name, n[name])
+		return n.Next(fmt.Sprintf("%s #%d", name, n[name])) // another test may have that very name
 	}
 	return name
 }
