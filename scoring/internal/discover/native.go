@@ -19,15 +19,15 @@ func (f *finder) native(from string, step shell.Step) (model.Suite, bool) {
 		return suite, false
 	}
 	argv := append([]string{step.Program()}, step.Argv[1:]...)
-	switch line := strings.Join(argv, " "); {
-	case strings.HasPrefix(line, "go test"), strings.HasPrefix(line, "richgo test"):
+	switch line, tests := strings.Join(argv, " "), len(argv) > 1 && argv[1] == "test"; {
+	case tests && (argv[0] == "go" || argv[0] == "richgo"):
 		return f.goSuite(suite, argv[2:])
 	case argv[0] == "gotestsum":
 		if dashes := slices.Index(argv, "--"); dashes >= 0 {
 			return f.goSuite(suite, argv[dashes+1:])
 		}
 		return f.goSuite(suite, nil)
-	case strings.HasPrefix(line, "cargo test"):
+	case tests && argv[0] == "cargo":
 		suite.Runner, suite.Language, suite.Args = Cargo, model.Rust, options(argv[2:], cargoValued, cargoDropped, false)
 		return suite, f.has(suite.Dir, "Cargo.toml") && !slices.Contains(argv, "--doc") && !strings.Contains(line, "--target") && !strings.Contains(line, "--manifest-path")
 	}

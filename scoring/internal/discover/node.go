@@ -22,6 +22,8 @@ type manifest struct {
 	Scripts                       map[string]string
 	Dependencies, DevDependencies map[string]string
 	text                          string
+	// expanded counts the scripts that expand has read, since a few that call each other can lead to millions.
+	expanded int
 }
 
 func (f *finder) manifest(dir string) manifest {
@@ -122,9 +124,9 @@ func (f *finder) testsBuiltCode(dir string, m manifest, tests []string) bool {
 
 // expand returns the steps of a package.json script, inlining the other scripts that it calls. role is the default for
 // steps whose command does not show their role.
-func (m manifest) expand(name, args string, role model.CommandRole, depth int) []model.SuiteCommand {
-	const deepest = 8
-	if depth > deepest {
+func (m *manifest) expand(name, args string, role model.CommandRole, depth int) []model.SuiteCommand {
+	const deepest, most = 8, 500
+	if m.expanded++; depth > deepest || m.expanded > most {
 		return nil
 	}
 	var commands []model.SuiteCommand
@@ -159,7 +161,7 @@ func (m manifest) expand(name, args string, role model.CommandRole, depth int) [
 }
 
 // calls returns the package's scripts that a step runs, and the arguments that it passes them.
-func (m manifest) calls(step shell.Step) (scripts []string, args string) {
+func (m *manifest) calls(step shell.Step) (scripts []string, args string) {
 	if len(step.Argv) < 2 || delegation().MatchString(strings.Join(step.Argv, " ")) {
 		return nil, ""
 	}

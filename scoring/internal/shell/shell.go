@@ -108,11 +108,14 @@ func settings(assigns []*syntax.Assign) []string {
 }
 
 func literal(word *syntax.Word) string {
-	fields, err := expand.Fields(&expand.Config{NoUnset: true}, word)
-	if err != nil || len(fields) != 1 {
-		return Unknown
+	text, fields := Unknown, 0
+	for field, err := range expand.FieldsSeq(&expand.Config{NoUnset: true}, word) { // braces may give millions
+		if fields++; err != nil || fields > 1 {
+			return Unknown
+		}
+		text = field
 	}
-	return fields[0]
+	return text
 }
 
 var (
@@ -122,16 +125,17 @@ var (
 	setting = lazy.Regexp(`^\w+=`)
 )
 
+// unwrap drops the wrappers before the program. It always leaves a word.
 func (s *Step) unwrap() {
 	for len(s.Argv) > 1 {
 		words := strings.Fields(wrapper().FindString(s.Program() + " " + s.Argv[1]))
-		if len(words) == 0 || words[0] != s.Program() {
+		if len(words) == 0 || words[0] != s.Program() || len(words) == len(s.Argv) {
 			return
 		}
 		for s.Argv = s.Argv[len(words):]; len(s.Argv) > 1; s.Argv = s.Argv[1:] {
 			if first := s.Argv[0]; setting().MatchString(first) {
 				s.Env = append(s.Env, first)
-			} else if slices.Contains(valued, first) {
+			} else if slices.Contains(valued, first) && len(s.Argv) > 2 {
 				s.Argv = s.Argv[1:]
 			} else if !strings.HasPrefix(first, "-") {
 				break
