@@ -73,7 +73,7 @@ func (m message) usage() (total model.Usage) {
 	}
 	for _, u := range m.Stats.Models {
 		input := u.Input + u.Tokens.Prompt
-		count(input, u.Total+u.Tokens.Total-input)
+		count(input, max(u.Total+u.Tokens.Total-input, 0))
 	}
 	if u := m.Part.Tokens; u != nil {
 		count(u.Input+u.Cache.Read+u.Cache.Write, u.Output+u.Reasoning)

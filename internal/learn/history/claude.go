@@ -80,7 +80,8 @@ func (c *claudeReader) assistant(r *row) {
 	}
 	if u := m.Usage; u != nil {
 		id := cmp.Or(m.ID, r.UUID)
-		now, before := tokens{u.Input + u.Read + u.Written, u.Output}, c.replies[id]
+		before := c.replies[id]
+		now := tokens{max(u.Input+u.Read+u.Written, before.input), max(u.Output, before.output)}
 		c.replies[id] = now
 		c.spend(now.input-before.input, now.output-before.output)
 	}
@@ -219,7 +220,7 @@ func (c *claudeReader) shareCost(total float64) {
 	if total < c.cost { // a resumed conversation may count from zero
 		c.cost = 0
 	}
-	if total == c.cost || len(c.turns) == 0 {
+	if total <= c.cost || len(c.turns) == 0 {
 		return
 	}
 	turns := c.turns[min(c.costed, len(c.turns)-1):]

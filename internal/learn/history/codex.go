@@ -66,7 +66,7 @@ func (c *codexReader) read(kind string, p *codexPayload) {
 		}
 	case "token_count":
 		if total := p.Info.Total; total != nil {
-			if total.Input < c.spent.input { // a resumed conversation may count from zero
+			if total.Input < c.spent.input || total.Output < c.spent.output { // a resumed conversation may count from zero
 				c.spent = tokens{}
 			}
 			c.spend(total.Input-c.spent.input, total.Output-c.spent.output)

@@ -94,7 +94,7 @@ func (c *Conversation) say(text string) {
 
 func (c *Conversation) spend(input, output int) {
 	t := c.step()
-	t.Usage = t.Add(model.Usage{InputTokens: &input, OutputTokens: &output})
+	t.Usage = t.Add(model.Usage{InputTokens: new(max(input, 0)), OutputTokens: new(max(output, 0))})
 }
 
 func (c *Conversation) begin(id string, started call) {
