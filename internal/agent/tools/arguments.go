@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -31,7 +32,8 @@ func readArguments(text string, t tool) (arguments, error) {
 	}
 	args := arguments{}
 	for _, p := range t.parameters {
-		for name, raw := range given {
+		for _, name := range slices.Sorted(maps.Keys(given)) { // of two other names, the same one always counts
+			raw := given[name]
 			plainName := strings.ToLower(strings.ReplaceAll(name, "_", ""))
 			_, exact := given[p.name]
 			if name != p.name && (exact || plainName != p.name && !slices.Contains(otherNames[p.name], plainName)) || string(raw) == "null" {
