@@ -125,7 +125,7 @@ func (d Dialect) Equal(got, want Literal) bool {
 	case got.kind != want.kind:
 		return false
 	case got.kind == Number && isFloat(got.text+want.text):
-		return near(got.text, want.text, 1e-6, 1e-9)
+		return got.text == want.text || near(got.text, want.text, 1e-6, 1e-9)
 	}
 	return got.text == want.text && slices.EqualFunc(got.Items, want.Items, d.Equal)
 }
