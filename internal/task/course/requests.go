@@ -1,20 +1,30 @@
 package course
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"agentschool/internal/text/jsonfile"
 )
 
 // Request is the text of a live task, with a short name for it.
 type Request struct{ Name, Statement string }
 
+type issue struct {
+	Number      id
+	Title, Body string
+}
+
 var (
 	issueList = regexp.MustCompile(`\A\[\s*(\{\s*"|\]\z)`)
-	oneIssue  = regexp.MustCompile(`(?s)\A\{\s*"(number|title|body)":.*\}\z`)
+	// issueObjects matches one issue, or one to a line. gh sorts the keys, so others may come first.
+	issueObjects = regexp.MustCompile(`(?s)\A\{\s*(".*)?"(number|title|body)"\s*:.*\}\z`)
 )
 
 // Requests parses either one statement or the output of `gh issue list --json number,title,body`.
@@ -23,40 +33,34 @@ func Requests(text string) ([]Request, error) {
 	if text == "" {
 		return nil, errors.New(`the task is empty; say what is to be done, as in "fix the off-by-one in the parser", or name a course with --course`)
 	}
-	if oneIssue.MatchString(text) {
-		text = "[" + text + "]"
-	}
-	if !issueList.MatchString(text) {
+	if !issueList.MatchString(text) && !issueObjects.MatchString(text) {
 		return []Request{{slug(text), text}}, nil
 	}
-	var issues []struct {
-		Number      int
-		Title, Body string
-	}
 	const how = "list them with `gh issue list --json number,title,body`"
-	if err := json.Unmarshal([]byte(text), &issues); err != nil {
-		return nil, fmt.Errorf("the list of issues cannot be read (%w); %s", err, how)
-	}
-	if len(issues) == 0 {
-		return nil, errors.New("the list of issues is empty")
-	}
-	requests := make([]Request, len(issues))
-	for i, issue := range issues {
-		statement := strings.TrimSpace(issue.Title + "\n\n" + strings.ReplaceAll(issue.Body, "\r\n", "\n"))
+	var requests []Request
+	for o, err := range jsonfile.Objects[issue]("the list of issues", strings.NewReader(text)) {
+		if err != nil {
+			return nil, fmt.Errorf("%w; %s", err, how)
+		}
+		statement := strings.TrimSpace(o.Value.Title + "\n\n" + strings.ReplaceAll(o.Value.Body, "\r\n", "\n"))
 		if statement == "" {
-			return nil, fmt.Errorf("entry %d of the list has no title or body; %s", i+1, how)
+			return nil, fmt.Errorf("entry %d of the list has no title or body; %s", len(requests)+1, how)
 		}
-		requests[i] = Request{slug(statement), statement}
-		if issue.Number > 0 {
-			requests[i].Name = fmt.Sprintf("%d-%s", issue.Number, requests[i].Name)
+		name := slug(statement)
+		if number, err := strconv.Atoi(string(o.Value.Number)); err == nil && number > 0 {
+			name = fmt.Sprintf("%d-%s", number, name)
 		}
+		requests = append(requests, Request{name, statement})
+	}
+	if len(requests) == 0 {
+		return nil, errors.New("the list of issues is empty")
 	}
 	return requests, nil
 }
 
 func slug(statement string) string {
-	first, _, _ := strings.Cut(strings.ToLower(statement), "\n")
-	words := strings.FieldsFunc(first, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	first, _, _ := strings.Cut(statement, "\n")
+	words := strings.FieldsFunc(strings.ToLower(norm.NFC.String(first)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	if len(words) == 0 {
 		return "task"
 	}
