@@ -44,8 +44,11 @@ var buildLine = lazy.Regexp(`(?m)^//go:build (.*\S)`)
 func sentinelFiles(ws model.Workspace) model.Files {
 	packages, tags := map[string]string{}, map[string][]string{}
 	for _, file := range ws.Paths() {
+		if !HoldsTests(file) {
+			continue
+		}
 		dir := path.Dir(file)
-		if !HoldsTests(file) || strings.HasSuffix(packages[dir], "_test") && slices.Contains(tags[dir], "") {
+		if strings.HasSuffix(packages[dir], "_test") && slices.Contains(tags[dir], "") {
 			continue
 		}
 		name, constraint := header(ws, file)
