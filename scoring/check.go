@@ -40,7 +40,6 @@ func (g *Grader) gradeTargets(ctx context.Context, ws model.Workspace, task mode
 func (g *Grader) standAlone(ctx context.Context, ws model.Workspace, task model.Task, timeout time.Duration) bool {
 	once, _ := g.alone.LoadOrStore(runKey(ws, task, nil), sync.OnceValue(func() bool {
 		grade, err := g.gradeTargets(ctx, ws, task, nil, timeout)
-		println(grade.Feedback, "=====", task.Checks.Failure)
 return err == nil && failsAsAtFirst(grade, task)
 	}))
 	return once.(func() bool)()
