@@ -40,7 +40,7 @@ func (g *Grader) gradeTargets(ctx context.Context, ws model.Workspace, task mode
 func (g *Grader) standAlone(ctx context.Context, ws model.Workspace, task model.Task, timeout time.Duration) bool {
 	once, _ := g.alone.LoadOrStore(runKey(ws, task, nil), sync.OnceValue(func() bool {
 		grade, err := g.gradeTargets(ctx, ws, task, nil, timeout)
-return err == nil && failsAsAtFirst(grade, task)
+		return err == nil && failsAsAtFirst(grade, task)
 	}))
 	return once.(func() bool)()
 }

@@ -17,7 +17,7 @@ import (
 const gradeRounds = 61
 
 func (s *session) oneMoreGoGrade(ctx context.Context) error {
-	return s.oneMoreGrade(ctx, goProject, 1.10, "go", "test", "-count=1", "./...")
+	return s.oneMoreGrade(ctx, goProject, "go", "test", "-count=1", "./...")
 }
 
 func (s *session) oneMorePytestGrade(ctx context.Context) error {
@@ -26,11 +26,12 @@ func (s *session) oneMorePytestGrade(ctx context.Context) error {
 	if err != nil {
 		return skipped("python3 cannot import pytest; install it with `python3 -m pip install pytest`")
 	}
-	return s.oneMoreGrade(ctx, pytestProject, 1.25, strings.TrimSpace(string(python)), "-m", "pytest", "-q")
+	return s.oneMoreGrade(ctx, pytestProject, strings.TrimSpace(string(python)), "-m", "pytest", "-q")
 }
 
 // oneMoreGrade compares a grade with making the same edit in a checkout and running the tests there.
-func (s *session) oneMoreGrade(ctx context.Context, p project, target float64, bare ...string) error {
+func (s *session) oneMoreGrade(ctx context.Context, p project, bare ...string) error {
+	const target = 1.10
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return err
