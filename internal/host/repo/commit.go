@@ -18,14 +18,14 @@ func (t *Trees) Commit(ctx context.Context, p Project, revision string) (model.T
 }
 
 func (t *Trees) commit(ctx context.Context, p Project, revision string) ([]Entry, error) {
-	lines, err := p.list(ctx, "ls-tree", "-rzl", "--full-tree", "--end-of-options", revision)
+	lines, err := p.list(ctx, "ls-tree", "-rz", "--full-tree", "--end-of-options", revision)
 	if err != nil {
 		return nil, err
 	}
 	var entries, missing []Entry
 	for _, line := range lines {
 		head, name, _ := strings.Cut(line, "\t")
-		fields := strings.Fields(head) // mode, type, hash, size
+		fields := strings.Fields(head) // mode, type, hash
 		if fields[1] == "commit" {
 			if sub, ok := p.submodule(name); ok {
 				// The submodule may no longer have this commit. Tests that need it then fail and say why.
@@ -34,28 +34,50 @@ func (t *Trees) commit(ctx context.Context, p Project, revision string) ([]Entry
 			}
 			continue
 		}
-		if size, _ := strconv.Atoi(fields[3]); size > maxFile {
-			continue
-		}
 		e := Entry{Path: name, Blob: fields[2], Exec: fields[0] == "100755", Link: fields[0] == "120000"}
-		if entries = append(entries, e); !exists(t.object(e)) {
+		if exists(t.object(e)) {
+			entries = append(entries, e)
+		} else {
 			missing = append(missing, e)
 		}
 	}
-	return entries, readBlobs(ctx, p, missing, func(e Entry, data []byte) error { return put(t.object(e), data, e.mode()) })
+	if missing, err = withoutLarge(ctx, p, missing); err != nil {
+		return nil, err
+	}
+	return append(entries, missing...), readBlobs(ctx, p, missing, func(e Entry, data []byte) error { return put(t.object(e), data, e.mode()) })
+}
+
+// withoutLarge drops the files above maxFile. Git must open a blob to tell its size, so it is asked only about new ones.
+func withoutLarge(ctx context.Context, p Project, entries []Entry) (small []Entry, err error) {
+	if len(entries) == 0 {
+		return nil, nil
+	}
+	var sizes strings.Builder
+	err = p.git(ctx, hashes(entries), &sizes, "cat-file", "--batch-check=%(objectsize)")
+	for i, line := range strings.Split(sizes.String(), "\n") {
+		if size, _ := strconv.Atoi(line); i < len(entries) && size <= maxFile { // readBlobs reports a blob that is missing
+			small = append(small, entries[i])
+		}
+	}
+	return small, err
+}
+
+// hashes lists the entries' blobs, a line each.
+func hashes(entries []Entry) io.Reader {
+	var lines strings.Builder
+	for _, e := range entries {
+		lines.WriteString(e.Blob + "\n")
+	}
+	return strings.NewReader(lines.String())
 }
 
 func readBlobs(ctx context.Context, p Project, entries []Entry, use func(Entry, []byte) error) error {
 	if len(entries) == 0 {
 		return nil
 	}
-	var request strings.Builder
-	for _, e := range entries {
-		request.WriteString(e.Blob + "\n")
-	}
 	pipe, w := io.Pipe()
 	defer pipe.Close()
-	go func() { w.CloseWithError(p.git(ctx, strings.NewReader(request.String()), w, "cat-file", "--batch")) }()
+	go func() { w.CloseWithError(p.git(ctx, hashes(entries), w, "cat-file", "--batch")) }()
 	r := bufio.NewReader(pipe)
 	for _, e := range entries {
 		var hash string

@@ -81,3 +81,15 @@ func TestAReusedFolderEqualsAFreshOne(t *testing.T) {
 		t.Error("a folder that was open was reused")
 	}
 }
+
+func TestACommitsLargeFilesAreLeftOut(t *testing.T) {
+	t.Parallel()
+	r := repotest.New(t)
+	r.Commit("start", map[string]string{"a": "one", "large": string(make([]byte, maxFile+1)), "z": "two"})
+	trees := NewTrees(t.TempDir(), t.TempDir())
+	for range 2 { // the second time, the small files are stored already
+		if got := contents(must(trees.Open(t.Context(), must(trees.Head(t.Context(), must(Find(t.Context(), r.Root))))))); got != "a=one z=two" {
+			t.Errorf("the tree holds %.100s", got)
+		}
+	}
+}
