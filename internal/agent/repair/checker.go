@@ -56,8 +56,8 @@ type candidate struct {
 	with       string
 	// from says where it came from. Its Files and Passed are not set.
 	from *Result
-	// worth is a search's chance that it is right, for each unit of cost.
-	worth float64
+	// likely is how likely a search finds its line and its kind of edit to be the right ones.
+	likely float64
 }
 
 // size is how much a candidate changes. Replacing a byte counts as much as adding one.
@@ -157,7 +157,7 @@ func (c *checker) choose(ctx context.Context, batch []candidate, results []scori
 			c.best, c.passed = &batch[i], r.Passed
 		}
 	}
-	slices.SortStableFunc(survivors, func(a, b candidate) int { return cmp.Or(a.size()-b.size(), cmp.Compare(b.worth, a.worth)) })
+	slices.SortStableFunc(survivors, func(a, b candidate) int { return cmp.Or(a.size()-b.size(), cmp.Compare(b.likely, a.likely)) })
 	for _, x := range survivors[:min(len(survivors), mostGrades)] {
 		grade, err := c.Grader.Grade(ctx, c.Start, c.Task, c.files(x), c.Timeout)
 		if err == nil && grade.Passed && c.vet != nil {

@@ -135,6 +135,8 @@ func (c *checker) rivals(batch []candidate, results []scoring.Screened, queue []
 type rankedEdit struct {
 	candidate
 	cost int
+	// worth is the chance of being right, for each unit of cost.
+	worth float64
 }
 
 // edits lists the edits that fit in the budget, in the order in which to try them.
@@ -163,8 +165,8 @@ func (c *checker) edits() []rankedEdit {
 					if isHeading(text, s, e) {
 						own = slowEdit
 					}
-					x.worth = chances[line] * shares[e.Operator] / counts[e.Operator] / float64(own)
-					all = append(all, rankedEdit{x, own})
+					x.likely = chances[line] * shares[e.Operator]
+					all = append(all, rankedEdit{x, own, x.likely / counts[e.Operator] / float64(own)})
 				}
 			}
 		}
