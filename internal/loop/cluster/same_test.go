@@ -70,7 +70,7 @@ func TestAWorkerGivesTheSameResultsAsOneMachine(t *testing.T) {
 	e.Worker = model.Worker{Name: string(model.Prober), Kind: model.Prober}
 	e.Work.Files = model.TextFiles(map[string]string{"f.py": "def positive(n):\n    return n % 8 == 1\n"})
 	whole := func(o model.Output) any { return o.Review }
-	e.Review, e.Consensus.AgainstReference = both(model.ReviewPhase, whole).Review, true
+	e.Review, e.AgainstReference = both(model.ReviewPhase, whole).Review, true
 	if review := both(model.ProvePhase, whole).Review; !slices.ContainsFunc(review.Findings, func(f model.Finding) bool { return f.ByReference }) {
 		t.Errorf("no difference from the reference was found: %+v", review)
 	}
