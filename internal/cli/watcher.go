@@ -135,7 +135,7 @@ func (w *watcher) line(a model.Attempt) {
 	if !a.Graded() && a.Has(model.ModelWritten) && a.Purpose == model.Live {
 		why += fmt.Sprintf("\n      read the test with `school show %d`; `school regrade %[1]d` lets you correct it and grades the work again", a.ID)
 	}
-	w.out.result(a, "#%-4d %-8s  %s by %s%s", a.ID, a.Outcome, a.TaskInfo.ID, a.Student, why)
+	w.out.result(a, "#%-4d %-8s  score %3s  %s by %s%s", a.ID, a.Outcome, number(a.Score), a.TaskInfo.ID, a.Student, why)
 }
 
 // finish sums up a batch that ended with err.
