@@ -36,7 +36,7 @@ func findGo(ctx context.Context, cacheDir string, p project) (*Toolchain, error)
 	}
 	for _, vendor := range p.ignoredFolders("vendor") {
 		if exists(p.path(vendor + "/modules.txt")) {
-			tools.Shared = append(tools.Shared, p.path(vendor))
+			tools.Shared, tools.Packages = append(tools.Shared, p.path(vendor)), append(tools.Packages, p.path(vendor))
 			tools.inTree = append(tools.inTree, entry{Name: vendor, Link: p.path(vendor)})
 		}
 	}

@@ -63,7 +63,7 @@ func (p project) addMaven(tools *Toolchain) {
 		}
 	}
 	tools.Shared = append(tools.Shared, home+"/bin", home+"/boot", home+"/lib", home+"/conf/logging", home+"/bin/m2.conf", repository)
-	tools.Path = append(tools.Path, home+"/bin")
+	tools.Path, tools.Packages = append(tools.Path, home+"/bin"), append(tools.Packages, repository)
 	// Offline, Maven rejects an artifact that was downloaded from a mirror it does not know. Renaming the tracking file
 	// hides where each artifact came from.
 	tools.Env = append(tools.Env, "MAVEN_OPTS=-Dmaven.repo.local="+repository+" -Daether.enhancedLocalRepository.trackingFilename=none"+quickStart)

@@ -24,7 +24,7 @@ func findNode(ctx context.Context, p project) (*Toolchain, error) {
 		Env:     []string{"npm_config_offline=true", "npm_config_update_notifier=false", "npm_config_verify_deps_before_run=false", "npm_config_manage_package_manager_versions=false"},
 	}
 	for _, modules := range p.ignoredFolders("node_modules") {
-		tools.Shared = append(tools.Shared, p.path(modules))
+		tools.Shared, tools.Packages = append(tools.Shared, p.path(modules)), append(tools.Packages, p.path(modules))
 		tools.inTree = append(tools.inTree, p.packages(modules)...)
 	}
 	return tools, nil

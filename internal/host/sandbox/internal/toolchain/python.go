@@ -18,10 +18,14 @@ print(json.dumps({
     "BasePrefix": sys.base_prefix,
     "UserBase": site.getuserbase(),
     "UserSite": site.getusersitepackages(),
+    "Sites": site.getsitepackages(),
 }))`
 
 func findPython(ctx context.Context, p project) (*Toolchain, error) {
-	var python struct{ Version, Executable, Prefix, BasePrefix, UserBase, UserSite string }
+	var python struct {
+		Version, Executable, Prefix, BasePrefix, UserBase, UserSite string
+		Sites                                                       []string
+	}
 	// -I keeps a json.py in the current folder from running outside the sandbox.
 	own := p.interpreter()
 	err := ask(ctx, &python, cmp.Or(own, "python3"), "-I", "-c", describePython)
@@ -35,6 +39,7 @@ func findPython(ctx context.Context, p project) (*Toolchain, error) {
 		Version:  python.Version,
 		Shared:   append(Libraries(python.Executable), python.Executable, python.UserSite),
 		Env:      []string{"PYTHONDONTWRITEBYTECODE=1", "PYTHONUSERBASE=" + python.UserBase},
+		Packages: append(python.Sites, python.UserSite),
 		Compiled: "__pycache__",
 		Links:    map[string]string{},
 	}

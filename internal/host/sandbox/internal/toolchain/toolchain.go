@@ -19,12 +19,13 @@ import (
 
 // Toolchain is what one language needs inside a sandbox.
 type Toolchain struct {
-	Version string
-	Shared  []string          // host paths to show read-only, where they exist
-	Links   map[string]string // links to make, by their path in the sandbox
-	Files   map[string]string // files to make, by their path in the sandbox
-	Path    []string          // folders to put first on PATH
-	Env     []string
+	Version  string
+	Shared   []string          // host paths to show read-only, where they exist
+	Packages []string          // the folders among them with installed code that a user may edit
+	Links    map[string]string // links to make, by their path in the sandbox
+	Files    map[string]string // files to make, by their path in the sandbox
+	Path     []string          // folders to put first on PATH
+	Env      []string
 	// Compiled names a folder of build output, such as __pycache__, that is stale once a file beside it changes.
 	Compiled string
 	Cache    Cache // nil when the language has none
