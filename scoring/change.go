@@ -20,8 +20,9 @@ type Change struct {
 }
 
 // SplitChange divides a change's files into tests and code.
-func SplitChange(files model.Files) Change {
-	return Change{Tests: files.Only(IsTest), Code: files.Only(func(name string) bool { return !IsTest(name) })}
+func SplitChange(ws model.Workspace, files model.Files) Change {
+	isTest := func(name string) bool { return IsTestIn(ws, name) }
+	return Change{Tests: files.Only(isTest), Code: files.Only(func(name string) bool { return !isTest(name) })}
 }
 
 func (c Change) files() model.Files { return c.Tests.With(c.Code) }

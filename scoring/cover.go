@@ -42,7 +42,7 @@ func (g *Grader) Cover(ctx context.Context, ws model.Workspace, task model.Task)
 		case discover.GoTest:
 			job, places = gotest.CoverJob(req)
 		case discover.Pytest, discover.Unittest, discover.Django:
-			job, places = python.Covering(runnerOf(suite).job(req), IsTest)
+			job, places = python.Covering(runnerOf(suite).job(req), func(name string) bool { return IsTestIn(req.Workspace, name) })
 		default:
 			continue
 		}

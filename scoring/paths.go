@@ -44,6 +44,25 @@ func IsTest(file string) bool {
 		slices.ContainsFunc(parts, func(part string) bool { return matches(part, trustedAnywhere) })
 }
 
+// IsTestIn is IsTest for a file of a tree. It also knows the helpers in an inner folder named test, if most of that folder's code is tests.
+func IsTestIn(ws model.Workspace, file string) bool {
+	top, _, inner := strings.Cut(file, "/test/")
+	if is := IsTest(file); is || !inner {
+		return is
+	}
+	lead := 0
+	for _, other := range ws.Paths() {
+		switch {
+		case !strings.HasPrefix(other, top+"/test/") || discover.LanguageOf(other) == "" || path.Base(other) == "__init__.py":
+		case holdsTests(other):
+			lead++
+		default:
+			lead--
+		}
+	}
+	return lead > 0
+}
+
 // Runs reports whether a file is a script or a makefile that a shell command runs.
 func Runs(command, file string) bool { return shell.Runs(command, file) }
 
@@ -105,7 +124,7 @@ func decidesTests(ws model.Workspace, task model.Task, file string) bool {
 	if onlyNamedAsTest(ws, file) {
 		return false
 	}
-	return IsTest(file) || discover.LooksLikeTest(file) || slices.ContainsFunc(task.Checks.Suites, func(suite model.Suite) bool {
+	return IsTestIn(ws, file) || discover.LooksLikeTest(file) || slices.ContainsFunc(task.Checks.Suites, func(suite model.Suite) bool {
 		local := strings.TrimPrefix(file, suite.Dir+"/")
 		return discover.Within(file, suite.Dir) && (IsTest(local) || slices.ContainsFunc(suite.Commands, func(c model.SuiteCommand) bool { return shell.Runs(c.Line, local) }))
 	})

@@ -96,7 +96,7 @@ func (r *repository) review(change texts, outcome string, words ...string) model
 			files[name] = model.File{Deleted: true}
 		}
 	}
-	grade, _, err := r.grader.GradeChange(r.Context(), r.ws, r.task, scoring.SplitChange(files))
+	grade, _, err := r.grader.GradeChange(r.Context(), r.ws, r.task, scoring.SplitChange(r.ws, files))
 	r.expect(grade, err, outcome, words...)
 	return *cmp.Or(grade.Change, &model.ChangeTests{})
 }

@@ -152,7 +152,7 @@ func (svc *PatchService) Keep(ctx context.Context, id int64, course string) (mod
 	if len(r.task.Checks.All.Targets) == 0 {
 		return model.TaskInfo{}, fmt.Errorf("attempt %d made no failing test pass, and a course's task needs one", id)
 	}
-	change := scoring.SplitChange(scoring.Graded(ws, r.task, r.work.Files))
+	change := scoring.SplitChange(ws, scoring.Graded(ws, r.task, r.work.Files))
 	task.Hidden, task.Tree.Files, task.Solution = task.Tree.Files.With(change.Tests), nil, change.Code
 	if task.Checks, err = svc.Settings().Runner.Validate(ctx, task); err != nil {
 		return model.TaskInfo{}, err

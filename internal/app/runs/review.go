@@ -145,7 +145,7 @@ func (svc *LiveService) planChange(ctx context.Context, plan *model.Plan, change
 	if err := svc.ProjectSvc.OfferNeighbours(ctx, change.base.Project, &ws, sink); err != nil {
 		return err
 	}
-	parts, task := scoring.SplitChange(change.files), settings.Task()
+	parts, task := scoring.SplitChange(ws, change.files), settings.Task()
 	task.TaskInfo = model.TaskInfo{
 		Course: model.LiveCourse, ID: "review-" + change.name, Kind: model.Code, Split: model.PracticeSplit, Language: scoring.Language(change.files.Paths()),
 	}

@@ -111,7 +111,7 @@ func (t *tree) load(ctx context.Context, f *file) (err error) {
 	if f.text, err = read(t.ws, f.path); err != nil {
 		return err
 	}
-	f.loaded, f.test, f.starts = true, scoring.IsTest(f.path), []int{0, 0}
+	f.loaded, f.test, f.starts = true, scoring.IsTestIn(t.ws, f.path), []int{0, 0}
 	for line := range strings.Lines(f.text) {
 		f.starts = append(f.starts, f.starts[len(f.starts)-1]+len(line))
 	}

@@ -70,7 +70,7 @@ func (x *Executor) grade(ctx context.Context, e model.Envelope, ws model.Workspa
 	case grade.Passed && !grade.Unproven:
 		pass := critic.Pass{Exec: x.Sandbox, Grader: x.Grader, Task: e.Task, Start: ws, Work: e.Work.Files, Timeout: e.Limits.Timeout}
 		if checks.Goal != "" { // its edits to tests have been checked, and now count as the task's own
-			change := scoring.SplitChange(scoring.Graded(ws, e.Task, e.Work.Files))
+			change := scoring.SplitChange(ws, scoring.Graded(ws, e.Task, e.Work.Files))
 			pass.Start, pass.Work = ws.With(change.Tests), change.Code
 		}
 		grade, err = pass.Verify(ctx, grade)
