@@ -248,3 +248,16 @@ func TestScreen(t *testing.T) {
 		})
 	}
 }
+
+func TestCoverLeavesOutWhatOnlyDescribesTheFailure(t *testing.T) {
+	t.Parallel()
+	s := sample{need: needPytest, tree: texts{
+		"pytest.ini": "", "test_p.py": "from p import *\ndef test_size():\n    assert Box().size() == 1\n",
+		"p.py": "class Box:\n    def size(self):\n        return 2\n    def __repr__(self):\n        return self.name()\n    def name(self):\n        return 'box'\n",
+	}}
+	grader, ws, task := s.aimed(t, "", nil)
+	coverage, err := grader.Cover(t.Context(), ws, task)
+	if c := covered(t, coverage, "test_p::test_size"); err != nil || !slices.Equal(c.Lines["p.py"], []int{2, 3}) {
+		t.Errorf("got %+v, %v", c, err)
+	}
+}

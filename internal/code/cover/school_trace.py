@@ -16,6 +16,8 @@ HERE = os.path.dirname(os.path.realpath(__file__))
 LINES_PER_FILE = 1_000_000
 # Bounds the trace of a test that asserts in a long loop.
 MOST_CASES = 200
+# The files that put a failed assertion into words. What they call, such as __repr__, is not under test.
+REPORTING = re.compile(r"/(_pytest/(assertion/util|assertion/_compare\w*|_io/\w+)|unittest/util|reprlib)\.py$")
 ASSERTION = re.compile(r"\s*(self\.)?assert")
 
 with open(os.path.join(HERE, "traced.json"), "rb") as listing:
@@ -24,6 +26,7 @@ TRACE = os.open(os.path.join(HERE, "python.trace"), os.O_WRONLY | os.O_APPEND | 
 
 written: set[int] = set()
 cases = 0
+reporting = False
 
 
 def note(event: str) -> None:
@@ -32,8 +35,8 @@ def note(event: str) -> None:
 
 
 def begin(test: str) -> None:
-    global cases
-    cases = 0
+    global cases, reporting
+    cases, reporting = 0, False
     note("T " + test)
     sys.settrace(on_call)  # Python drops the tracer after a RecursionError
 
@@ -75,8 +78,18 @@ def assertion_tracer() -> Any:
     return on_line
 
 
+def on_report(frame: FrameType, event: str, arg: Any) -> Any:
+    global reporting
+    reporting = event != "return"
+    return on_report
+
+
 def on_call(frame: FrameType, event: str, arg: Any) -> Any:
+    if reporting:
+        return None
     tracer = tracer_of(frame.f_code.co_filename)
+    if tracer and frame.f_back and frame.f_code.co_name.startswith("__") and REPORTING.search(frame.f_back.f_code.co_filename):
+        return on_report(frame, event, arg)
     if tracer:
         return tracer(frame, event, arg)
     return assertion_tracer() if frame.f_code.co_name.startswith("test") else None

@@ -115,12 +115,16 @@ class Plugin:
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo) -> Generator[None, Any, None]:
+        # A doctest's own account has the values, and its exception none.
+        error = call.excinfo if call.excinfo and "DoctestFailure" not in call.excinfo.typename.replace("DocTest", "Doctest") else None
+        if error:  # pytest's account is replaced below, and takes longer than most tests
+            item.repr_failure = lambda *_, **__: ""
         report = (yield).get_result()
+        vars(item).pop("repr_failure", None)
         if report.failed and isinstance(item, Sentinel):  # pytest's exit status must tell of the project's tests alone
             self.ending, report.outcome, report.longrepr = "failure", "passed", None
-        # A doctest's own account has the values, and its exception none.
-        if report.failed and call.excinfo and "DoctestFailure" not in call.excinfo.typename.replace("DocTest", "Doctest"):
-            report.longrepr = describe(call.excinfo.value)
+        if report.failed and error:
+            report.longrepr = describe(error.value)
 
     def pytest_exception_interact(self, call: pytest.CallInfo, report: Any) -> None:
         if report.when == "collect":
@@ -138,9 +142,6 @@ class Sentinel(pytest.Item):
 
     def runtest(self) -> None:
         self.body()
-
-    def repr_failure(self, excinfo: Any, style: Any = None) -> str:
-        return "AssertionError"  # pytest's own account would parse the source of every frame
 
 
 def run(files: Sequence[str], sentinels: Sentinels) -> int:
