@@ -15,13 +15,14 @@ import (
 	"agentschool/scoring"
 )
 
-// A search is limited by count, so that its result is the same on every machine. An edit that needs a test run of its
-// own counts as many.
+// A search is limited by count, so that its result is the same on every machine. An edit in Go counts as one, and others
+// by how much longer they take.
 const (
-	searchBudget = 4000
-	slowEdit     = 80
-	firstBatch   = 150
-	largestBatch = 1000
+	searchBudget = 8000
+	pythonEdit   = 2
+	slowEdit     = 160 // it needs a test run of its own
+	firstBatch   = 300
+	largestBatch = 2000
 	// mostEdits is how many separate edits one search may combine.
 	mostEdits = 3
 )
@@ -30,7 +31,7 @@ const (
 // low, because they often pass weak tests without being right.
 var shares = map[mutate.Operator]float64{
 	mutate.Flip: 4, mutate.Shift: 2, mutate.Swap: 1, mutate.OffByOne: 2, mutate.Rename: 3, mutate.Condition: 2,
-	mutate.Wrap: 2, mutate.Literal: 1, mutate.Drop: 0.1, mutate.Move: 0.5, mutate.Add: 1,
+	mutate.Wrap: 2, mutate.Literal: 1, mutate.Drop: 0.1, mutate.Move: 0.5, mutate.Add: 1, mutate.Borrow: 2, mutate.Reported: 3,
 }
 
 // Search tries small edits with no model, the likeliest first. An edit that fixes some of the failing tests and breaks
@@ -121,7 +122,7 @@ func (c *checker) rivals(batch []candidate, results []scoring.Screened, queue []
 			continue
 		}
 		queue = slices.DeleteFunc(queue, func(e rankedEdit) bool {
-			rival := e.cost == 1 && e.path == x.path && e.size() < x.size() &&
+			rival := e.cost < slowEdit && e.path == x.path && e.size() < x.size() &&
 				!strings.Contains(c.text(x.path)[min(e.start, x.start):max(e.start, x.start)], "\n")
 			if rival {
 				rivals = append(rivals, e.candidate)
@@ -150,7 +151,9 @@ func (c *checker) edits() []rankedEdit {
 		}
 		cost := slowEdit
 		if s.Function && scoring.ScreensQuickly(c.Task, c.stages[0][0]) {
-			cost = 1
+			if cost = pythonEdit; strings.HasSuffix(s.Path, ".go") {
+				cost = 1
+			}
 		}
 		chances := lineChances(s, rank)
 		for _, line := range likeliest(chances) {

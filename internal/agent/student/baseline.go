@@ -39,12 +39,20 @@ func (b Baseline) Try(ctx context.Context, e model.Envelope, start model.Workspa
 	return build(w, start, nil, found.Files, nil), model.Usage{}, err
 }
 
-// firstSearchTime is how long live work waits for the search before it asks a model.
-const firstSearchTime = 8 * time.Second
+// How long live work waits for the search before it asks a model. A model that is asked for candidates is small or slow,
+// and finds less than the search in the same time.
+const (
+	firstSearchTime  = 8 * time.Second
+	beforeCandidates = 20 * time.Second
+)
 
 // TryFirst searches for a few seconds. It returns nil unless it found work that passes the tests.
 func (b Baseline) TryFirst(ctx context.Context, e model.Envelope, start model.Workspace) (*model.Work, error) {
-	limited, cancel := context.WithTimeout(ctx, firstSearchTime+e.Task.Checks.Elapsed)
+	limit := firstSearchTime
+	if e.Worker.Tactic == model.Candidates {
+		limit = beforeCandidates
+	}
+	limited, cancel := context.WithTimeout(ctx, limit+e.Task.Checks.Elapsed)
 	defer cancel()
 	found, err := repair.Search(limited, problem(b.Grader, e, start, func(string) {}))
 	if err != nil || !found.Passed { // the student will meet any fault that matters

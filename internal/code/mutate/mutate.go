@@ -27,6 +27,8 @@ const (
 	Literal   // use a constant from the same code or from the failure
 	Move      // a statement
 	Add       // a statement
+	Borrow    // part of a similar line, or the statement beside it
+	Reported  // the text or the exception that the failure reports
 )
 
 // Edit replaces the bytes from Start to End.

@@ -1,10 +1,10 @@
 package mutate
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"agentschool/internal/code/source"
 	"agentschool/internal/text/lazy"
@@ -14,25 +14,31 @@ import (
 // Repairer lists small edits that may repair a line. It goes by the look of the code, so many edits do not compile.
 type Repairer struct {
 	dialect
-	text, code string
+	path, text, code, newline string
 	// starts holds the offset of each line, from 1, and then the text's length.
 	starts []int
-	// clues are the constants in the failure.
-	clues []string
+	clues  clues
+	// These are worked out when they are first needed.
+	vocabulary func() vocabulary
+	namesWith  func() map[string][]string
 }
 
 var (
-	constant   = lazy.Regexp(`"+|\b\d[\d.]*\b|\b(?:None|nil|null|True|False|true|false)\b`)
-	quotedClue = lazy.Regexp(`"[^"\n\\]{1,20}"|'[^'\n\\]{1,20}'`)
-	condition  = lazy.Regexp(`^\s*(?:\} *)?(?:if|elif|else if|while|for)\s+(?:.*; )?(.*?)\s*[:{]\s*$`)
-	assigned   = lazy.Regexp(`^\s*(?:return |yield |[^=(]*[^=!<>] ?= )(.*?);?\s*$`)
-	plusOne    = lazy.Regexp(` ?[-+] ?1\b`)
-	binary     = lazy.Regexp(`^ ?(?:[-+/%]|//|<<|>>|\*\*|in) ?$`)
+	constant  = lazy.Regexp(`"+|\b\d[\d.]*\b|\b(?:None|nil|null|True|False|true|false)\b`)
+	condition = lazy.Regexp(`^\s*(?:\} *)?(?:if|elif|else if|while|for)\s+(?:.*; )?(.*?)\s*[:{]\s*$`)
+	assigned  = lazy.Regexp(`^\s*(?:return |yield |[^=(]*[^=!<>] ?= )(.*?);?\s*$`)
+	settled   = lazy.Regexp(`(?:\blen\([^()]*\)|\.length) ?(?:(?:<|>=) ?0\b|[<>=!]=* ?-\d)|(?:<|>=) ?""`)
+	plusOne   = lazy.Regexp(` ?[-+] ?1\b`)
+	binary    = lazy.Regexp(`^ ?(?:[-+/%]|//|<<|>>|\*\*|in) ?$`)
 )
 
 // NewRepairer reads a file. failure is what the failing test reported.
 func NewRepairer(path, text, failure string) *Repairer {
-	r := &Repairer{dialect: dialectOf(path), text: text, code: source.Code(path, text), starts: []int{0, 0}, clues: quotedClue().FindAllString(failure, 6)}
+	r := &Repairer{dialect: dialectOf(path), path: path, text: text, code: source.Code(path, text), newline: "\n", starts: []int{0, 0}, clues: readClues(failure)}
+	r.vocabulary, r.namesWith = sync.OnceValue(r.readVocabulary), sync.OnceValue(r.indexNames)
+	if strings.Contains(text, "\r\n") {
+		r.newline = "\r\n"
+	}
 	for line := range strings.Lines(r.code) {
 		r.starts = append(r.starts, r.starts[len(r.starts)-1]+len(line))
 	}
@@ -69,11 +75,18 @@ func (r *Repairer) Repairs(function model.Span, line int) []Edit {
 	s.operands()
 	s.conditions()
 	s.statements()
+	s.relatives()
+	s.borrow()
+	s.quoted()
+	s.catches()
 	return s.edits
 }
 
 func (s *site) add(op Operator, at span, with string) {
-	if with != s.of(at) {
+	// Making a test always true, or always false, often passes the tests and is never the fix.
+	around := span{max(at.start-40, 0), min(at.end+8, len(s.text))}
+	vacuous := len(settled().FindAllString(s.text[around.start:at.start]+with+s.text[at.end:around.end], -1)) > len(settled().FindAllString(s.of(around), -1))
+	if with != s.of(at) && !vacuous {
 		s.edits = append(s.edits, Edit{op, at.start, at.end, with, s.number})
 	}
 }
@@ -121,15 +134,13 @@ func (s *site) tokens() {
 			if members := strings.Fields(group); slices.Contains(members, old) {
 				for _, with := range members {
 					s.add(Flip, at, with)
-					s.everywhere(at, with)
+					s.everywhere(Flip, at, with)
 				}
 			}
 		}
 		if n, err := strconv.Atoi(old); err == nil {
 			s.add(Shift, at, strconv.Itoa(n+1))
-			if n > 0 || !strings.Contains(code[:found[0]], "len(") { // no length is -1
-				s.add(Shift, at, strconv.Itoa(n-1))
-			}
+			s.add(Shift, at, strconv.Itoa(n-1))
 		}
 		others := s.names
 		if strings.HasSuffix(code[:found[0]], ".") {
@@ -143,20 +154,20 @@ func (s *site) tokens() {
 	}
 	for _, found := range constant().FindAllStringIndex(code, -1) {
 		at := span{s.at.start + found[0], s.at.start + found[1]}
-		for _, with := range slices.Concat([]string{"0", "1", `""`}, s.clues, s.constants, s.names[:min(len(s.names), 4)]) {
+		for _, with := range slices.Concat([]string{"0", "1", `""`}, s.clues.quotes, s.constants, s.names[:min(len(s.names), 4)]) {
 			s.add(Literal, at, with)
-			s.everywhere(at, with)
+			s.everywhere(Literal, at, with)
 		}
 	}
 }
 
 // everywhere replaces a token in each of the few lines of the function that hold it, since a mistake is often copied.
-func (s *site) everywhere(at span, with string) {
+func (s *site) everywhere(op Operator, at span, with string) {
 	const few = 3
 	old, rest := s.of(at), span{at.start, s.line(s.function.To).end}
 	if n := strings.Count(s.of(rest), old); len(old) > 1 && n > 1 && n <= few {
 		rest.end = rest.start + strings.LastIndex(s.of(rest), old) + len(old)
-		s.add(Literal, rest, strings.ReplaceAll(s.of(rest), old, with))
+		s.add(op, rest, strings.ReplaceAll(s.of(rest), old, with))
 	}
 }
 
@@ -176,6 +187,12 @@ func (s *site) operands() {
 		s.add(OffByOne, v, s.of(v)+" - 1")
 		for _, wrap := range s.wraps {
 			s.add(Wrap, v, fill(wrap, s.of(v)))
+		}
+		if open := strings.LastIndexByte(s.code[v.start:v.end], '['); s.lookup != "" && open > 0 && closing(s.code, v.start+open) == v.end {
+			s.add(Wrap, span{v.start + open, v.end}, fill(s.lookup, s.text[v.start+open+1:v.end-1]))
+		}
+		if s.code[v.end-1] == ')' {
+			s.passOn(v)
 		}
 		for _, part := range all {
 			if part != v && part.start >= v.start && part.end <= v.end {
@@ -198,109 +215,30 @@ func (s *site) operands() {
 	}
 }
 
+// passOn gives a call one more of the function's own parameters, since forgetting to hand one on is a common mistake.
+func (s *site) passOn(call span) {
+	const most = 8
+	heading := s.function.From
+	for heading < s.function.To && strings.HasPrefix(strings.TrimSpace(s.of(s.line(heading))), "@") {
+		heading++
+	}
+	parameters, comma := slices.Concat(lists(s.code, s.line(heading), ",")...), ", "
+	if s.argument == "" || heading == s.number {
+		return
+	} else if s.code[call.end-2] == '(' {
+		comma = ""
+	}
+	for _, p := range parameters[:min(len(parameters), most)] {
+		if name := word().FindString(s.code[p.start:p.end]); name != "" && name != "self" && !slices.Contains(word().FindAllString(s.of(call), -1), name) {
+			with := fill(s.argument, name)
+			if stars := strings.Count(s.code[p.start:min(p.start+2, p.end)], "*"); stars > 0 {
+				with = strings.Repeat("*", stars) + name
+			}
+			s.add(Wrap, span{call.end - 1, call.end - 1}, comma+with)
+		}
+	}
+}
+
 func (s *site) swap(a, b span) {
 	s.add(Swap, span{a.start, b.end}, s.of(b)+s.text[a.end:b.start]+s.of(a))
-}
-
-// conditions negates, drops or adds one part of a condition.
-func (s *site) conditions() {
-	code := s.code[s.at.start:s.at.end]
-	match := condition().FindStringSubmatchIndex(code)
-	if match == nil {
-		if match = assigned().FindStringSubmatchIndex(code); match == nil || !strings.Contains(code, s.and) && !strings.Contains(code, s.or) {
-			return
-		}
-	}
-	all := span{s.at.start + match[2], s.at.start + match[3]}
-	if s.code[min(all.start, len(s.code)-1)] == '(' && closing(s.code, all.start) == all.end {
-		all = span{all.start + 1, all.end - 1}
-	}
-	parts := split(s.code, all, " "+s.and+" ", " "+s.or+" ")
-	for i, part := range parts {
-		s.add(Condition, part, fill(s.not, s.of(part)))
-		if i > 0 {
-			s.add(Condition, span{parts[i-1].end, part.end}, "")
-			s.add(Condition, span{parts[i-1].start, part.start}, "")
-		}
-		if bare := strings.TrimPrefix(strings.TrimPrefix(s.of(part), "not "), "!"); !strings.Contains(bare, " ") {
-			for _, pattern := range s.truthy {
-				s.add(Condition, part, fill(pattern, bare))
-			}
-		}
-	}
-	for _, value := range s.subjects(all) {
-		for _, pattern := range s.empty {
-			s.add(Condition, span{all.start, all.start}, fill(pattern, value)+" "+s.or+" ")
-		}
-		for _, pattern := range s.present {
-			s.add(Condition, span{all.start, all.start}, fill(pattern, value)+" "+s.and+" ")
-		}
-	}
-}
-
-// subjects lists what is worth testing before some code runs: its own values, and then the nearest names.
-func (s *site) subjects(code span) (list []string) {
-	const most = 6
-	for _, v := range values(s.code, code) {
-		if text := s.of(v); !strings.ContainsAny(text, "([") && !slices.Contains(list, text) {
-			list = append(list, text)
-		}
-	}
-	for _, name := range s.names {
-		if !slices.Contains(list, name) {
-			list = append(list, name)
-		}
-	}
-	return list[:min(len(list), most)]
-}
-
-// statements drops or moves a one-line statement, or adds one before it.
-func (s *site) statements() {
-	indent := s.text[s.at.start : s.at.end-len(strings.TrimLeft(s.code[s.at.start:s.at.end], " \t"))]
-	if indent == "" || s.number == s.function.From {
-		return
-	}
-	newline, step := "\n", "\t"
-	if strings.HasSuffix(s.text[:s.at.start], "\r\n") {
-		newline = "\r\n"
-	}
-	if !strings.Contains(indent, "\t") {
-		step = "    "
-	}
-	layout := strings.NewReplacer("\n\t", newline+indent+step, "\n", newline+indent)
-	before, own := span{s.at.start, s.at.start}, span{s.at.start + len(indent), s.at.end}
-	simple := statement.MatchString(s.code[s.at.start:s.at.end])
-	if simple {
-		s.add(Drop, own, s.nothing)
-	}
-	exits := slices.Clone(s.exits)
-	for n := s.function.From + 1; n <= s.function.To; n++ {
-		other := s.line(n)
-		code := s.code[other.start:other.end]
-		text := strings.TrimSpace(s.of(other))
-		if strings.HasPrefix(text, "return ") && source.Opened(code) == 0 && len(exits) < len(s.exits)+2 {
-			exits = append(exits, strings.TrimSuffix(text, ";"))
-		}
-		if n == s.number || !statement.MatchString(code) {
-			continue
-		}
-		s.add(Add, before, indent+text+newline)
-		if next := s.starts[n+1]; n > s.number {
-			s.add(Move, span{s.at.start, next}, indent+text+newline+s.text[s.at.start:other.start])
-		} else if strings.HasPrefix(code, indent) {
-			s.add(Move, span{other.start, s.starts[s.number+1]}, s.text[next:s.starts[s.number+1]]+indent+text+newline)
-		}
-	}
-	for _, value := range s.subjects(s.at)[:min(len(s.subjects(s.at)), 3)] {
-		for _, exit := range exits {
-			for _, pattern := range s.empty {
-				s.add(Add, before, indent+layout.Replace(fmt.Sprintf(s.guard, fill(pattern, value), exit))+newline)
-			}
-		}
-		for _, pattern := range s.present {
-			if simple {
-				s.add(Add, own, layout.Replace(fmt.Sprintf(s.guard, fill(pattern, value), strings.TrimSuffix(s.of(own), ";"))))
-			}
-		}
-	}
 }

@@ -54,6 +54,7 @@ func (h history) searchFirst() []model.Envelope {
 	}
 	e := h.envelope(searchStep, brief)
 	e.Worker, e.Writable = h.plan.SearchFirst, writable(h.plan)
+	e.Worker.Tactic = h.plan.Student.Tactic // it sets how long the search may take
 	return []model.Envelope{e}
 }
 
