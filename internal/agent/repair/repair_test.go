@@ -136,6 +136,17 @@ func TestSampleKeepsOnlyTheChangeThatIsNeeded(t *testing.T) {
 	}
 }
 
+func TestSampleFirstAsksForTheLineThatCrashedAndEndsWithTheHint(t *testing.T) {
+	t.Parallel()
+	p, s := problem(t, "return top - 1", "return top / (n - n)"), &scripted{rewrites: []string{"```go\nreturn top - 1\n```"}}
+	p.Task.Statement += model.HintMark + "Subtract."
+	found := sample(t, p, s)
+	_, end, _ := strings.Cut(s.prompts[0].Messages[0].Text, "This line is wrong")
+	if !found.Passed || string(found.Files["p.go"].Data) != fixed || len(s.prompts) != 1 || !strings.Contains(end, "n - n") || !strings.Contains(end, "Subtract.") {
+		t.Errorf("got %+v", found)
+	}
+}
+
 func TestSampleTrimsAFillThatRunsOn(t *testing.T) {
 	t.Parallel()
 	found := sample(t, problem(t, "n * 2", "n"), &scripted{fills: []string{"\treturn n * 2\n}\n\nfunc More() {"}})

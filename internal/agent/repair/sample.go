@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -32,7 +33,7 @@ type Student struct {
 const (
 	tryBudget     = 3500
 	bytesPerToken = 3
-	usualSamples  = 8
+	usualSamples  = 4 // a processor writes eight no faster than four twice over, and the first four may be enough
 	windowLines   = 22
 	fillTokens    = 28
 )
@@ -129,7 +130,7 @@ func promptOf(r llm.Request) string {
 // roundsOfTry orders the rounds by chance for their cost, and returns those that fall to one try. A round may be repeated at
 // a higher temperature, with less chance each time.
 func roundsOfTry(rounds []round, try int) (own []round) {
-	const repeatChance, hotter, hottest = 0.4, 0.15, 1.2
+	const repeatChance, hotter, hottest = 0.6, 0.1, 1.2
 	for spent := 0; len(rounds) > 0 && spent < try*tryBudget; {
 		best := &rounds[0]
 		for i, r := range rounds {
@@ -152,11 +153,13 @@ func (c *checker) rounds(s Student, fills bool) (rounds []round, err error) {
 	for rank, suspect := range c.Suspects[:min(len(c.Suspects), mostSuspects)] {
 		f := newFile(suspect.Path, c.text(suspect.Path))
 		for _, w := range windows(f, suspect, rank, windowLines) {
-			r, err := c.rewriteRound(s, w)
-			if err != nil {
-				return nil, err
+			for _, line := range slices.Concat([]int{0}, c.crashedIn(w)) {
+				r, err := c.rewriteRound(s, w, line)
+				if err != nil {
+					return nil, err
+				}
+				rounds = append(rounds, r)
 			}
-			rounds = append(rounds, r)
 		}
 		if fills && suspect.Function {
 			rounds = append(rounds, c.fillRounds(f, suspect, rank, s.Samples)...)
@@ -165,15 +168,23 @@ func (c *checker) rounds(s Student, fills bool) (rounds []round, err error) {
 	return rounds, nil
 }
 
-// rewriteRound asks for a window again, with its fault fixed.
-func (c *checker) rewriteRound(s Student, w window) (round, error) {
+// crashedIn returns the lines of a window at which the failing test crashed.
+func (c *checker) crashedIn(w window) []int {
+	return slices.DeleteFunc(slices.Clone(w.lines), func(n int) bool {
+		return !strings.Contains(c.failure(), fmt.Sprintf("%s:%d: ", path.Base(w.Path), n))
+	})
+}
+
+// rewriteRound asks for a window again, with its fault fixed. If line is not zero, it asks only for that line: a weak model
+// can often mend a line that it would not have picked out.
+func (c *checker) rewriteRound(s Student, w window, line int) (round, error) {
 	statement, hint, _ := strings.Cut(c.Task.Statement, model.HintMark) // a weak model heeds what it reads last
 	data := struct {
-		Statement, Hint, Language, Name, About, Code, Test, Failure string
-		Whole                                                       bool
+		Statement, Hint, Language, Name, About, Code, Line, Test, Failure string
+		Whole                                                             bool
 	}{
 		Statement: clip(statement, 1500), Hint: clip(hint, 1500), Language: fenceTag(w.Path), Name: cmp.Or(w.Name, w.Path), Code: w.text(), Whole: w.whole,
-		About: about(w), Test: c.testText(s.Test), Failure: c.failure(),
+		About: about(w), Test: c.testText(s.Test), Failure: c.failure(), Line: strings.TrimSpace(w.file.lines[line]),
 	}
 	prompt, err := assets.Prompt("candidates", data)
 	if err == nil {
@@ -181,16 +192,21 @@ func (c *checker) rewriteRound(s Student, w window) (round, error) {
 	}
 	expected := len(data.Code)/bytesPerToken + 30
 	most := expected*5/4 + 40
-	if len(w.lines) <= 3 { // a stub, whose body is still to be written
+	place := fmt.Sprintf("%s in %s", data.Name, w.Path)
+	switch {
+	case line > 0:
+		place, expected, most = fmt.Sprintf("%s:%d", w.Path, line), 30, 70
+	case len(w.lines) <= 3: // a stub, whose body is still to be written
 		expected, most = 120, 350
 	}
 	return round{
-		tactic: model.Candidates, place: fmt.Sprintf("%s in %s", data.Name, w.Path), chance: w.chance,
+		tactic: model.Candidates, place: place, chance: w.chance,
 		cost: len(prompt)/bytesPerToken/2 + s.Samples*expected,
 		// The stop ends the explanation that would follow the code.
 		request: llm.Request{Messages: []llm.Message{{Role: "user", Text: prompt}}, MaxTokens: most, Temperature: new(0.8), Stop: []string{"```\n\n"}},
 		read: func(reply llm.Reply, from *Result) []candidate {
-			return w.candidates(firstBlock(reply.Text), reply.Truncated, from)
+			code := firstBlock(reply.Text)
+			return append(w.candidates(code, reply.Truncated, from), w.candidatesAt(line, code, reply.Truncated, from)...)
 		},
 	}, err
 }

@@ -143,6 +143,18 @@ func (w window) candidates(code string, cutOff bool, from *Result) (found []cand
 	return found
 }
 
+// candidatesAt takes some code as the replacement of one of the window's lines, or of as many lines as it has from there on.
+func (w window) candidatesAt(line int, code string, cutOff bool, from *Result) (found []candidate) {
+	if i := slices.Index(w.lines, line); i >= 0 {
+		for _, n := range []int{1, max(strings.Count(code, "\n"), 1)} {
+			part := w
+			part.lines = w.lines[i:min(i+n, len(w.lines))]
+			found = append(found, part.candidates(code, cutOff, from)...)
+		}
+	}
+	return found
+}
+
 // hunks compares a rewrite with the window, ignoring comments and spacing.
 func (w window) hunks(code string) (hunks []hunk) {
 	reply := newFile(w.Path, code)

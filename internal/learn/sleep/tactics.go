@@ -45,7 +45,7 @@ func (r record) approaches(student model.Worker, briefSize int) (all []model.App
 	}
 	switch {
 	case weak && current == model.Candidates: // a try's budget is fixed, so fewer for each place reach more places
-		all = append(all, model.Approach{Candidates: 4}, model.Approach{Candidates: 16})
+		all = append(all, model.Approach{Candidates: 2}, model.Approach{Candidates: 12})
 	case weak:
 		all = append(all, model.Approach{Temperature: new(0.2)}, model.Approach{Temperature: new(0.8)})
 	}
