@@ -187,9 +187,10 @@ func (l lab) fixer(flags ...string) fixer {
 				return err
 			}
 		}
+		var said bytes.Buffer
 		inTree := func(ctx context.Context, args ...string) []byte {
 			cmd := l.command(ctx, append(args, "--json")...)
-			cmd.Dir = tree
+			cmd.Dir, cmd.Stderr = tree, &said
 			out, _ := endsWithChildren(cmd).Output() // a task that is not solved has its own exit code
 			return out
 		}
@@ -197,7 +198,9 @@ func (l lab) fixer(flags ...string) fixer {
 		attempts, err := readLines[model.Attempt](bytes.NewReader(inTree(ctx, append([]string{"run", b.statement()}, flags...)...)))
 		run.Seconds = time.Since(began).Seconds()
 		inTime, ctx := ctx.Err() == nil, context.WithoutCancel(ctx)
-		if err == nil {
+		if err == nil && inTime && len(attempts) == 0 {
+			err = fmt.Errorf("it made no attempt: %s", &said)
+		} else if err == nil {
 			run.Rank, err = l.rankOfFault(ctx, b)
 		}
 		if err != nil || len(attempts) == 0 {
