@@ -12,10 +12,27 @@ import (
 	"agentschool/scoring"
 )
 
+// coverChange returns the coverage of the work. Tracing is slow, so the other tests are traced only if those near the targets
+// leave a changed line unrun.
+func coverChange(ctx context.Context, grader *scoring.Grader, req Request, changed lines) (model.Coverage, error) {
+	after, near := req.Workspace.With(req.Work), req.Task
+	near.Checks.Scope = scoring.ScopeOf(after, req.Task, req.Task.Checks.Visible.Targets)
+	if len(req.Task.Checks.Visible.Targets) > 0 && len(near.Checks.Scope) > 0 && !slices.Equal(near.Checks.Scope, req.Task.Checks.Scope) {
+		coverage, err := grader.Cover(ctx, after, near)
+		ran, complete := linesRun(coverage, req, changed), true
+		for file, numbers := range changed {
+			complete = complete && ran[file] != nil && !slices.ContainsFunc(numbers, func(n int) bool { hit, isCode := ran[file][n]; return isCode && !hit })
+		}
+		if err != nil || complete {
+			return coverage, err
+		}
+	}
+	return grader.Cover(ctx, after, req.Task)
+}
+
 // linesRun returns whether the tests ran each line of code in the changed Go and Python files. A file has no entry if no
 // test in its language gave coverage.
-func linesRun(ctx context.Context, grader *scoring.Grader, req Request, changed lines) (map[string]map[int]bool, error) {
-	coverage, err := grader.Cover(ctx, req.Workspace.With(req.Work), req.Task)
+func linesRun(coverage model.Coverage, req Request, changed lines) map[string]map[int]bool {
 	measured := map[string]bool{}
 	for _, test := range coverage {
 		for file := range test.Lines {
@@ -32,7 +49,7 @@ func linesRun(ctx context.Context, grader *scoring.Grader, req Request, changed 
 			ran[file][line] = slices.ContainsFunc(coverage, func(test model.TestCover) bool { return slices.Contains(test.Lines[file], line) })
 		}
 	}
-	return ran, err
+	return ran
 }
 
 // noStatement matches the lines of a function that run nothing themselves, once comments and literals are masked.

@@ -37,11 +37,42 @@ func choose(work model.Files, changed lines) []mutant {
 	return all[:min(len(all), maxMutants)]
 }
 
+// caughtEarly runs each mutant on the tests that cover its line, all in one job, and reports which of them failed a test.
+// It is far quicker than a grade for each.
+func caughtEarly(ctx context.Context, grader *scoring.Grader, req Request, mutants []mutant, coverage model.Coverage) map[int]bool {
+	var variants []scoring.Variant
+	var ids []int
+	for id, m := range mutants {
+		var tests []string
+		for _, test := range coverage {
+			if test.Name != "" && !test.Failed && slices.Contains(test.Lines[m.path], m.edit.Line) {
+				tests = append(tests, test.Name)
+			}
+		}
+		if len(tests) > 0 && scoring.ScreensQuickly(req.Task, tests[0]) {
+			// The second changes nothing, and shows that these tests pass without the others.
+			v := scoring.Variant{Path: m.path, Start: m.edit.Start, End: m.edit.End, New: m.edit.New, Stages: [][]string{tests}}
+			same := v
+			same.New = string(req.Work[m.path].Data[v.Start:v.End])
+			variants, ids = append(variants, v, same), append(ids, id)
+		}
+	}
+	results, err := grader.Screen(ctx, req.Workspace.With(req.Work), req.Task, variants)
+	caught := map[int]bool{}
+	for i, id := range ids {
+		caught[id] = err == nil && results[2*i].Failed != "" && results[2*i+1].Passed > 0 // a grade reports any error again
+	}
+	return caught
+}
+
 // tryMutants grades mutants until ctx ends. took is how long the tests ran on the work itself.
-func (r *Report) tryMutants(ctx context.Context, grader *scoring.Grader, req Request, changed lines, took time.Duration) error {
-	mutants := choose(req.Work, changed)
-	tried, unbuilt, survived := 0, 0, 0
-	for _, m := range mutants {
+func (r *Report) tryMutants(ctx context.Context, grader *scoring.Grader, req Request, mutants []mutant, coverage model.Coverage, took time.Duration) error {
+	tried, unbuilt, survived, caught := 0, 0, 0, caughtEarly(ctx, grader, req, mutants, coverage)
+	for id, m := range mutants {
+		if caught[id] {
+			tried, r.Exercised = tried+1, true
+			continue
+		}
 		file := req.Work[m.path]
 		text := string(file.Data)
 		file.Data = []byte(m.edit.Apply(text))

@@ -80,11 +80,11 @@ func (r *Report) fill(ctx context.Context, exec scoring.Exec, req Request, chang
 		return nil
 	}
 	took := time.Since(began)
-	measured, err := linesRun(ctx, grader, req, changed)
+	coverage, err := coverChange(ctx, grader, req, changed)
 	if err != nil {
 		return err
 	}
-	ran, unrun := 0, 0
+	measured, ran, unrun := linesRun(coverage, req, changed), 0, 0
 	for _, path := range slices.Sorted(maps.Keys(measured)) {
 		seen := measured[path]
 		code := slices.DeleteFunc(slices.Clone(changed[path]), func(n int) bool { _, isCode := seen[n]; return !isCode })
@@ -99,7 +99,7 @@ func (r *Report) fill(ctx context.Context, exec scoring.Exec, req Request, chang
 	if r.Exercised = ran > 0; ran+unrun > 0 {
 		r.Said = append(r.Said, fmt.Sprintf("changed lines that the visible tests run: %d of %d", ran, ran+unrun))
 	}
-	return r.tryMutants(ctx, grader, req, changed, took)
+	return r.tryMutants(ctx, grader, req, choose(req.Work, changed), coverage, took)
 }
 
 // uncached skips the jobs that only fill the shared build cache, which must not contain the work.

@@ -106,8 +106,8 @@ func TestCutMutantsAreCounted(t *testing.T) {
 	ctx, expire := context.WithCancel(t.Context())
 	defer expire()
 	var report Report
-	err := report.fill(ctx, &stalling{sandboxtest.New(t), 3, expire}, req, changedLines(req))
-	if err != nil || len(report.Notes) != 2 || !slices.Contains(report.Said, "mutants cut for lack of time: 4") {
+	err := report.fill(ctx, &stalling{sandboxtest.New(t), 2, expire}, req, changedLines(req))
+	if err != nil || len(report.Notes) != 1 || !slices.Contains(report.Said, "mutants cut for lack of time: 5") {
 		t.Errorf("got %+v, %v", report, err)
 	}
 }
