@@ -97,7 +97,8 @@ func newChecker(p Problem, kept model.Files, failing []string) *checker {
 	}
 	group, _, _ := strings.Cut(first, "::")
 	near := slices.DeleteFunc(slices.Concat(p.Task.Checks.All.Guards, p.Task.Checks.All.Targets), func(test string) bool {
-		return !strings.HasPrefix(test, group+"::") || slices.Contains(failing, test)
+		inClass := strings.HasPrefix(test, group+".")
+		return !inClass && !strings.HasPrefix(test, group+"::") || slices.Contains(failing, test)
 	})
 	return &checker{Problem: p, kept: kept, stages: [][]string{{first}, near, failing}, texts: map[string]string{}, seen: map[[sha256.Size]byte]bool{}}
 }
@@ -158,7 +159,9 @@ func (c *checker) choose(ctx context.Context, batch []candidate, results []scori
 		}
 	}
 	slices.SortStableFunc(survivors, func(a, b candidate) int { return cmp.Or(a.size()-b.size(), cmp.Compare(b.likely, a.likely)) })
-	for _, x := range survivors[:min(len(survivors), mostGrades)] {
+	for graded := 0; graded < mostGrades && len(survivors) > 0; graded++ {
+		x := survivors[0]
+		survivors = survivors[1:]
 		grade, err := c.Grader.Grade(ctx, c.Start, c.Task, c.files(x), c.Timeout)
 		if err == nil && grade.Passed && c.vet != nil {
 			if grade.Passed, err = c.vet(ctx, x); !grade.Passed && err == nil {
@@ -169,20 +172,30 @@ func (c *checker) choose(ctx context.Context, batch []candidate, results []scori
 			c.best = &x
 			return c.result(x, grade.Passed), err
 		}
-		c.alsoRun(grade)
 		if c.passed < fixesOne {
 			c.best, c.passed = &x, fixesOne
+		}
+		if survivors, err = c.alsoRun(ctx, grade, survivors); err != nil {
+			return Result{}, err
 		}
 	}
 	return Result{}, nil
 }
 
-// alsoRun adds a guard that a survivor broke to the screening, since later survivors tend to break the same one.
-func (c *checker) alsoRun(grade model.Grade) {
+// alsoRun adds a guard that a survivor broke to the screening, since others tend to break the same one. It returns those that do not.
+func (c *checker) alsoRun(ctx context.Context, grade model.Grade, others []candidate) (left []candidate, err error) {
 	i := slices.IndexFunc(grade.Tests, func(t model.TestResult) bool { return t.Status == model.Failed && !t.Target })
-	if i >= 0 && !slices.Contains(c.stages[1], grade.Tests[i].Name) {
-		c.stages = [][]string{c.stages[0], append([]string{grade.Tests[i].Name}, c.stages[1]...), c.stages[2]}
+	if i < 0 || slices.Contains(c.stages[1], grade.Tests[i].Name) {
+		return others, nil
 	}
+	c.stages = [][]string{c.stages[0], append([]string{grade.Tests[i].Name}, c.stages[1]...), c.stages[2]}
+	results, err := c.screen(ctx, others)
+	for i, r := range results {
+		if r.Passed == fixesAll {
+			left = append(left, others[i])
+		}
+	}
+	return left, err
 }
 
 // lineChances returns, for each line of a suspect, a rough chance that the fault is there. rank is the suspect's own, from 0.

@@ -2,12 +2,14 @@ package repair_test
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"testing"
 
 	"agentschool/internal/agent/llm"
 	"agentschool/internal/agent/repair"
 	"agentschool/internal/code/cover"
+	"agentschool/internal/dev/testenv"
 	"agentschool/internal/host/sandbox/sandboxtest"
 	"agentschool/model"
 	"agentschool/scoring"
@@ -52,10 +54,12 @@ func TestTwice(t *testing.T) {
 // problem plants bugs, given as pairs of old and new text, and locates them.
 func problem(t *testing.T, bugs ...string) repair.Problem {
 	t.Helper()
-	grader := scoring.New(sandboxtest.New(t))
-	ws := model.Workspace{Files: model.TextFiles(map[string]string{
-		"go.mod": "module p\n\ngo 1.22\n", "p.go": strings.NewReplacer(bugs...).Replace(fixed), "p_test.go": tests,
-	})}
+	return located(t, map[string]string{"go.mod": "module p\n\ngo 1.22\n", "p.go": strings.NewReplacer(bugs...).Replace(fixed), "p_test.go": tests})
+}
+
+func located(t *testing.T, files map[string]string) repair.Problem {
+	t.Helper()
+	grader, ws := scoring.New(sandboxtest.New(t)), model.Workspace{Files: model.TextFiles(files)}
 	checks, err := grader.Aim(t.Context(), ws, model.Task{}, nil)
 	if err != nil {
 		t.Fatal(err)
@@ -91,6 +95,19 @@ func TestSearchDoesNotSwitchABranchOff(t *testing.T) {
 	found, err := repair.Search(t.Context(), p)
 	if text := string(found.Files["p.go"].Data); err != nil || found.Passed {
 		t.Errorf("got %v, %q:\n%s", err, found.Summary, text)
+	}
+}
+
+func TestSearchGetsPastManyEditsThatBreakOneDistantTest(t *testing.T) {
+	t.Parallel()
+	testenv.Need(t, "python3", "--version")
+	const test = "import unittest\nfrom p import f\nclass T(unittest.TestCase):\n    def test_f(self):\n        self.assertEqual(f(%s), %s)\n"
+	p := located(t, map[string]string{
+		"p.py":      "def f(text, n):\n    if n == 1 and text == 'A' and n > 0:\n        return 'yes'\n    return 'no'\n\ndef g(text):\n    return text.upper() == 'A'\n",
+		"test_a.py": fmt.Sprintf(test, "'a', 1", "'yes'"), "test_b.py": fmt.Sprintf(test, "'b', 1", "'no'"), "test_c.py": fmt.Sprintf(test, "'A', 1", "'yes'"),
+	})
+	if found, err := repair.Search(t.Context(), p); err != nil || !found.Passed || !strings.Contains(found.Summary, "upper") {
+		t.Errorf("got %v, %q", err, found.Summary)
 	}
 }
 

@@ -161,25 +161,32 @@ func (c *checker) edits() []rankedEdit {
 			for _, e := range edits {
 				counts[e.Operator]++
 			}
+			counts[mutate.Borrow] = 4 // these come from the most similar line first, so each shares only with those before it
 			for _, e := range edits {
-				from := &Result{Tactic: model.Search, Summary: describe(s.Path, text, e)}
-				if x, ok := c.fresh(candidate{path: s.Path, start: e.Start, end: e.End, with: e.New, from: from}); ok {
-					own := cost
-					if isHeading(text, s, e) {
-						own = slowEdit
-					}
-					x.likely = chances[line] * shares[e.Operator]
-					all = append(all, rankedEdit{x, own, x.likely / counts[e.Operator] / float64(own)})
+				own, from := cost, &Result{Tactic: model.Search, Summary: describe(s.Path, text, e)}
+				if isHeading(text, s, e) {
+					own = slowEdit
+				}
+				x := candidate{s.Path, e.Start, e.End, e.New, from, chances[line] * shares[e.Operator]}
+				all = append(all, rankedEdit{x, own, x.likely / counts[e.Operator] / float64(own)})
+				if e.Operator == mutate.Borrow {
+					counts[e.Operator] += 2
 				}
 			}
 		}
 	}
 	slices.SortStableFunc(all, func(a, b rankedEdit) int { return cmp.Compare(b.worth, a.worth) })
-	spent := 0
-	return slices.DeleteFunc(all, func(e rankedEdit) bool {
-		spent += e.cost
-		return spent > searchBudget
-	})
+	return c.affordable(all)
+}
+
+// affordable drops repeated edits, and those beyond the budget.
+func (c *checker) affordable(all []rankedEdit) (kept []rankedEdit) {
+	for spent := 0; len(all) > 0 && spent+all[0].cost <= searchBudget; all = all[1:] {
+		if x, ok := c.fresh(all[0].candidate); ok {
+			kept, spent = append(kept, rankedEdit{x, all[0].cost, all[0].worth}), spent+all[0].cost
+		}
+	}
+	return kept
 }
 
 // isHeading reports whether an edit is to a function's signature or decorators, which cannot be screened quickly.

@@ -154,7 +154,11 @@ func (s *site) tokens() {
 	}
 	for _, found := range constant().FindAllStringIndex(code, -1) {
 		at := span{s.at.start + found[0], s.at.start + found[1]}
-		for _, with := range slices.Concat([]string{"0", "1", `""`}, s.clues.quotes, s.constants, s.names[:min(len(s.names), 4)]) {
+		quotes := s.clues.quotes
+		if strings.Contains(code[max(found[0]-3, 0):found[0]], "==") { // comparing with the test's own data would only fit that test
+			quotes = nil
+		}
+		for _, with := range slices.Concat([]string{"0", "1", `""`}, quotes, s.constants, s.names[:min(len(s.names), 4)]) {
 			s.add(Literal, at, with)
 			s.everywhere(Literal, at, with)
 		}
