@@ -154,7 +154,7 @@ func (c *checker) choose(ctx context.Context, batch []candidate, results []scori
 	for i, r := range results {
 		if r.Passed == fixesAll {
 			survivors = append(survivors, batch[i])
-		} else if !r.Broken && (c.best == nil || r.Passed > c.passed) {
+		} else if !r.Broken && (c.best == nil || r.Passed > c.passed || r.Passed == c.passed && r.Passed >= breaksNothing && batch[i].size() < c.best.size()) {
 			c.best, c.passed = &batch[i], r.Passed
 		}
 	}

@@ -30,9 +30,9 @@ func (s *Sandbox) Stamp(ctx context.Context, toolchain string, ws model.Workspac
 		note(shared, info, err)
 	}
 	for _, folder := range v.tools.Packages {
-		_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error { // what cannot be read, no job reads
+		_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, _ error) error { // what cannot be read, no job reads
 			switch {
-			case err != nil:
+			case entry == nil:
 			case !entry.IsDir():
 				info, err := entry.Info()
 				note(name, info, err)

@@ -116,15 +116,15 @@ class Plugin:
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo) -> Generator[None, Any, None]:
         # A doctest's own account has the values, and its exception none.
-        error = call.excinfo if call.excinfo and "DoctestFailure" not in call.excinfo.typename.replace("DocTest", "Doctest") else None
-        if error:  # pytest's account is replaced below, and takes longer than most tests
+        doctest = call.excinfo and "DoctestFailure" in call.excinfo.typename.replace("DocTest", "Doctest")
+        if not doctest:  # pytest's account is replaced below, and takes longer than most tests
             item.repr_failure = lambda *_, **__: ""
         report = (yield).get_result()
         vars(item).pop("repr_failure", None)
         if report.failed and isinstance(item, Sentinel):  # pytest's exit status must tell of the project's tests alone
             self.ending, report.outcome, report.longrepr = "failure", "passed", None
-        if report.failed and error:
-            report.longrepr = describe(error.value)
+        if report.failed and call.excinfo and not doctest:
+            report.longrepr = describe(call.excinfo.value)
 
     def pytest_exception_interact(self, call: pytest.CallInfo, report: Any) -> None:
         if report.when == "collect":
