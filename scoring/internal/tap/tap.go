@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	point   = lazy.Regexp(`^( *)(not )?ok \d+(?: -)? ?(.*?)(?:\s*# *(?:((?i:skip|todo))|time=).*)?$`)
+	point   = lazy.Regexp(`^( *)(not )?ok\b(?: \d+)?(?: -)?(?: |$)(.*?)(?:\s*# *(?:((?i:skip|todo))|time=).*)?$`)
 	plan    = lazy.Regexp(`(?m)^1\.\.\d+`)
 	heading = lazy.Regexp(`^( *)# (Subtest: )?(.+)$`)
 	version = lazy.Regexp(`(?m)^TAP version \d+`)
