@@ -14,6 +14,7 @@ import (
 var (
 	testTarget = lazy.Regexp(`(?m)^(?:[\w .-]+ )?(test|tests|check)(?: [\w .-]+)?\s*:(?:[^=]|$)`)
 	makeFolder = lazy.Regexp(`(?m)^g?make(?:\[\d+\])?: (?:(Entering|Leaving) directory '(.*)'|.*)$`)
+	banner     = lazy.Regexp(`^[-*=>#]`) // a dry run prints $(info ...) among the commands
 	recursion  = lazy.Regexp(`^(?:\S*/)?g?make\b`)
 )
 
@@ -53,7 +54,7 @@ func (f *finder) addMakefiles() {
 		}
 		rest = slices.DeleteFunc(rest, func(c model.SuiteCommand) bool {
 			// Drop steps that probably rerun tests which were already found, such as `tox` or `npm test`.
-			return recursion().MatchString(c.Line) || c.Role == model.TestCommand && (len(natives) == 0 || runnerOf(c.Line) != "" || packageScript().MatchString(c.Line))
+			return recursion().MatchString(c.Line) || banner().MatchString(c.Line) || c.Role == model.TestCommand && (len(natives) == 0 || runnerOf(c.Line) != "" || packageScript().MatchString(c.Line))
 		})
 		for i := range rest {
 			rest[i].Role = model.CheckCommand
