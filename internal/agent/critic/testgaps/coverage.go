@@ -27,6 +27,7 @@ func coverChange(ctx context.Context, grader *scoring.Grader, req Request, chang
 			return coverage, err
 		}
 	}
+	req.Task.Checks.Slow = nil
 	return grader.Cover(ctx, after, req.Task)
 }
 

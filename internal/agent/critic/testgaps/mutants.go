@@ -65,8 +65,8 @@ func caughtEarly(ctx context.Context, grader *scoring.Grader, req Request, mutan
 	return caught
 }
 
-// tryMutants grades mutants until ctx ends. took is how long the tests ran on the work itself.
-func (r *Report) tryMutants(ctx context.Context, grader *scoring.Grader, req Request, mutants []mutant, coverage model.Coverage, took time.Duration) error {
+// tryMutants grades mutants until ctx ends. whole runs the tests on the work itself, and says how long they took.
+func (r *Report) tryMutants(ctx context.Context, grader *scoring.Grader, req Request, mutants []mutant, coverage model.Coverage, whole func() (time.Duration, error)) error {
 	tried, unbuilt, survived, caught := 0, 0, 0, caughtEarly(ctx, grader, req, mutants, coverage)
 	for id, m := range mutants {
 		if caught[id] {
@@ -76,8 +76,11 @@ func (r *Report) tryMutants(ctx context.Context, grader *scoring.Grader, req Req
 		file := req.Work[m.path]
 		text := string(file.Data)
 		file.Data = []byte(m.edit.Apply(text))
-		// A mutant may loop for ever, so give it a short timeout.
-		grade, err := grader.Grade(ctx, req.Workspace, req.Task, req.Work.With(model.Files{m.path: file}), time.Second+2*took)
+		var grade model.Grade
+		took, err := whole()
+		if err == nil { // a mutant may loop for ever, so it gets a short timeout
+			grade, err = grader.Grade(ctx, req.Workspace, req.Task, req.Work.With(model.Files{m.path: file}), time.Second+2*took)
+		}
 		if ctx.Err() != nil {
 			break
 		}

@@ -4,10 +4,12 @@ package testgaps
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -18,6 +20,8 @@ import (
 )
 
 const maxUnrun = 5
+
+var errFails = errors.New("the visible tests do not pass, so coverage and mutants were skipped")
 
 // Request names the work to check.
 type Request struct {
@@ -40,7 +44,7 @@ type Report struct {
 // lines maps a path to ascending line numbers, counted from 1.
 type lines map[string][]int
 
-// Find runs the visible tests on the work and then, if they pass, on mutants of the work. It returns an error
+// Find traces the visible tests on the work and then, if they pass, runs them on mutants of the work. It returns an error
 // only if ctx ended; other failures are described in the report.
 func Find(ctx context.Context, exec scoring.Exec, req Request) (Report, error) {
 	changed := changedLines(req)
@@ -60,6 +64,8 @@ func Find(ctx context.Context, exec scoring.Exec, req Request) (Report, error) {
 	switch {
 	case ctx.Err() != nil:
 		return Report{}, ctx.Err()
+	case errors.Is(err, errFails):
+		report = Report{Said: []string{err.Error()}}
 	case err != nil && timed.Err() != nil:
 		report.Said = append(report.Said, "coverage and mutants were cut: time ran out in the first run of the tests")
 	case err != nil:
@@ -70,19 +76,29 @@ func Find(ctx context.Context, exec scoring.Exec, req Request) (Report, error) {
 
 func (r *Report) fill(ctx context.Context, exec scoring.Exec, req Request, changed lines) error {
 	grader := scoring.New(uncached{exec})
-	began := time.Now()
-	req, passed, err := firstRun(ctx, grader, req)
-	if err != nil {
-		return err
+	// A mutant that fails the whole suite is caught only if the work passes it. That run waits until a mutant needs it.
+	whole := sync.OnceValues(func() (took time.Duration, err error) {
+		began, passed := time.Now(), false
+		if req, passed, err = firstRun(ctx, grader, req); err == nil && !passed {
+			err = errFails
+		}
+		return time.Since(began), err
+	})
+	if len(req.Task.Checks.Visible.Targets) == 0 || len(req.Work.Only(scoring.IsTest)) > 0 {
+		if _, err := whole(); err != nil {
+			return err
+		}
 	}
-	if !passed {
-		r.Said = append(r.Said, "the visible tests do not pass, so coverage and mutants were skipped")
-		return nil
-	}
-	took := time.Since(began)
 	coverage, err := coverChange(ctx, grader, req, changed)
 	if err != nil {
 		return err
+	}
+	if want := req.Task.Checks.Visible; slices.ContainsFunc(coverage, func(test model.TestCover) bool {
+		return test.Failed && (slices.Contains(want.Targets, test.Name) || slices.Contains(want.Guards, test.Name))
+	}) {
+		if _, err := whole(); err != nil { // tracing may have been the cause
+			return err
+		}
 	}
 	measured, ran, unrun := linesRun(coverage, req, changed), 0, 0
 	for _, path := range slices.Sorted(maps.Keys(measured)) {
@@ -99,7 +115,7 @@ func (r *Report) fill(ctx context.Context, exec scoring.Exec, req Request, chang
 	if r.Exercised = ran > 0; ran+unrun > 0 {
 		r.Said = append(r.Said, fmt.Sprintf("changed lines that the visible tests run: %d of %d", ran, ran+unrun))
 	}
-	return r.tryMutants(ctx, grader, req, choose(req.Work, changed), coverage, took)
+	return r.tryMutants(ctx, grader, req, choose(req.Work, changed), coverage, whole)
 }
 
 // uncached skips the jobs that only fill the shared build cache, which must not contain the work.
