@@ -122,6 +122,8 @@ type Checks struct {
 	Failure string `json:"failure,omitempty"`
 	// Elapsed is how long one test run took, if known. The timeout for grading is a multiple of it.
 	Elapsed time.Duration `json:"elapsed,omitempty"`
+	// Slow lists the passing Go tests that take long. Coverage and screening leave them out, and a grade does not.
+	Slow []string `json:"slow,omitempty"`
 	// Hangs is set if a test on the starting tree ran until its time was up.
 	Hangs bool `json:"hangs,omitempty"`
 	// ModelWritten is set when a model wrote the targets and no person has approved them.

@@ -15,7 +15,8 @@ const worthSplitting = time.Second
 // Check is Final for a try, whose grade is feedback. In a slow suite it runs the targets first, and the other tests only if
 // those pass. A live task's Final then takes a pass from here, instead of running the same tests again.
 func (g *Grader) Check(ctx context.Context, ws model.Workspace, task model.Task, work model.Files, timeout time.Duration) (model.Grade, error) {
-	if want := task.Checks.All; task.Checks.Elapsed > worthSplitting && len(want.Targets) > 0 && len(want.Guards) > len(want.Targets) {
+	_, passed := g.candidates.Load(runKey(ws, task, work))
+	if want := task.Checks.All; !passed && task.Checks.Elapsed > worthSplitting && len(want.Targets) > 0 && len(want.Guards) > len(want.Targets) {
 		grade, err := g.gradeTargets(ctx, ws, task, work, timeout)
 		if err == nil && !grade.Passed && (failsAsAtFirst(grade, task) || g.standAlone(ctx, ws, task, timeout)) {
 			return grade, nil
@@ -24,6 +25,15 @@ func (g *Grader) Check(ctx context.Context, ws model.Workspace, task model.Task,
 	grade, err := g.Final(ctx, ws, task, work, timeout)
 	if err == nil && grade.Passed && task.Course == model.LiveCourse {
 		g.passes.Store(runKey(ws, task, work), grade)
+	}
+	return grade, err
+}
+
+// GradeCandidate is Grade for one of many candidates. In a live task, the grade that follows takes a pass from here.
+func (g *Grader) GradeCandidate(ctx context.Context, ws model.Workspace, task model.Task, work model.Files, timeout time.Duration) (model.Grade, error) {
+	grade, err := g.Grade(ctx, ws, task, work, timeout)
+	if err == nil && grade.Passed && task.Course == model.LiveCourse {
+		g.candidates.Store(runKey(ws, task, work), grade)
 	}
 	return grade, err
 }

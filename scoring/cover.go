@@ -40,7 +40,7 @@ func (g *Grader) Cover(ctx context.Context, ws model.Workspace, task model.Task)
 		var places cover.Places
 		switch suite.Runner {
 		case discover.GoTest:
-			job, places = gotest.CoverJob(req)
+			job, places = gotest.CoverJob(req, task.Checks.Slow)
 		case discover.Pytest, discover.Unittest, discover.Django:
 			job, places = python.Covering(runnerOf(suite).job(req), func(name string) bool { return IsTestIn(req.Workspace, name) })
 		default:
@@ -97,6 +97,9 @@ func ScopeOf(ws model.Workspace, task model.Task, tests []string) []string {
 			place = gotest.Folder(inside, local)
 		case discover.Pytest, discover.Unittest:
 			place = python.FileOf(inside, local)
+			if module := strings.ReplaceAll(local, ".", "/") + ".py"; place == "" && suite.Runner == discover.Pytest && run.Text(inside, module) != "" {
+				place = module // it holds doctests
+			}
 		}
 		if place == "" {
 			return task.Checks.Scope

@@ -86,6 +86,11 @@ func (g *Grader) gradeElsewhere(ctx context.Context, ws model.Workspace, task mo
 
 // steady calls Grade, and reruns it if only a few guards failed. If the rerun passes, it returns an error: they are flaky.
 func (g *Grader) steady(ctx context.Context, ws model.Workspace, task model.Task, work model.Files, timeout time.Duration) (model.Grade, error) {
+	if task.Course == model.LiveCourse {
+		if passed, ok := g.candidates.LoadAndDelete(runKey(ws, task, work)); ok {
+			return passed.(model.Grade), nil
+		}
+	}
 	grade, err := g.Grade(ctx, ws, task, work, timeout)
 	broken := perhapsFlaky(grade)
 	if err != nil || ws.Checkout == "" || len(broken) == 0 {

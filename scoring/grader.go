@@ -29,6 +29,7 @@ type Grader struct {
 	longest    sync.Map // of the longest run that Confirm has seen end, by checkout
 	alone      sync.Map // of what standAlone found, by runKey
 	passes     sync.Map // of the grades that Check has left for Final, by runKey
+	candidates sync.Map // of the passes that GradeCandidate has left for Check or Final, by runKey
 }
 
 // New returns a Grader that runs everything through exec.

@@ -41,7 +41,7 @@ func (g *Grader) observe(ctx context.Context, ws model.Workspace, task model.Tas
 	seen := observation{checks: model.Checks{Unrun: slices.Clone(f.unrun)}}
 	outcomes, keep := g.runBase(ctx, f.suites, req)
 	var excused []string
-	var failing []model.Suite
+	var failing []outcome
 	for _, o := range outcomes {
 		seen.checks.Elapsed = max(seen.checks.Elapsed, o.elapsed)
 		seen.fatal = cmp.Or(seen.fatal, o.report.Fatal)
@@ -57,7 +57,7 @@ func (g *Grader) observe(ctx context.Context, ws model.Workspace, task model.Tas
 			seen.checks.Unrun = append(seen.checks.Unrun, model.SkippedSuite{Suite: o.suite, Why: why})
 		}
 		if len(o.report.Failed()) > len(names) && !hung && keep != nil {
-			failing = append(failing, o.suite)
+			failing = append(failing, o)
 		}
 		if len(o.report.Names()) > 0 {
 			seen.outcomes, seen.checks.Suites = append(seen.outcomes, o), append(seen.checks.Suites, o.suite)
@@ -67,7 +67,14 @@ func (g *Grader) observe(ctx context.Context, ws model.Workspace, task model.Tas
 		return seen, cmp.Or(ctx.Err(), ran.none())
 	}
 	seen.report, seen.checks.Runner = merge(seen.outcomes), runnerNames(seen.checks.Suites)
-	for _, o := range g.runEach(ctx, failing, req) {
+	isExcused := set(excused)
+	var doubtful []model.Suite
+	for _, o := range failing {
+		if task.Checks.Suites = seen.checks.Suites; o.elapsed <= worthSplitting || !g.failsAlone(ctx, o, task, req, isExcused) {
+			doubtful = append(doubtful, o.suite)
+		}
+	}
+	for _, o := range g.runEach(ctx, doubtful, req) {
 		first := seen.outcomes[slices.IndexFunc(seen.outcomes, func(first outcome) bool { return sameSuite(first.suite, o.suite) })]
 		if o.err != nil {
 			return seen, o.err
@@ -77,9 +84,24 @@ func (g *Grader) observe(ctx context.Context, ws model.Workspace, task model.Tas
 	if keep != nil && len(seen.checks.Flaky) == 0 {
 		keep()
 	}
-	isExcused := set(excused)
 	seen.checks.All = narrow(expect(seen.report, nil, seen.checks.Flaky), func(test string) bool { return !isExcused[test] })
+	seen.checks.Slow = slices.DeleteFunc(slices.Clone(seen.checks.All.Guards), func(test string) bool { return !seen.report.Result(test).Slow })
+	if len(seen.checks.Slow) == 0 {
+		seen.checks.Slow = nil
+	}
 	return seen, nil
+}
+
+// failsAlone reports whether a suite's failed tests all fail again in a run of their own, which spares a second run of the rest.
+func (g *Grader) failsAlone(ctx context.Context, o outcome, task model.Task, req run.Request, isExcused map[string]bool) bool {
+	if o.suite.Runner != discover.GoTest && o.suite.Runner != discover.Pytest {
+		return false // it would run them all anyway
+	}
+	req.Only = slices.DeleteFunc(o.report.Failed(), func(test string) bool { return isExcused[test] })
+	req.Scope = ScopeOf(req.Workspace, task, req.Only)
+	again := g.runOne(ctx, o.suite, req)
+	failed := set(again.report.Failed())
+	return again.err == nil && !slices.ContainsFunc(req.Only, func(test string) bool { return !failed[test] })
 }
 
 // hung reports whether a runner that can limit each test ran out of time.

@@ -19,7 +19,7 @@ import (
 
 // Grader runs a task's tests.
 type Grader interface {
-	Grade(ctx context.Context, ws model.Workspace, task model.Task, work model.Files, timeout time.Duration) (model.Grade, error)
+	GradeCandidate(ctx context.Context, ws model.Workspace, task model.Task, work model.Files, timeout time.Duration) (model.Grade, error)
 	Cover(ctx context.Context, ws model.Workspace, task model.Task) (model.Coverage, error)
 	Screen(ctx context.Context, ws model.Workspace, task model.Task, variants []scoring.Variant) ([]scoring.Screened, error)
 }
@@ -31,7 +31,7 @@ type Problem struct {
 	// Task has only its visible tests.
 	Task     model.Task
 	Suspects []model.Suspect
-	// Timeout is as for Grade.
+	// Timeout is as for GradeCandidate.
 	Timeout time.Duration
 	// Say reports progress, a line at a time.
 	Say func(format string, args ...any)
@@ -88,6 +88,10 @@ type checker struct {
 }
 
 func newChecker(p Problem, kept model.Files, failing []string) *checker {
+	// A crash fails its whole package too, which is left to the grade.
+	if tests := slices.DeleteFunc(slices.Clone(failing), func(name string) bool { return !strings.Contains(name, "::") }); len(tests) > 0 {
+		failing = tests
+	}
 	// A parent fails if any of its sub-tests does, so a sub-test is the quicker and easier one to pass.
 	first := failing[0]
 	for _, test := range failing {
@@ -98,7 +102,8 @@ func newChecker(p Problem, kept model.Files, failing []string) *checker {
 	group, _, _ := strings.Cut(first, "::")
 	near := slices.DeleteFunc(slices.Concat(p.Task.Checks.All.Guards, p.Task.Checks.All.Targets), func(test string) bool {
 		inClass := strings.HasPrefix(test, group+".")
-		return !inClass && !strings.HasPrefix(test, group+"::") || slices.Contains(failing, test)
+		slow := slices.ContainsFunc(p.Task.Checks.Slow, func(name string) bool { return strings.HasPrefix(test+"/", name+"/") })
+		return !inClass && !strings.HasPrefix(test, group+"::") || slow || slices.Contains(failing, test)
 	})
 	return &checker{Problem: p, kept: kept, stages: [][]string{{first}, near, failing}, texts: map[string]string{}, seen: map[[sha256.Size]byte]bool{}}
 }
@@ -162,7 +167,7 @@ func (c *checker) choose(ctx context.Context, batch []candidate, results []scori
 	for graded := 0; graded < mostGrades && len(survivors) > 0; graded++ {
 		x := survivors[0]
 		survivors = survivors[1:]
-		grade, err := c.Grader.Grade(ctx, c.Start, c.Task, c.files(x), c.Timeout)
+		grade, err := c.Grader.GradeCandidate(ctx, c.Start, c.Task, c.files(x), c.Timeout)
 		if err == nil && grade.Passed && c.vet != nil {
 			if grade.Passed, err = c.vet(ctx, x); !grade.Passed && err == nil {
 				continue
@@ -218,7 +223,9 @@ func lineChances(s model.Suspect, rank int) map[int]float64 {
 		sum += chances[line]
 	}
 	for line := range chances {
-		chances[line] /= sum * math.Pow(float64(rank+1), 1.5)
+		// A long function has more room for a fault than a short one of the same rank, though not in proportion.
+		const usual = 8
+		chances[line] /= math.Sqrt(sum*max(min(sum, usual), 1)) * math.Pow(float64(rank+1), 1.5)
 	}
 	return chances
 }

@@ -30,7 +30,7 @@ const (
 // shares say how likely each kind of edit is to be the right one for a faulty line. Edits that remove or skip code rank
 // low, because they often pass weak tests without being right.
 var shares = map[mutate.Operator]float64{
-	mutate.Flip: 4, mutate.Shift: 2, mutate.Swap: 1, mutate.OffByOne: 2, mutate.Rename: 3, mutate.Condition: 2,
+	mutate.Flip: 6, mutate.Shift: 4, mutate.Swap: 1, mutate.OffByOne: 2, mutate.Rename: 3, mutate.Condition: 2,
 	mutate.Wrap: 2, mutate.Literal: 1, mutate.Drop: 0.1, mutate.Move: 0.5, mutate.Add: 1, mutate.Borrow: 2, mutate.Reported: 3,
 }
 
@@ -50,7 +50,7 @@ func Search(ctx context.Context, p Problem) (Result, error) {
 				break
 			}
 			next = c.result(*c.best, false)
-			grade, err := p.Grader.Grade(ctx, p.Start, p.Task, next.Files, p.Timeout)
+			grade, err := p.Grader.GradeCandidate(ctx, p.Start, p.Task, next.Files, p.Timeout)
 			if err != nil {
 				return Result{}, err
 			}
@@ -151,8 +151,11 @@ func (c *checker) edits() []rankedEdit {
 		}
 		cost := slowEdit
 		if s.Function && scoring.ScreensQuickly(c.Task, c.stages[0][0]) {
-			if cost = pythonEdit; strings.HasSuffix(s.Path, ".go") {
+			switch {
+			case strings.HasSuffix(s.Path, ".go"):
 				cost = 1
+			case len(s.Lines) > 0: // one that no test ran may not be loaded, and then cannot be swapped in
+				cost = pythonEdit
 			}
 		}
 		chances := lineChances(s, rank)

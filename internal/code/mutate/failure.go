@@ -16,11 +16,14 @@ type clues struct {
 	// respellings turn one of its strings into a similar one, as a wrong message into the one that is wanted.
 	respellings [][2]string
 	exceptions  []string
+	// undefined is a name that was used before it had a value.
+	undefined string
 }
 
 var (
 	quotation = lazy.Regexp(`"[^"\n]{1,200}"|'[^'\n]{1,200}'`)
 	exception = lazy.Regexp(`\b(?:[A-Z]\w*Error|StopIteration)\b`)
+	unbound   = lazy.Regexp(`(?:name|variable) '(\w+)' (?:is not defined|referenced before|where it is not)|(\w+) is not defined`)
 	caught    = lazy.Regexp(`^\s*except ([\w., ()]+?)(?: as \w+)?:`)
 )
 
@@ -44,7 +47,28 @@ func readClues(failure string) (c clues) {
 			c.exceptions = append(c.exceptions, name)
 		}
 	}
+	if match := unbound().FindStringSubmatch(failure); match != nil {
+		c.undefined = match[1] + match[2]
+	}
 	return c
+}
+
+// defines gives the undefined name a value before the line that first uses it, in each way that the file does elsewhere.
+func (s *site) defines() {
+	const most = 8
+	name := s.clues.undefined
+	uses := s.vocabulary().lines[name]
+	if first := slices.IndexFunc(uses, s.function.Contains); first < 0 || uses[first] != s.number || s.number == s.function.From {
+		return
+	}
+	before, found := span{s.at.start, s.at.start}, 0
+	s.add(Reported, before, s.indent(s.number)+name+" = self."+name+s.newline)
+	for _, n := range uses {
+		if target, _, assigns := strings.Cut(s.of(s.line(n)), " = "); assigns && found < most && slices.Contains(word().FindAllString(target, -1), name) {
+			s.add(Reported, before, s.moved(n, n))
+			found++
+		}
+	}
 }
 
 // respellings returns the part of a that differs from b, and what b has there, with a little of the text on either side.

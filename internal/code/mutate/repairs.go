@@ -79,6 +79,7 @@ func (r *Repairer) Repairs(function model.Span, line int) []Edit {
 	s.borrow()
 	s.quoted()
 	s.catches()
+	s.defines()
 	return s.edits
 }
 

@@ -60,9 +60,10 @@ def store(self, name):
         self.warn(name)
     self.count = 0
     self.read_folder()
+    parts = name.split()
     return round(entry.size, 2)
 `
-	r := NewRepairer("f.py", text, `TypeError: 'c': "no such entry: x" != "no such key: x"`)
+	r := NewRepairer("f.py", text, `TypeError: 'c': "no such entry: x" != "no such key: x"; name 'parts' is not defined`)
 	var all []string
 	for line := 1; line <= 9; line++ {
 		for _, e := range r.Repairs(model.Span{From: 1, To: 9}, line) {
@@ -72,7 +73,7 @@ def store(self, name):
 	for _, fix := range [][2]string{
 		{"table[name]", "table.get(name)"}, {"KeyError", "(KeyError, TypeError)"}, {"read_file", "read_folder"}, {"'b')", "'b', 'c')"},
 		{"file(name)", "file(name, strict=strict)"}, {"file(name)", "file(name, **more)"}, {"such entry", "such key"},
-		{"if entry", "if at < len(parts) and entry"}, {"entry.size", "round(entry.size, 2)"},
+		{"    if entry", "    parts = name.split()\n    if entry"}, {"if entry", "if at < len(parts) and entry"}, {"entry.size", "round(entry.size, 2)"},
 		{"    self.count", "    if name is MISSING:\n        self.warn(name)\n    self.count"}, {"= 0\n", "= 0\n    self.read_folder()\n"},
 	} {
 		if !slices.Contains(all, strings.Replace(text, fix[0], fix[1], 1)) {

@@ -16,6 +16,7 @@ import (
 type event struct {
 	Action, Package, Test, Output string
 	ImportPath, FailedBuild       string
+	Elapsed                       float64
 }
 
 var download = regexp.MustCompile(`(?m)^go: downloading (\S+) (\S+)`)
@@ -85,7 +86,7 @@ func readPackage(req run.Request, pkg string, events []event, report run.Report)
 			summary = summary || e.Output == "FAIL\n" || e.Output == "PASS\n"
 			own.WriteString(e.Output)
 		} else if ended {
-			ends.Add(e.Test, run.Result{Status: status})
+			ends.Add(e.Test, run.Result{Status: status, Slow: e.Elapsed >= 0.25 && !strings.Contains(e.Test, "/")})
 		} else {
 			logs[e.Test] = append(logs[e.Test], e)
 		}

@@ -124,7 +124,8 @@ class Plugin:
         if report.failed and isinstance(item, Sentinel):  # pytest's exit status must tell of the project's tests alone
             self.ending, report.outcome, report.longrepr = "failure", "passed", None
         if report.failed and call.excinfo and not doctest:
-            report.longrepr = describe(call.excinfo.value)
+            error = call.excinfo.value
+            report.longrepr = describe(error.exc_info[1] if call.excinfo.typename == "UnexpectedException" else error)  # in a doctest
 
     def pytest_exception_interact(self, call: pytest.CallInfo, report: Any) -> None:
         if report.when == "collect":

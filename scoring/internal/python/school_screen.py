@@ -87,7 +87,8 @@ class Screen:
             verdict = self.fork(function, stage, self.plan["Least"] + self.allowed.get(stage, 0))
             if verdict.get("TimedOut") and stage not in self.allowed and not self.plan["Every"]:
                 began = time.monotonic()
-                hangs = self.fork(None, stage, self.plan["Most"]).get("TimedOut")
+                unchanged = self.fork(None, stage, self.plan["Most"])
+                hangs = unchanged.get("TimedOut") or unchanged.get("Output", "").startswith("Failed: Timeout")  # pytest-timeout
                 self.allowed[stage] = 0 if hangs else 3 * (time.monotonic() - began)
                 if self.allowed[stage] > self.plan["Least"]:
                     verdict = self.fork(function, stage, self.plan["Least"] + self.allowed[stage])

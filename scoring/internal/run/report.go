@@ -27,6 +27,8 @@ const Whole = ""
 type Result struct {
 	Status  model.TestStatus
 	Problem Problem
+	// Slow is set for a test that took a quarter of a second or more, by a runner that tells.
+	Slow bool `json:",omitempty"`
 }
 
 // Report holds the results of one run. Here a suite is any group of tests: a package, a file or a class.
@@ -64,7 +66,7 @@ func (r Report) Add(name string, result Result) {
 	case !seen || result.Status == model.Failed && earlier.Status != model.Failed:
 		r.Tests[name] = result
 	case earlier.Status == model.Passed:
-		r.Tests[name] = Result{model.Failed, Problem{"It was reported more than once.", "repeated test"}}
+		r.Tests[name] = Result{Status: model.Failed, Problem: Problem{"It was reported more than once.", "repeated test"}}
 	}
 }
 
@@ -96,7 +98,7 @@ func (r Report) Result(name string) Result {
 		return result
 	}
 	if problem, ok := r.Broken[name]; ok {
-		return Result{model.Failed, problem}
+		return Result{Status: model.Failed, Problem: problem}
 	}
 	if result, ok := r.Wholes[name]; ok {
 		return result
