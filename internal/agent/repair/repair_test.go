@@ -164,6 +164,15 @@ func TestSampleFirstAsksForTheLineThatCrashedAndEndsWithTheHint(t *testing.T) {
 	}
 }
 
+func TestSampleKeepsMixedLineEnds(t *testing.T) {
+	t.Parallel()
+	ends := []string{"package p\n", "package p\r\n", "\treturn n\n", "\treturn n\r\n"}
+	s := &scripted{rewrites: []string{"func Clamp(n, top int) int {\n\tif n >= top {\n\t\treturn top - 1\n\t}\n\treturn n\n}\n"}}
+	if got := sample(t, problem(t, append(ends, ">=", ">")...), s).Files["p.go"].Data; string(got) != strings.NewReplacer(ends...).Replace(fixed) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestSampleTrimsAFillThatRunsOn(t *testing.T) {
 	t.Parallel()
 	found := sample(t, problem(t, "n * 2", "n"), &scripted{fills: []string{"\treturn n * 2\n}\n\nfunc More() {"}})

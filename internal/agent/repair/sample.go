@@ -235,7 +235,7 @@ func (c *checker) fillRounds(f *file, s model.Suspect, rank, samples int) (round
 				}
 				// A model rarely stops where the hidden line did, so each length is tried, in place of the line and before it.
 				for n := range lines {
-					text := strings.Join(lines[:n+1], f.newline) + f.newline
+					text := strings.Join(lines[:n+1], f.newline(line)) + f.newline(line)
 					found = append(found,
 						candidate{s.Path, f.starts[line], f.starts[line+1], text, from, 0}, candidate{s.Path, f.starts[line], f.starts[line], text, from, 0})
 				}

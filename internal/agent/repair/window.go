@@ -26,23 +26,28 @@ type window struct {
 
 // file is a source file cut into lines, counted from 1.
 type file struct {
-	path, newline string
-	lines, code   []string
+	path, text  string
+	lines, code []string
 	// starts holds the offset of each line, and then the file's length.
 	starts []int
 }
 
 func newFile(path, text string) *file {
-	f := &file{path: path, newline: "\n", starts: []int{0, 0}}
-	if strings.Contains(text, "\r\n") {
-		f.newline = "\r\n"
-	}
+	f := &file{path: path, text: text, starts: []int{0, 0}}
 	for line := range strings.Lines(text) {
 		f.starts = append(f.starts, f.starts[len(f.starts)-1]+len(line))
 	}
 	text = "\n" + strings.ReplaceAll(text, "\r\n", "\n")
 	f.lines, f.code = strings.Split(text, "\n"), strings.Split(source.Code(path, text), "\n")
 	return f
+}
+
+// newline returns how a line ends, since a file may mix both kinds. The last line may have no end, and goes by the one before.
+func (f *file) newline(n int) string {
+	if strings.HasSuffix(f.text[:strings.LastIndexByte(f.text[:f.starts[n+1]], '\n')+1], "\r\n") {
+		return "\r\n"
+	}
+	return "\n"
 }
 
 // codeLines lists the lines of a span that are not blank, comments or docstrings.
@@ -225,7 +230,7 @@ func (w window) apply(hunks []hunk, from *Result) candidate {
 	var text strings.Builder
 	for n := first; n <= last; n++ {
 		for _, line := range replaced[n] {
-			text.WriteString(line + f.newline)
+			text.WriteString(line + f.newline(n))
 		}
 	}
 	return candidate{w.Path, f.starts[first], f.starts[last+1], text.String(), from, 0}

@@ -14,7 +14,7 @@ import (
 // Repairer lists small edits that may repair a line. It goes by the look of the code, so many edits do not compile.
 type Repairer struct {
 	dialect
-	path, text, code, newline string
+	path, text, code string
 	// starts holds the offset of each line, from 1, and then the text's length.
 	starts []int
 	clues  clues
@@ -34,11 +34,8 @@ var (
 
 // NewRepairer reads a file. failure is what the failing test reported.
 func NewRepairer(path, text, failure string) *Repairer {
-	r := &Repairer{dialect: dialectOf(path), path: path, text: text, code: source.Code(path, text), newline: "\n", starts: []int{0, 0}, clues: readClues(failure)}
+	r := &Repairer{dialect: dialectOf(path), path: path, text: text, code: source.Code(path, text), starts: []int{0, 0}, clues: readClues(failure)}
 	r.vocabulary, r.namesWith = sync.OnceValue(r.readVocabulary), sync.OnceValue(r.indexNames)
-	if strings.Contains(text, "\r\n") {
-		r.newline = "\r\n"
-	}
 	for line := range strings.Lines(r.code) {
 		r.starts = append(r.starts, r.starts[len(r.starts)-1]+len(line))
 	}
@@ -59,6 +56,7 @@ type site struct {
 	number   int
 	at       span
 	function model.Span
+	newline  string
 	// names, fields and constants are those of the function, the nearest to the line first.
 	names, fields, constants []string
 	edits                    []Edit
@@ -69,7 +67,10 @@ func (r *Repairer) Repairs(function model.Span, line int) []Edit {
 	if function.To = min(function.To, len(r.starts)-2); !function.Contains(line) {
 		return nil
 	}
-	s := &site{Repairer: r, number: line, at: r.line(line), function: function}
+	s := &site{Repairer: r, number: line, at: r.line(line), function: function, newline: "\n"}
+	if strings.HasSuffix(r.text[:s.at.start], "\r\n") {
+		s.newline = "\r\n"
+	}
 	s.gather()
 	s.tokens()
 	s.operands()
